@@ -1,0 +1,25 @@
+"""How a caller watches, resumes and cancels long work."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from aligner.records import Card
+
+T = TypeVar("T")
+
+
+class Monitor:
+    """Does nothing; the command line and the workers override what they need."""
+
+    def progress(self, stage: str, fraction: float = 0.0) -> None:
+        """Hear how far the named stage has come. Raise from here to cancel."""
+
+    def stage(self, name: str, compute: Callable[[], T]) -> T:
+        """Give a stage's picklable result, which a caller may save so that the run resumes."""
+        return compute()
+
+    def preview(self, cards: Callable[[], list[Card]]) -> None:
+        """Be offered first cards, fit to review, while the rest of a long run goes on."""
+
+
+SILENT = Monitor()

@@ -1,0 +1,1 @@
+"""The Termbank application: web app, workers, file formats and command line."""

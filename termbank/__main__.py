@@ -1,0 +1,5 @@
+import sys
+
+from termbank.cli.main import main
+
+sys.exit(main())
