@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("termbank.accounts.urls")),
+    path("", include("termbank.banks.urls")),
+    path("banks/<slug:slug>/corpora/", include("termbank.corpora.urls")),
+    path("banks/<slug:slug>/jobs/", include("termbank.jobs.urls")),
+    path("banks/<slug:slug>/runs/", include("termbank.runs.urls")),
+    path("banks/<slug:slug>/review/", include("termbank.review.urls")),
+    path("banks/<slug:slug>/export/", include("termbank.exports.urls")),
+    path("api/", include("termbank.api.urls")),
+]
