@@ -1,0 +1,194 @@
+"""The one way entries are written: open drafts, change them in memory, save them with their history.
+
+    with writing(bank):
+        drafts = open_drafts(bank, ids)
+        ...
+        save_drafts(drafts.values(), user=user, action=Action.EDIT)
+
+The number of queries does not grow with the number of new entries.
+"""
+
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.text.normalize import clean
+from termbank.banks.keys import set_keys
+from termbank.banks.models import MAX_TERM_LENGTH, Bank, Change, Concept, Status, Term
+
+Snapshot = dict[str, Any]
+
+CONCEPT_FIELDS = ("domain", "definition", "note", "do_not_translate", "extra")
+TERM_FIELDS = (
+    *("language", "text", "lemma", "pos", "gender", "type", "status", "case_sensitive"),
+    *("frequency", "corpus_idf", "general_idf", "example", "note", "origin", "extra"),
+)
+
+
+def is_blank(value: object) -> bool:
+    return value is None or value is False or value == "" or value == {}
+
+
+def filled_fields(row: object, names: Iterable[str]) -> Snapshot:
+    values = ((name, getattr(row, name, None)) for name in names)
+    return {name: dict(value) if isinstance(value, dict) else value for name, value in values if not is_blank(value)}
+
+
+def set_fields(row: models.Model, names: Iterable[str], values: Snapshot) -> None:
+    """The inverse of `filled_fields`: a field that `values` lacks becomes blank."""
+    for name in names:
+        setattr(row, name, values[name] if name in values else row._meta.get_field(name).get_default())  # type: ignore[union-attr]
+
+
+def fill_blanks(row: models.Model, values: Snapshot) -> None:
+    for name, value in values.items():
+        if is_blank(getattr(row, name)):
+            setattr(row, name, value)
+
+
+def terms_by_id(snapshot: Snapshot | None) -> dict[int, Snapshot]:
+    return {term["id"]: term for term in snapshot["terms"]} if snapshot else {}
+
+
+@dataclass(eq=False)
+class Draft:
+    """An entry being changed. One that is left without terms is saved as deleted."""
+
+    concept: Concept
+    terms: list[Term] = field(default_factory=list)
+    before: Snapshot | None = None
+    pair: list[Term] = field(default_factory=list)  # the terms that an acceptance vouches for
+
+    def snapshot(self) -> Snapshot | None:
+        if not self.terms:
+            return None
+        terms = sorted(self.terms, key=lambda term: term.pk or 0)
+        return filled_fields(self.concept, CONCEPT_FIELDS) | {
+            "terms": [{"id": term.pk} | filled_fields(term, TERM_FIELDS) for term in terms]
+        }
+
+    def add_term(self, **fields: Any) -> Term:
+        term = Term(**fields)
+        self.terms.append(term)
+        return term
+
+
+def new_draft(bank: Bank, **fields: Any) -> Draft:
+    return Draft(Concept(bank=bank, **fields))
+
+
+@contextmanager
+def writing(bank: Bank) -> Iterator[None]:
+    """A transaction in which nobody else writes to this bank's entries. Keep it short."""
+    with transaction.atomic():
+        Bank.objects.filter(pk=bank.pk).update(revision=models.F("revision") + 1)
+        yield
+
+
+def open_drafts(bank: Bank, concept_ids: Iterable[int]) -> dict[int, Draft]:
+    """Drafts by concept id, deleted entries included. Call it inside `writing`."""
+    concepts = Concept.with_deleted.filter(bank=bank, pk__in=set(concept_ids)).order_by("pk")
+    drafts = {concept.pk: Draft(concept) for concept in concepts}
+    for term in Term.objects.filter(concept_id__in=list(drafts)).order_by("pk"):
+        drafts[term.concept_id].terms.append(term)
+    for draft in drafts.values():
+        draft.concept.bank = bank
+        draft.before = draft.snapshot()
+    return drafts
+
+
+def save_drafts(
+    drafts: Iterable[Draft], *, user: User | None, action: str, batch: uuid.UUID | None = None
+) -> list[Change]:
+    """Write what changed, with one Change for each draft that did. Call it inside `writing`."""
+    changed = [draft for draft in drafts if draft.pair or draft.snapshot() != draft.before]
+    for draft in changed:
+        _tidy(draft)
+    _save_concepts(changed)
+    _save_terms(changed)
+    batch = batch or uuid.uuid4()
+    return Change.objects.bulk_create(
+        Change(
+            bank_id=draft.concept.bank_id,
+            concept=draft.concept,
+            user=user,
+            username=user.username if user else "",
+            action=action,
+            batch=batch,
+            before=draft.before,
+            after=draft.snapshot(),
+            pair=[term.pk for term in draft.pair],
+        )
+        for draft in changed
+    )
+
+
+def _tidy(draft: Draft) -> None:
+    """Clean the terms, and give those without a status one: the first of a language is the preferred one."""
+    led = {term.language for term in draft.terms if term.status == Status.PREFERRED}
+    for term in draft.terms:
+        term.text = clean(term.text)
+        if not term.text:
+            raise UserError(_("A term cannot be empty."))
+        if len(term.text) > MAX_TERM_LENGTH:
+            raise UserError(
+                _("The term “%(start)s…” is longer than %(limit)d characters.")
+                % {"start": term.text[:40], "limit": MAX_TERM_LENGTH}
+            )
+        if not term.status:
+            term.status = Status.ADMITTED.value if term.language in led else Status.PREFERRED.value
+            led.add(term.language)
+
+
+def _save_concepts(drafts: list[Draft]) -> None:
+    now = timezone.now()
+    new, edited = [], []
+    touched: dict[bool, list[int]] = {True: [], False: []}
+    for draft in drafts:
+        concept = draft.concept
+        if concept.pk and draft.snapshot() == draft.before:
+            continue
+        concept.version += 1
+        concept.updated_at = now
+        concept.deleted_at = None if draft.terms else now
+        if concept.pk is None:
+            new.append(concept)
+            continue
+        touched[bool(draft.terms)].append(concept.pk)
+        if draft.terms and filled_fields(concept, CONCEPT_FIELDS) != {
+            name: value for name, value in (draft.before or {}).items() if name != "terms"
+        }:
+            edited.append(concept)
+    for alive, ids in touched.items():
+        Concept.with_deleted.filter(pk__in=ids).update(
+            version=models.F("version") + 1, updated_at=now, deleted_at=None if alive else now
+        )
+    for concept in edited:
+        concept.save(update_fields=CONCEPT_FIELDS)
+    Concept.with_deleted.bulk_create(new)
+
+
+def _save_terms(drafts: list[Draft]) -> None:
+    stored = {pk: values for draft in drafts for pk, values in terms_by_id(draft.before).items()}
+    kept = {term.pk for draft in drafts for term in draft.terms}
+    Term.objects.filter(pk__in=stored.keys() - kept).delete()
+    new = []
+    for draft in drafts:
+        for term in draft.terms:
+            moved = term.concept_id != draft.concept.pk
+            term.bank_id, term.concept = draft.concept.bank_id, draft.concept
+            if term.pk not in stored:
+                set_keys(term)
+                new.append(term)
+            elif moved or {"id": term.pk} | filled_fields(term, TERM_FIELDS) != stored[term.pk]:
+                set_keys(term)
+                term.save()
+    Term.objects.bulk_create(new)

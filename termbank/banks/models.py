@@ -1,0 +1,235 @@
+"""Banks, their teams, their entries and the history of those entries."""
+
+import uuid
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+MAX_TERM_LENGTH = 500
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = "viewer", _("Viewer")
+    TRANSLATOR = "translator", _("Translator")
+    ADMIN = "admin", _("Admin")
+
+    def covers(self, needed: str) -> bool:
+        return Role.values.index(self.value) >= Role.values.index(needed)
+
+
+class Status(models.TextChoices):
+    PREFERRED = "preferred", _("Preferred")
+    ADMITTED = "admitted", _("Admitted")
+    DEPRECATED = "deprecated", _("Deprecated")
+    FORBIDDEN = "forbidden", _("Forbidden")
+
+
+class PartOfSpeech(models.TextChoices):
+    NOUN = "noun", _("Noun")
+    PROPER_NOUN = "proper-noun", _("Proper noun")
+    VERB = "verb", _("Verb")
+    ADJECTIVE = "adjective", _("Adjective")
+    ADVERB = "adverb", _("Adverb")
+    OTHER = "other", pgettext_lazy("part of speech", "Other")
+
+
+class Gender(models.TextChoices):
+    MASCULINE = "masculine", _("Masculine")
+    FEMININE = "feminine", _("Feminine")
+    NEUTER = "neuter", _("Neuter")
+    OTHER = "other", pgettext_lazy("gender", "Other")
+
+
+class TermType(models.TextChoices):
+    FULL_FORM = "full-form", _("Full form")
+    ACRONYM = "acronym", _("Acronym")
+    ABBREVIATION = "abbreviation", _("Abbreviation")
+    SHORT_FORM = "short-form", _("Short form")
+    VARIANT = "variant", _("Variant")
+    PHRASE = "phrase", _("Phrase")
+
+
+class Bank(models.Model):
+    name = models.CharField(_("name"), max_length=100)
+    slug = models.SlugField(max_length=60, unique=True)
+    domain = models.CharField(_("domain"), max_length=200, blank=True)
+    guidelines = models.TextField(_("guidelines"), blank=True)
+    languages = models.JSONField(default=list)  # BCP 47, at least two; the first two are the usual source and target
+    revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # The role of the person asking. `access` fills it in.
+    role: Role = Role.VIEWER
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("banks:overview", args=[self.slug])
+
+    @property
+    def source_language(self) -> str:
+        return self.languages[0]
+
+    @property
+    def target_language(self) -> str:
+        return self.languages[1]
+
+    @property
+    def can_edit(self) -> bool:
+        return self.role.covers(Role.TRANSLATOR)
+
+    @property
+    def can_manage(self) -> bool:
+        return self.role.covers(Role.ADMIN)
+
+
+class Membership(models.Model):
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(_("role"), max_length=10, choices=Role.choices)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bank", "user"], name="one_role_per_bank")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"
+
+
+def new_uid() -> str:
+    # Starts with a letter, so that it is an XML id and no spreadsheet takes it for a number.
+    return f"c{uuid.uuid4().hex[:15]}"
+
+
+class LiveConcepts(models.Manager["Concept"]):
+    def get_queryset(self) -> models.QuerySet["Concept"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
+class Concept(models.Model):
+    """An entry. A deleted one keeps its row and its history, and has no Term rows."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="concepts", db_index=False)
+    uid = models.CharField(max_length=200, default=new_uid)  # the stable id that exports carry
+    domain = models.TextField(_("domain"), blank=True)
+    definition = models.TextField(_("definition"), blank=True)
+    note = models.TextField(_("note"), blank=True)
+    do_not_translate = models.BooleanField(_("do not translate"), default=False)
+    extra = models.JSONField(default=dict, blank=True)
+    version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    objects = LiveConcepts()
+    with_deleted = models.Manager["Concept"]()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bank", "uid"], name="one_concept_per_uid")]
+        indexes = [models.Index(fields=["bank", "deleted_at", "updated_at"])]
+
+    def __str__(self) -> str:
+        return self.uid
+
+    def get_absolute_url(self) -> str:
+        return reverse("banks:entry", args=[self.bank.slug, self.pk])
+
+
+class TermQuerySet(models.QuerySet["Term"]):
+    def in_language(self, language: str) -> "TermQuerySet":
+        """Terms of a language, whatever their region."""
+        primary = language.partition("-")[0]
+        return self.filter(models.Q(language=primary) | models.Q(language__startswith=f"{primary}-"))
+
+    def usable(self) -> "TermQuerySet":
+        return self.filter(status__in=[Status.PREFERRED, Status.ADMITTED])
+
+
+class Term(models.Model):
+    """Write terms through `drafts`, which fills in the search columns and the history."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="terms", db_index=False)
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="terms")
+    language = models.CharField(_("language"), max_length=35)
+    text = models.CharField(_("term"), max_length=MAX_TERM_LENGTH)
+    lemma = models.TextField(_("lemma"), blank=True)
+    pos = models.CharField(_("part of speech"), max_length=12, choices=PartOfSpeech.choices, blank=True)
+    gender = models.CharField(_("gender"), max_length=10, choices=Gender.choices, blank=True)
+    type = models.CharField(_("type"), max_length=12, choices=TermType.choices, blank=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status.choices, blank=True)
+    case_sensitive = models.BooleanField(_("match case"), default=False)
+    frequency = models.PositiveIntegerField(_("frequency"), null=True, blank=True)
+    corpus_idf = models.FloatField(_("corpus IDF"), null=True, blank=True)
+    general_idf = models.FloatField(_("general IDF"), null=True, blank=True)
+    example = models.TextField(_("example"), blank=True)
+    note = models.TextField(_("note"), blank=True)
+    origin = models.TextField(_("origin"), blank=True)
+    extra = models.JSONField(default=dict, blank=True)
+
+    folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
+    key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
+    words = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # what search looks through
+
+    objects = TermQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["bank", "folded"]),
+            models.Index(fields=["bank", "key"]),
+            models.Index(fields=["bank", "language", "status"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def best_first(terms: Iterable[Term]) -> list[Term]:
+    """Preferred terms first and forbidden ones last; otherwise in the order given."""
+    return sorted(terms, key=lambda term: Status.values.index(term.status or Status.ADMITTED))
+
+
+class Action(models.TextChoices):
+    ADD = "add", _("Added")
+    ACCEPT = "accept", _("Accepted in review")
+    EDIT = "edit", _("Edited")
+    IMPORT = "import", _("Imported")
+    ENRICH = "enrich", _("Enriched")
+    MERGE = "merge", _("Merged")
+    SPLIT = "split", _("Split")
+    DELETE = "delete", _("Deleted")
+    RESTORE = "restore", _("Restored")
+    REVERT = "revert", _("Reverted")
+    UNDO = "undo", _("Undone")
+
+
+class Change(models.Model):
+    """One step in an entry's history. A snapshot is None where the entry did not exist."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="changes", db_index=False)
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="changes")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    username = models.CharField(max_length=150, blank=True)  # outlives the account
+    action = models.CharField(max_length=10, choices=Action.choices)
+    batch = models.UUIDField(db_index=True)  # shared by the changes of one action
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    pair = models.JSONField(default=list)  # for an acceptance, the ids of its terms
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["bank", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.concept_id}"

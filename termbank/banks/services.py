@@ -1,0 +1,79 @@
+"""Making, changing and deleting banks and their teams."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from anyascii import anyascii
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank.banks.models import Bank, Membership, Role
+from termbank.formats.languages import language_name, parse_language
+
+MAX_LANGUAGES = 100
+_RESERVED_SLUGS = {"new"}
+
+
+def parse_languages(names: Sequence[str]) -> list[str]:
+    languages = list(dict.fromkeys(parse_language(name) for name in names if name.strip()))
+    if len(languages) < 2:
+        raise UserError(_("A bank needs at least two different languages."))
+    if len(languages) > MAX_LANGUAGES:
+        raise UserError(_("A bank can have at most %(limit)d languages.") % {"limit": MAX_LANGUAGES})
+    return languages
+
+
+@transaction.atomic
+def create_bank(
+    *, name: str, languages: Sequence[str], domain: str = "", guidelines: str = "", user: User | None = None
+) -> Bank:
+    bank = Bank.objects.create(
+        name=name, slug=_free_slug(name), domain=domain, guidelines=guidelines, languages=parse_languages(languages)
+    )
+    if user:
+        Membership.objects.create(bank=bank, user=user, role=Role.ADMIN)
+    bank.role = Role.ADMIN
+    return bank
+
+
+def _free_slug(name: str) -> str:
+    base = slugify(anyascii(name))[:50].strip("-_") or "bank"
+    taken = _RESERVED_SLUGS | set(Bank.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+    slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(slug for slug in slugs if slug not in taken)
+
+
+def update_bank(bank: Bank, *, name: str, languages: Sequence[str], domain: str, guidelines: str) -> None:
+    """The slug stays, so that links and API clients keep working."""
+    kept = parse_languages(languages)
+    for language in bank.languages:
+        if language not in kept and bank.terms.filter(language=language).exists():
+            raise UserError(
+                _("%(language)s cannot be removed while the bank has terms in it.")
+                % {"language": language_name(language)}
+            )
+    bank.name, bank.languages, bank.domain, bank.guidelines = name, kept, domain, guidelines
+    bank.save(update_fields=["name", "languages", "domain", "guidelines"])
+
+
+@transaction.atomic
+def set_role(membership: Membership, role: str) -> None:
+    if role != Role.ADMIN:
+        _keep_an_admin(membership)
+    membership.role = role
+    membership.save(update_fields=["role"])
+
+
+@transaction.atomic
+def remove_member(membership: Membership) -> None:
+    _keep_an_admin(membership)
+    membership.delete()
+
+
+def _keep_an_admin(leaving: Membership) -> None:
+    admins = Membership.objects.select_for_update().filter(bank=leaving.bank, role=Role.ADMIN)
+    if [admin.pk for admin in admins] == [leaving.pk]:
+        raise UserError(_("A bank needs an admin. Make someone else an admin first."))
