@@ -1,0 +1,26 @@
+"""The export formats. Each has a profile that says what it holds, its limits and how to write it."""
+
+from aligner.errors import UserError
+from termbank.formats.writers.amazon import AMAZON
+from termbank.formats.writers.azure import AZURE
+from termbank.formats.writers.deepl import DEEPL
+from termbank.formats.writers.delimited import CSV, TSV
+from termbank.formats.writers.google import GOOGLE
+from termbank.formats.writers.jsonl import LLM, WMT
+from termbank.formats.writers.memoq import MEMOQ
+from termbank.formats.writers.multiterm import MULTITERM
+from termbank.formats.writers.omegat import OMEGAT
+from termbank.formats.writers.profile import Profile
+from termbank.formats.writers.tbx import TBX2, TBX3
+from termbank.formats.writers.xlsx import XLSX
+
+PROFILES = {
+    profile.name: profile
+    for profile in (TBX2, TBX3, CSV, TSV, XLSX, MULTITERM, MEMOQ, OMEGAT, DEEPL, GOOGLE, AMAZON, AZURE, WMT, LLM)
+}
+
+
+def get_profile(name: str) -> Profile:
+    if name not in PROFILES:
+        raise UserError(f"There is no format “{name}”; choose one of {', '.join(PROFILES)}.")
+    return PROFILES[name]

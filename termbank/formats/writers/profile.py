@@ -1,0 +1,89 @@
+"""What a writer is given, and what it says about its format."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import BinaryIO, Literal
+
+from termbank.formats.entries import Entry, Term
+
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+@dataclass(slots=True)
+class Pair:
+    source: Term
+    target: Term
+    entry: Entry
+
+
+@dataclass(slots=True, frozen=True)
+class Notice:
+    """Something that an export left out or changed."""
+
+    source: str
+    target: str
+    rule: str
+    reason: str
+    action: Literal["left out", "changed"] = "left out"
+
+
+@dataclass
+class Glossary:
+    languages: list[str]  # the source first
+    entries: list[Entry] = field(default_factory=list)  # for formats that hold concepts
+    pairs: list[Pair] = field(default_factory=list)  # for formats that hold pairs
+    title: str = "Glossary"
+    notices: list[Notice] = field(default_factory=list)  # a writer adds what it had to change
+
+
+@dataclass(frozen=True)
+class Limits:
+    term_bytes: int | None = None
+    pair_bytes: int | None = None
+    file_bytes: int | None = None
+    source_starts: str = ""  # characters that no source may start with
+    target_starts: str = ""
+
+    def refusal(self, source: str, target: str) -> str:
+        """Why the format cannot take this pair, or nothing when it can."""
+        for side, text, starts in (("source", source, self.source_starts), ("target", target, self.target_starts)):
+            if not text or text != text.strip():
+                return f"The {side} is empty or has a space at one end."
+            if control := CONTROL.search(text):
+                return f"The {side} holds a tab, line break or control character (U+{ord(control[0]):04X})."
+            if text[0] in starts:
+                return f"The {side} starts with “{text[0]}”, which this format does not take."
+            if self.term_bytes and (size := len(text.encode())) > self.term_bytes:
+                return f"The {side} takes {size:,} bytes and the limit is {self.term_bytes:,}."
+        if self.pair_bytes and (size := len((source + target).encode())) > self.pair_bytes:
+            return f"The pair takes {size:,} bytes and the limit is {self.pair_bytes:,}."
+        return ""
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    label: str
+    # "concepts" holds everything, "pairs" every usable pair, "mt" one safe target for each source.
+    holds: Literal["concepts", "pairs", "mt"]
+    suffix: str
+    media_type: str
+    summary: str
+    write: Callable[[Glossary, BinaryIO], None]
+    limits: Limits = Limits()
+
+
+def by_language(entry: Entry) -> dict[str, list[Term]]:
+    """An entry's terms with the best of each language first, since some tools read only that one."""
+    groups: dict[str, list[Term]] = {}
+    for term in entry.terms:
+        groups.setdefault(term.language, []).append(term)
+    for terms in groups.values():
+        if len(terms) > 1:
+            terms.sort(key=status_rank)
+    return groups
+
+
+def status_rank(term: Term) -> int:
+    return {"preferred": 0, "deprecated": 2, "forbidden": 3}.get(term.status, 1)
