@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -50,6 +51,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -73,9 +75,15 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.contrib.humanize.templatetags.humanize",
+                "termbank.banks.templatetags.ui",
+            ],
         },
     }
 ]
+FORM_RENDERER = "termbank.banks.rendering.FormRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -84,7 +92,7 @@ WHITENOISE_USE_FINDERS = True  # served where they lie, with no collectstatic st
 MEDIA_ROOT = HOME / "files"  # has no URL: a view checks access and then streams the file
 
 LANGUAGE_CODE = "en"
-USE_I18N = False
+LANGUAGES = [("en", "English")]
 TIME_ZONE = os.environ.get("TERMBANK_TIME_ZONE") or "UTC"
 
 # Database
@@ -107,12 +115,16 @@ else:
         }
     }
 
+# Jobs
+
 REDIS_URL = os.environ.get("REDIS_URL", "")
+JOB_STALE_SECONDS = float(os.environ.get("TERMBANK_STALE_SECONDS") or 60)
+JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 
 # Accounts
 
 LOGIN_URL = "accounts:login"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_REDIRECT_URL = "banks:list"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -1,0 +1,56 @@
+"""The Celery app. It has one task, which hands a job's id to the runner."""
+
+import os
+import threading
+from typing import Any
+
+from celery import Celery, Task, signals
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termbank.settings")
+
+app = Celery("termbank")
+app.conf.update(
+    accept_content=["json"],
+    task_serializer="json",
+    task_ignore_result=True,
+    task_default_queue="short",
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+)
+if settings.REDIS_URL:
+    app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+else:
+    folder = settings.HOME / "broker"
+    folder.mkdir(exist_ok=True)
+    app.conf.broker_url = "filesystem://localhost"
+    app.conf.broker_transport = "termbank.jobs.transport:Transport"
+    app.conf.broker_transport_options = {
+        "data_folder_in": str(folder),
+        "data_folder_out": str(folder),
+        "control_folder": str(folder / "control"),
+        "polling_interval": 0.1,
+    }
+
+
+@app.task(name="termbank.execute_job", bind=True)
+def execute_job(task: Task, job_id: int) -> None:
+    from termbank.jobs.runner import execute  # models load only once Django is set up
+
+    execute(job_id, task.request.hostname)
+
+
+@signals.setup_logging.connect
+def keep_django_logging(**kwargs: Any) -> None:
+    """A receiver, even an empty one, stops Celery from setting up its own."""
+
+
+@signals.celeryd_after_setup.connect
+def start_heartbeat(sender: str, **kwargs: Any) -> None:
+    from termbank.jobs.heartbeat import beat_for_ever
+
+    queue = next(iter(app.amqp.queues.consume_from))
+    threading.Thread(target=beat_for_ever, args=(sender, queue), daemon=True).start()

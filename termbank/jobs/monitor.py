@@ -1,0 +1,58 @@
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import TypeVar
+from urllib.parse import quote
+
+from django.db.models.functions import Now
+
+from aligner.monitor import Monitor
+from termbank.jobs import storage
+from termbank.jobs.models import Job
+
+T = TypeVar("T")
+
+REPORT_SECONDS = 0.5
+
+
+class Stopped(BaseException):
+    """The job was cancelled, deleted or given to another worker. No `except Exception` swallows this."""
+
+
+class JobMonitor(Monitor):
+    """Reports to the job's row, and saves stages so that the next attempt resumes."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.timings: dict[str, float] = {}
+        self.current = ""
+        self.fraction = 0.0
+        self.heard = self.reported = time.monotonic()
+
+    def progress(self, stage: str, fraction: float = 0.0) -> None:
+        now = time.monotonic()
+        if self.current:
+            self.timings[self.current] = self.timings.get(self.current, 0) + now - self.heard
+        due = stage not in self.timings or now - self.reported > REPORT_SECONDS
+        self.current, self.fraction, self.heard = stage, min(max(float(fraction), 0), 1), now
+        if due:
+            self.confirm()
+
+    def confirm(self) -> None:
+        """Stop unless the job is still ours. Inside a transaction, it then stays ours until the commit."""
+        row = Job.objects.held(self.job).filter(cancel_requested=False)
+        if not row.update(stage=str(self.current)[:200], progress=self.fraction, heartbeat=Now()):
+            raise Stopped
+        self.reported = time.monotonic()
+
+    def stage(self, name: str, compute: Callable[[], T]) -> T:
+        # Another version of the program starts afresh.
+        path = f"{self.job.folder}/{version('termbank')}-{quote(name, safe='')}.pickle"
+        try:
+            return storage.load(path)
+        except storage.INCOMPLETE:
+            pass
+        value = compute()
+        self.confirm()
+        storage.save(path, value)
+        return value

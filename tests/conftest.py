@@ -1,0 +1,144 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "correct horse battery"
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that use Django's database, which `-m database` runs again on PostgreSQL."""
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find a program by any of its names. Without it a test skips, except in CI."""
+
+    def find(*names, package):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        return stop(f"Install {package} to run this test: {names[0]} is not on the PATH.")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data, which is no part of the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("The reference data is not in ../shared.")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def own_files(request, tmp_path_factory):
+    """Row ids repeat from test to test, so the files named after them must not last."""
+    if request.node.get_closest_marker("database"):
+        request.getfixturevalue("settings").MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture
+def bank(db):
+    from termbank.banks.models import Bank
+
+    return Bank.objects.create(name="Heritage", slug="heritage", domain="Culture", languages=["fr", "ar"])
+
+
+def make_user(name, bank=None):
+    from django.contrib.auth.models import User
+
+    user = User.objects.create_user(name, password=PASSWORD)
+    if bank:
+        bank.memberships.create(user=user, role=name)
+    return user
+
+
+@pytest.fixture
+def admin(bank):
+    return make_user("admin", bank)
+
+
+@pytest.fixture
+def translator(bank):
+    return make_user("translator", bank)
+
+
+@pytest.fixture
+def viewer(bank):
+    return make_user("viewer", bank)
+
+
+@pytest.fixture
+def outsider(db):
+    return make_user("outsider")
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Do every queued job in this process, and those that they queue. Gives the jobs as they ended."""
+    from termbank.jobs.models import Job
+    from termbank.jobs.runner import execute
+
+    def run():
+        done = []
+        while job := Job.objects.queued().order_by("pk").first():
+            execute(job.pk)
+            done.append(job.pk)
+        return list(Job.objects.filter(pk__in=done).order_by("pk"))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome", package="Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Open a page with cookies of its own. A script error or a breach of the content policy fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def sign_in(live_server, settings):
+    from django.test import Client
+
+    def sign(page, user):
+        client = Client()
+        client.force_login(user)
+        name = settings.SESSION_COOKIE_NAME
+        page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+
+    return sign
