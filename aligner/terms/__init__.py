@@ -1,0 +1,1 @@
+"""Candidates, variants, termhood and IDF."""

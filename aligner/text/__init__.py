@@ -1,0 +1,1 @@
+"""Tokens, normal forms, lemmas, tags, citation forms and term matching."""

@@ -1,0 +1,114 @@
+"""Find a glossary's terms in text, in any inflected form."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from aligner.text.grammar import grammar
+from aligner.text.lemmas import hyphen_parts, stem
+from aligner.text.normalize import plain
+from aligner.text.tokens import Token, tokenize
+
+By = Literal["lemma", "stem", "exact"]
+
+
+class Match(NamedTuple):
+    term: int  # the term's place in the list that the matcher was made from
+    start: int
+    end: int
+
+
+class Matcher:
+    """A trie of words, so the time to search a text does not grow with the number of terms.
+
+    Only whole words match, and a hyphen inside a term equals a space. `case_sensitive` and `pos` hold one
+    value a term; an empty part of speech matches any.
+    """
+
+    def __init__(
+        self,
+        terms: Sequence[str],
+        language: str,
+        *,
+        by: By = "lemma",
+        case_sensitive: Sequence[bool] | None = None,
+        pos: Sequence[str] | None = None,
+    ) -> None:
+        self.terms, self.language, self.by = terms, language, by
+        self.case_sensitive, self.pos = case_sensitive, pos
+        self._steps: dict[tuple[int, str], int] = {}
+        self._endings: dict[int, list[int]] = {}
+        for index, term in enumerate(terms):
+            node = 0
+            for token in tokenize(term, language):
+                for keys in _keys(token.text, language, by):
+                    node = self._steps.setdefault((node, keys[0]), len(self._steps) + 1)
+            self._endings.setdefault(node, []).append(index)
+
+    def find(self, text: str, overlapping: bool = False) -> list[Match]:
+        """Matches in the order of the text. Where two overlap, the longer wins, then the one spelled as found."""
+        tokens = tokenize(text, self.language)
+        words = [token.text for token in tokens]
+        found = [hit for hit in self.find_in_words(words) if self._case_fits(hit[0], words[hit[1] : hit[2]])]
+        if self.pos and any(self.pos[term] for term, _, _ in found):
+            found = self._with_right_pos(found, words, self.pos)
+        found.sort(key=lambda hit: (hit[1] - hit[2], hit[1], self._distance(hit[0], text, tokens[hit[1] : hit[2]])))
+        taken: set[int] = set()
+        matches = []
+        for term, first, last in found:
+            if overlapping or taken.isdisjoint(range(first, last)):
+                taken.update(range(first, last))
+                matches.append(Match(term, tokens[first].start, tokens[last - 1].end))
+        return sorted(matches, key=lambda match: match.start)
+
+    def find_in_words(self, words: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+        """Every term among tokens, with the first token and the one after the last. Ignores case and `pos`."""
+        steps = self._steps
+        live: list[tuple[int, int]] = []
+        for place, word in enumerate(words):
+            live.append((place, 0))
+            for keys in _keys(word, self.language, self.by):
+                live = [(first, to) for first, node in live for key in keys if (to := steps.get((node, key)))]
+            for first, node in live:
+                for term in self._endings.get(node, ()):
+                    yield term, first, place + 1
+
+    def _distance(self, term: int, text: str, tokens: list[Token]) -> tuple[bool, bool, int]:
+        seen = text[tokens[0].start : tokens[-1].end]
+        return seen != self.terms[term], plain(seen) != plain(self.terms[term]), term
+
+    def _case_fits(self, term: int, words: list[str]) -> bool:
+        if not (self.case_sensitive and self.case_sensitive[term]):
+            return True
+        wanted = [part for token in tokenize(self.terms[term], self.language) for part in hyphen_parts(token.text)]
+        seen = [part for word in words for part in hyphen_parts(word)]
+        # Endings differ, so letters are compared as far as both words go.
+        return all(
+            a.isupper() == b.isupper()
+            for one, other in zip(wanted, seen, strict=True)
+            for a, b in zip(one, other, strict=False)
+        )
+
+    def _with_right_pos(
+        self, found: list[tuple[int, int, int]], words: list[str], pos: Sequence[str]
+    ) -> list[tuple[int, int, int]]:
+        from aligner.text.tagging.lexical import possible_pos  # NumPy, which other searches do without
+
+        possible = possible_pos(words, self.language)
+        return [
+            (term, first, last)
+            for term, first, last in found
+            if pos[term] in ("", "other") or any(pos[term] in names for names in possible[first:last])
+        ]
+
+
+@lru_cache(maxsize=200_000)
+def _keys(word: str, language: str, by: By) -> tuple[tuple[str, ...], ...]:
+    """For each hyphenated part, the key it has in a term, then the others that it answers to in a text."""
+    parts = hyphen_parts(word)
+    if by == "exact":
+        return tuple((plain(part),) for part in parts)
+    readings = [grammar(language).readings(part) for part in parts]
+    if by == "stem":
+        readings = [[stem(key, language) for key in keys] for keys in readings]
+    return tuple(tuple(dict.fromkeys(keys)) for keys in readings)

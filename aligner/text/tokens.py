@@ -1,0 +1,64 @@
+"""Text to tokens. A run of characters between spaces is split the same way wherever it stands."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from aligner.text.grammar import grammar
+from aligner.text.normalize import clean
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}\xad\u200c\u200d]--[{_UNSPACED}]]*"
+_TOKEN = regex.compile(
+    rf"""(?P<unspaced>[{_UNSPACED}]+)
+    | (?:https?://|www\.)[!-~]*[\w/]
+    | [\w.+\-]{{1,64}}@\w[\w\-]*(?:\.\w[\w\-]*)+
+    | &\#?\w{{2,8}}; | </?[a-zA-Z]\w*/?> | (?<!\w)[%$][a-zA-Z_]\w*     # entities, markup and placeholders
+    | (?:\p{{L}}\.){{2,}}(?!\w)                                        # U.S.
+    | (?<![\w.])\.[A-Z]{{2,}}\b                                        # .NET
+    | {_LETTERS}(?:(?:[\-‐‑'’ʼ_·]|(?<=\d)[.,](?=\d)|(?<=\p{{Lu}})&(?=\p{{Lu}}\b)){_LETTERS})*
+      (?:(?:\+\+|(?<=\b[A-Za-z])\#)(?!\w))?                            # C++ and C#
+    | [^\s\p{{C}}]""",
+    regex.VERBOSE | regex.V1,
+)
+_CHUNK = re.compile(r"\S+")
+
+
+class Token(NamedTuple):
+    text: str  # differs from the characters it covers where a clitic changed them: للحجر holds ل and الحجر
+    start: int
+    end: int
+
+
+def tokenize(text: str, language: str) -> list[Token]:
+    """Words and punctuation. Hyphenated words stay whole; clitics and elided words come apart."""
+    return [
+        Token(token.text, chunk.start() + token.start, chunk.start() + token.end)
+        for chunk in _CHUNK.finditer(text)
+        for token in split_chunk(chunk[0], language)
+    ]
+
+
+@lru_cache(maxsize=100_000)
+def split_chunk(chunk: str, language: str) -> tuple[Token, ...]:
+    """The tokens of a run of characters with no space in it."""
+    tokens = []
+    for found in _TOKEN.finditer(chunk):
+        start = found.start()
+        pieces = _segment(found[0]) if found["unspaced"] else grammar(language).split(found[0])
+        for text, length in pieces:
+            tokens.append(Token(text if text.isascii() else clean(text), start, start + length))
+            start += length
+    return tuple(tokens)
+
+
+def _segment(run: str) -> list[tuple[str, int]]:
+    from icu4py.breakers import WordBreaker  # loads 30 MB of dictionaries that other scripts never need
+
+    return [(word, len(word)) for word in WordBreaker(run, "und")]
+
+
+def is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))
