@@ -1,0 +1,54 @@
+// Behaviour that any page can ask for with a data attribute.
+
+document.addEventListener("click", async (event) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  const copier = event.target.closest("[data-copy]");
+  if (copier) {
+    const field = document.getElementById(copier.dataset.copy);
+    field.select();
+    await navigator.clipboard.writeText(field.value);
+    copier.textContent = copier.dataset.copied;
+  }
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+});
+
+document.addEventListener(
+  "submit",
+  (event) => {
+    const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+    if (question && !confirm(question)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.querySelector("details.menu[open]")?.removeAttribute("open");
+  // By position as well as by character, for Arabic and Russian layouts.
+  const slash = event.key === "/" || (event.code === "Slash" && !event.shiftKey);
+  const search = document.querySelector("[data-search]");
+  if (slash && search && !event.ctrlKey && !event.metaKey && !event.target.closest("input, textarea, select")) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+});
+
+// A request that fails in the background must not pass unseen.
+function showFailure(event, reason) {
+  if (event.target.closest("[data-own-errors]")) return;
+  for (const toast of document.querySelectorAll("[data-failure]")) toast.hidden = toast.dataset.failure !== reason;
+}
+
+document.addEventListener("htmx:sendError", (event) => showFailure(event, "offline"));
+document.addEventListener("htmx:responseError", (event) =>
+  showFailure(event, event.detail.xhr.status === 401 ? "signed-out" : "error"),
+);
+document.addEventListener("htmx:afterRequest", (event) => event.detail.successful && showFailure(event, null));

@@ -1,0 +1,69 @@
+"""Tags that every template has. They are the only way users' text gets a language, a direction or highlights."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from termbank.formats import languages
+
+register = template.Library()
+register.filter("direction", languages.direction)
+register.filter("language_name", languages.language_name)
+
+
+def _marked(text: str, spans: Iterable[Any]) -> SafeString:
+    """Spans are (start, end) pairs or matches. They may overlap and come in any order."""
+    pieces, done = [], 0
+    for start, end in sorted((span.start, span.end) if hasattr(span, "start") else tuple(span) for span in spans):
+        start = max(start, done)
+        if end > start:
+            pieces += [escape(text[done:start]), format_html("<mark>{}</mark>", text[start:end])]
+            done = end
+    return mark_safe("".join([*pieces, escape(text[done:])]))
+
+
+def _in_language(kind: str, text: str, language: str, spans: Iterable[Any] | None) -> SafeString:
+    return format_html(
+        '<span class="{}" lang="{}" dir="{}">{}</span>',
+        kind,
+        language,
+        languages.direction(language),
+        _marked(text, spans or ()),
+    )
+
+
+@register.simple_tag
+def term(text: str, language: str, spans: Iterable[Any] | None = None) -> SafeString:
+    return _in_language("term", text, language, spans)
+
+
+@register.simple_tag
+def sentence(text: str, language: str, spans: Iterable[Any] | None = None) -> SafeString:
+    return _in_language("sentence", text, language, spans)
+
+
+@register.simple_tag
+def lang_attrs(language: str) -> SafeString:
+    return format_html('lang="{}" dir="{}"', language, languages.direction(language))
+
+
+@register.filter
+def percent(fraction: float | None) -> str:
+    return "" if fraction is None else f"{fraction:.0%}"
+
+
+@register.simple_tag(takes_context=True)
+def bank_tab(context: template.Context, url_name: str, label: str) -> SafeString:
+    """A tab is current on its own page and on those below it."""
+    bank, path = context["bank"], context["request"].path
+    url = reverse(url_name, args=[bank.slug])
+    current = _section(url) == _section(path)
+    return format_html('<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' if current else ""), label)
+
+
+def _section(path: str) -> str:
+    return path.split("/")[3]  # /banks/<slug>/<section>/
