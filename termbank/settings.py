@@ -1,6 +1,7 @@
 """Settings, all taken from the environment. docs/settings.md lists the variables."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from aligner.errors import UserError
 from aligner.home import home
 from termbank.secret import secret_key
 
@@ -100,6 +102,8 @@ TIME_ZONE = os.environ.get("TERMBANK_TIME_ZONE") or "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
+    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
+        raise UserError("DATABASE_URL must start with postgres://; leave it unset for the embedded database.")
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
 else:
     DATABASES = {
@@ -118,6 +122,8 @@ else:
 # Jobs
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+    raise UserError("REDIS_URL must start with redis://; leave it unset for the embedded broker.")
 JOB_STALE_SECONDS = float(os.environ.get("TERMBANK_STALE_SECONDS") or 60)
 JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 
@@ -136,9 +142,12 @@ AUTH_PASSWORD_VALIDATORS = [
 PUBLIC_URL = os.environ.get("TERMBANK_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
+    if not re.fullmatch(r"https?://[^/\s]+", PUBLIC_URL):
+        raise UserError("TERMBANK_URL must be an address with no path, such as https://terms.example.org.")
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https://"):
+BEHIND_PROXY = PUBLIC_URL.startswith("https://")
+if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -162,8 +171,18 @@ REST_FRAMEWORK: dict[str, Any] = {}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "termbank.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"termbank": {"level": "INFO"}},
+    "loggers": {
+        "termbank": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        "pypdf": {"level": "CRITICAL"},  # its warnings quote the file
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('banks', '0001_initial'),
-        ('corpora', '0002_initial'),
+        ('corpora', '0001_initial'),
         ('jobs', '0001_initial'),
     ]
 

@@ -1,0 +1,59 @@
+import argparse
+import socket
+import sys
+from collections.abc import Callable
+from io import StringIO
+from typing import Any
+
+from aligner.errors import UserError
+from termbank.cli.installation import connect, until_stopped
+from termbank.jobs.registry import SLOTS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `termbank worker`")
+
+
+def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) -> None:
+    listener = listen(args.host, args.port)
+    connect()
+    import waitress
+    from django.conf import settings
+    from django.core.management import call_command
+
+    from termbank.backups.schema import migrate
+    from termbank.jobs.supervisor import workers
+    from termbank.wsgi import application
+
+    migrate()
+    options: dict[str, Any] = {"threads": 8, "ident": "", "asyncore_use_poll": True, "connection_limit": 500}
+    if settings.BEHIND_PROXY:
+        options |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    with until_stopped(), workers([] if args.no_workers else SLOTS):
+        call_command("check", stdout=StringIO())  # also loads the views, ahead of the first visitor
+        prepare()
+        server = waitress.create_server(application, sockets=[listener], **options)
+        announce(settings.PUBLIC_URL or local_url(listener))
+        server.run()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0].rstrip(".").lower()
+        raise UserError(f"Cannot listen on {host}:{port} ({cause}); choose another --port or --host.") from error
+
+
+def local_url(listener: socket.socket) -> str:
+    return f"http://{'127.0.0.1' if listener.family == socket.AF_INET else '[::1]'}:{listener.getsockname()[1]}"
+
+
+def announce(url: str) -> None:
+    from termbank.accounts.services import first_start_path
+
+    print(f"Termbank is running at {url}/ (Ctrl+C stops it)", file=sys.stderr)
+    if path := first_start_path():
+        print(f"\nOpen this link to create the admin account. It works once:\n\n    {url}{path}\n", file=sys.stderr)

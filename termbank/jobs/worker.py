@@ -1,0 +1,26 @@
+"""One Celery worker on one queue: `python -m termbank.jobs.worker QUEUE NAME`, started by the supervisor."""
+
+import os
+import sys
+import threading
+
+from termbank.celery import app
+from termbank.jobs.registry import SLOTS
+
+
+def end_with_supervisor() -> None:
+    os.read(0, 1)  # returns when the supervisor's end of the pipe closes, however it died
+    os._exit(1)
+
+
+def main(queue: str, name: str) -> None:
+    threading.Thread(target=end_with_supervisor, daemon=True).start()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # No pool forks: that breaks CUDA, and each child would load its own model.
+    pool = "solo" if SLOTS[queue] == 1 else "threads"
+    options = [f"--queues={queue}", f"--hostname={name}", f"--pool={pool}", f"--concurrency={SLOTS[queue]}"]
+    app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
