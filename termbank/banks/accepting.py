@@ -19,7 +19,7 @@ from termbank.banks.drafts import (
     writing,
 )
 from termbank.banks.keys import folded, same_term
-from termbank.banks.models import Action, Bank, Change, Status, Term, best_first
+from termbank.banks.models import Action, Bank, Change, Term, best_first
 from termbank.formats import entries
 
 
@@ -45,7 +45,9 @@ def accept_pair(
     return accept_pairs(bank=bank, user=user, pairs=[pair], batch=batch)[0]
 
 
-def accept_pairs(*, bank: Bank, user: User | None, pairs: Sequence[Pair], batch: uuid.UUID | None = None) -> list[Change]:
+def accept_pairs(
+    *, bank: Bank, user: User | None, pairs: Sequence[Pair], batch: uuid.UUID | None = None
+) -> list[Change]:
     """One Change for each pair, in order. A pair joins the entry that holds its source term, or makes one."""
     batch = batch or uuid.uuid4()
     changes: dict[int, Change] = {}
@@ -72,7 +74,7 @@ def _draft_pairs(bank: Bank, pairs: dict[int, Pair]) -> dict[int, Draft]:
             continue
         taken.add(keys[place])
         senses = [existing[term.concept_id] for term in holders[keys[place]] if same_term(term, pair.source)]
-        complete = [sense for sense in senses if all(_find(sense, target) for target in pair.targets)]
+        complete = [sense for sense in senses if all(sense.find(target) for target in pair.targets)]
         draft = next(iter(complete or ([] if pair.new_sense else senses)), None) or new_draft(bank, domain=bank.domain)
         if not draft.pair:
             draft.pair = [_join(draft, term) for term in (pair.source, *pair.targets)]
@@ -81,13 +83,9 @@ def _draft_pairs(bank: Bank, pairs: dict[int, Pair]) -> dict[int, Draft]:
     return drafts
 
 
-def _find(draft: Draft, wanted: entries.Term) -> Term | None:
-    return next((term for term in draft.terms if same_term(term, wanted)), None)
-
-
 def _join(draft: Draft, given: entries.Term) -> Term:
     values = filled_fields(given, TERM_FIELDS)
-    if term := _find(draft, given):
+    if term := draft.find(given):
         fill_blanks(term, values)
         return term
     return draft.add_term(**{"text": ""} | values)
@@ -109,7 +107,7 @@ def undo_accepts(*, bank: Bank, user: User | None, change_ids: Iterable[int]) ->
         leaving = (released & added) - needed
         drafts = open_drafts(bank, homes)
         for draft in drafts.values():
-            _remove_terms(draft, leaving)
+            draft.remove_terms(leaving)
             if draft.concept.pk in flagged:
                 draft.concept.do_not_translate = False
         save_drafts(drafts.values(), user=user, action=Action.UNDO)
@@ -118,13 +116,3 @@ def undo_accepts(*, bank: Bank, user: User | None, change_ids: Iterable[int]) ->
 def _set_do_not_translate(change: Change) -> bool:
     was, became = ((snapshot or {}).get("do_not_translate") for snapshot in (change.before, change.after))
     return bool(became and not was)
-
-
-def _remove_terms(draft: Draft, ids: set[int]) -> None:
-    """Where the preferred term goes, the oldest admitted one takes its place."""
-    leaderless = {term.language for term in draft.terms if term.pk in ids and term.status == Status.PREFERRED}
-    draft.terms = [term for term in draft.terms if term.pk not in ids]
-    for term in best_first(draft.terms):
-        if term.language in leaderless and term.status in (Status.PREFERRED, Status.ADMITTED):
-            term.status = Status.PREFERRED.value
-            leaderless.remove(term.language)

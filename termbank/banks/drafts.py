@@ -9,7 +9,7 @@ The number of queries does not grow with the number of new entries.
 """
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,8 +21,10 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
-from termbank.banks.keys import set_keys
-from termbank.banks.models import MAX_TERM_LENGTH, Bank, Change, Concept, Status, Term
+from termbank.banks.keys import folded, same_term, set_keys
+from termbank.banks.models import MAX_TERM_LENGTH, Bank, Change, Concept, Status, Term, best_first
+from termbank.formats import entries
+from termbank.formats.languages import same_language
 
 Snapshot = dict[str, Any]
 
@@ -80,6 +82,18 @@ class Draft:
         self.terms.append(term)
         return term
 
+    def remove_terms(self, ids: Container[int]) -> None:
+        """Where the preferred term goes, the oldest admitted one takes its place."""
+        leaderless = {term.language for term in self.terms if term.pk in ids and term.status == Status.PREFERRED}
+        self.terms = [term for term in self.terms if term.pk not in ids]
+        for term in best_first(self.terms):
+            if term.language in leaderless and term.status in (Status.PREFERRED, Status.ADMITTED):
+                term.status = Status.PREFERRED.value
+                leaderless.remove(term.language)
+
+    def find(self, wanted: Term | entries.Term) -> Term | None:
+        return next((term for term in self.terms if same_term(term, wanted)), None)
+
 
 def new_draft(bank: Bank, **fields: Any) -> Draft:
     return Draft(Concept(bank=bank, **fields))
@@ -123,6 +137,7 @@ def save_drafts(
             username=user.username if user else "",
             action=action,
             batch=batch,
+            version=draft.concept.version,
             before=draft.before,
             after=draft.snapshot(),
             pair=[term.pk for term in draft.pair],
@@ -159,21 +174,27 @@ def _save_concepts(drafts: list[Draft]) -> None:
         concept.version += 1
         concept.updated_at = now
         concept.deleted_at = None if draft.terms else now
+        heading, concept.heading = concept.heading, _heading(draft)
         if concept.pk is None:
             new.append(concept)
             continue
         touched[bool(draft.terms)].append(concept.pk)
-        if draft.terms and filled_fields(concept, CONCEPT_FIELDS) != {
-            name: value for name, value in (draft.before or {}).items() if name != "terms"
-        }:
+        stored = {name: value for name, value in (draft.before or {}).items() if name != "terms"}
+        if draft.terms and (heading != concept.heading or filled_fields(concept, CONCEPT_FIELDS) != stored):
             edited.append(concept)
     for alive, ids in touched.items():
         Concept.with_deleted.filter(pk__in=ids).update(
             version=models.F("version") + 1, updated_at=now, deleted_at=None if alive else now
         )
     for concept in edited:
-        concept.save(update_fields=CONCEPT_FIELDS)
+        concept.save(update_fields=[*CONCEPT_FIELDS, "heading"])
     Concept.with_deleted.bulk_create(new)
+
+
+def _heading(draft: Draft) -> str:
+    source = draft.concept.bank.source_language
+    terms = sorted(best_first(draft.terms), key=lambda term: not same_language(term.language, source))
+    return folded(terms[0].text) if terms else draft.concept.heading
 
 
 def _save_terms(drafts: list[Draft]) -> None:
@@ -191,4 +212,9 @@ def _save_terms(drafts: list[Draft]) -> None:
             elif moved or {"id": term.pk} | filled_fields(term, TERM_FIELDS) != stored[term.pk]:
                 set_keys(term)
                 term.save()
+    # A term that comes back keeps its id, unless a merge has left that id in another entry.
+    in_use = set(Term.objects.filter(pk__in=[term.pk for term in new if term.pk]).values_list("pk", flat=True))
+    for term in new:
+        if term.pk in in_use:
+            term.pk = None
     Term.objects.bulk_create(new)

@@ -25,7 +25,9 @@ def bank_entries(bank: Bank, concepts: QuerySet[Concept] | None = None) -> Itera
     for uid, group in groupby(rows.iterator(chunk_size=5000), key=itemgetter(0)):
         found = list(group)
         listed = [entries.Term(**dict(zip(TERM_FIELDS, row[first_term_column:], strict=True))) for row in found]
-        listed.sort(key=lambda term: (places.get(term.language, len(places)), term.language, _STATUS_ORDER[term.status]))
+        listed.sort(
+            key=lambda term: (places.get(term.language, len(places)), term.language, _STATUS_ORDER[term.status])
+        )
         yield entries.Entry(listed, id=uid, **dict(zip(CONCEPT_FIELDS, found[0][1:first_term_column], strict=True)))
 
 

@@ -2,17 +2,17 @@
 
 import regex
 
-from aligner.text.lemmas import stem, term_key
-from aligner.text.normalize import clean, fold
+from aligner.text.lemmas import stem, term_key, word_key
+from aligner.text.normalize import clean, fold, plain
 from termbank.banks.models import MAX_TERM_LENGTH, Term
 from termbank.formats import entries
+from termbank.formats.languages import same_language
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_OPTIONAL_MARKS = regex.compile("[\u064b-\u0652\u0670\u0640\u0301]")  # Arabic vowels, tatweel, Russian stress
 
 
 def folded(text: str) -> str:
-    return fold(clean(text))[:MAX_TERM_LENGTH]
+    return fold(text)[:MAX_TERM_LENGTH]
 
 
 def split_words(text: str) -> list[str]:
@@ -21,26 +21,24 @@ def split_words(text: str) -> list[str]:
 
 def word_forms(word: str, language: str) -> set[str]:
     """What a word shares with its inflected forms."""
-    return {fold(term_key(word, language)), fold(stem(word, language))} - {""}
+    return {fold(word_key(word, language)), fold(stem(word, language))} - {""}
 
 
 def set_keys(term: Term) -> None:
     term.folded = folded(term.text)
     term.key = term_key(term.text, term.language)[:MAX_TERM_LENGTH]
-    words = split_words(term.text)
-    forms = [fold(word) for word in words]
-    forms += [form for word in words for form in sorted(word_forms(word, term.language))]
+    forms = split_words(term.folded)
+    forms += [form for word in split_words(term.text) for form in sorted(word_forms(word, term.language))]
     # Spaces all round, so that search can ask for a whole word or the start of one.
     term.words = f" {' '.join(dict.fromkeys(forms))} "[:MAX_TERM_LENGTH]
 
 
 def same_term(one: Term | entries.Term, other: Term | entries.Term) -> bool:
-    """Spelled alike in one language. Accents count (côte, côté); so does case, in acronyms and where it is asked for."""
-    if one.language.partition("-")[0] != other.language.partition("-")[0]:
+    """Spelled alike in one language. Accents count (côte, côté), and so does case in acronyms or on request."""
+    regional = "-" in one.language and "-" in other.language
+    if not (one.language == other.language if regional else same_language(one.language, other.language)):
         return False
-    if "-" in one.language and "-" in other.language and one.language != other.language:
-        return False
-    first, second = (_OPTIONAL_MARKS.sub("", clean(term.text)).replace("’", "'") for term in (one, other))
+    first, second = clean(one.text), clean(other.text)
     if one.case_sensitive or other.case_sensitive or first.isupper() != second.isupper():
         return first == second
-    return first.casefold() == second.casefold()
+    return plain(first) == plain(second)

@@ -10,6 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from aligner.text.normalize import base_language
+
 MAX_TERM_LENGTH = 500
 
 
@@ -112,9 +114,12 @@ def new_uid() -> str:
     return f"c{uuid.uuid4().hex[:15]}"
 
 
+_LIVE = models.Q(deleted_at=None)
+
+
 class LiveConcepts(models.Manager["Concept"]):
     def get_queryset(self) -> models.QuerySet["Concept"]:
-        return super().get_queryset().filter(deleted_at=None)
+        return super().get_queryset().filter(_LIVE)
 
 
 class Concept(models.Model):
@@ -127,6 +132,7 @@ class Concept(models.Model):
     note = models.TextField(_("note"), blank=True)
     do_not_translate = models.BooleanField(_("do not translate"), default=False)
     extra = models.JSONField(default=dict, blank=True)
+    heading = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # its place in alphabetical order
     version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -137,7 +143,11 @@ class Concept(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bank", "uid"], name="one_concept_per_uid")]
-        indexes = [models.Index(fields=["bank", "deleted_at", "updated_at"])]
+        indexes = [
+            models.Index(fields=["bank", "updated_at", "id"], condition=_LIVE, name="concepts_by_date"),
+            models.Index(fields=["bank", "heading", "id"], condition=_LIVE, name="concepts_by_heading"),
+            models.Index(fields=["bank", "deleted_at"], condition=~_LIVE, name="deleted_concepts"),
+        ]
 
     def __str__(self) -> str:
         return self.uid
@@ -149,7 +159,7 @@ class Concept(models.Model):
 class TermQuerySet(models.QuerySet["Term"]):
     def in_language(self, language: str) -> "TermQuerySet":
         """Terms of a language, whatever their region."""
-        primary = language.partition("-")[0]
+        primary = base_language(language)
         return self.filter(models.Q(language=primary) | models.Q(language__startswith=f"{primary}-"))
 
     def usable(self) -> "TermQuerySet":
@@ -187,7 +197,8 @@ class Term(models.Model):
         indexes = [
             models.Index(fields=["bank", "folded"]),
             models.Index(fields=["bank", "key"]),
-            models.Index(fields=["bank", "language", "status"]),
+            models.Index(fields=["bank", "language", "status", "pos", "concept"]),
+            models.Index(fields=["bank", "words", "language", "concept", "folded"]),  # search reads only this
         ]
 
     def __str__(self) -> str:
@@ -222,6 +233,7 @@ class Change(models.Model):
     username = models.CharField(max_length=150, blank=True)  # outlives the account
     action = models.CharField(max_length=10, choices=Action.choices)
     batch = models.UUIDField(db_index=True)  # shared by the changes of one action
+    version = models.PositiveIntegerField()  # of the concept, afterwards
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
     pair = models.JSONField(default=list)  # for an acceptance, the ids of its terms
