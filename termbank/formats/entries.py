@@ -33,3 +33,4 @@ class Entry:
     note: str = ""
     do_not_translate: bool = False
     extra: dict[str, str] = field(default_factory=dict)
+    line: int = field(default=0, compare=False)  # where a reader found it

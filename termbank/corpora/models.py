@@ -1,0 +1,153 @@
+"""Corpora, the files they came from, their segments, and glossary imports."""
+
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+
+def upload_path(instance: models.Model, filename: str) -> str:
+    # A user's file name is data: it is kept in the row and never becomes a path.
+    return f"uploads/{uuid4().hex}"
+
+
+class CorpusQuerySet(models.QuerySet["Corpus"]):
+    def visible(self) -> "CorpusQuerySet":
+        return self.filter(visible=True)
+
+
+class Corpus(models.Model):
+    class Kind(models.TextChoices):
+        PARALLEL = "parallel", _("Parallel text")
+        COMPARABLE = "comparable", _("Comparable text")
+        LISTS = "lists", _("Term lists")
+
+    bank = models.ForeignKey("banks.Bank", on_delete=models.CASCADE, related_name="corpora")
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=12, choices=Kind)
+    source_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)
+    visible = models.BooleanField(default=False, help_text="It holds a finished file, so runs may use it.")
+    deleted = models.BooleanField(default=False, help_text="A worker is removing it.")
+    segment_count = models.PositiveIntegerField(default=0)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = CorpusQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "corpora"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpora:detail", args=[self.bank.slug, self.pk])
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def ready(self) -> "DocumentQuerySet":
+        return self.filter(state=Document.State.READY, corpus__visible=True)
+
+
+class Document(models.Model):
+    """An uploaded file. Its segments are written while it waits, and count only once it is ready."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        UNALIGNED = "unaligned", _("To be aligned")
+        READY = "ready", _("Imported")
+        FAILED = "failed", _("Not imported")
+
+    corpus = models.ForeignKey(Corpus, on_delete=models.CASCADE, related_name="documents")
+    job = models.ForeignKey("jobs.Job", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=upload_path, blank=True)
+    sha256 = models.CharField(max_length=64, db_index=True)
+    size = models.PositiveBigIntegerField(default=0)
+    format = models.CharField(max_length=20, blank=True)
+    language = models.CharField(max_length=35, blank=True, help_text="Blank when the file holds both languages.")
+    translation = models.OneToOneField(
+        "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="original"
+    )
+    similarity = models.FloatField(null=True, blank=True, help_text="To the proposed translation.")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    message = models.TextField(blank=True, help_text="Why it failed, or what to know about how it was read.")
+    segment_count = models.PositiveIntegerField(default=0)
+    set_aside = models.JSONField(default=dict, blank=True, help_text="Count and examples for each reason.")
+    indexed = models.BooleanField(default=False)
+
+    objects = DocumentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Segment(models.Model):
+    """A pair of sentences. In comparable text and term lists, the other language's side is blank."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="segments", db_index=False)
+    position = models.PositiveIntegerField()
+    source = models.TextField(blank=True)
+    target = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "position"], name="one_segment_a_position")]
+
+    def __str__(self) -> str:
+        return self.source or self.target
+
+
+class Posting(models.Model):
+    """Where a word stands in one block of a document's segments: the concordance's index."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="+")
+    key = models.BigIntegerField(db_index=True, help_text="A hash of the bank, the language and the word.")
+    block = models.PositiveIntegerField()
+    places = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.key} in document {self.document_id}"
+
+
+class GlossaryImport(models.Model):
+    """An uploaded glossary on its way into the bank: previewed, imported, and perhaps undone."""
+
+    class State(models.TextChoices):
+        PREVIEW = "preview", _("Not imported yet")
+        IMPORTED = "imported", _("Imported")
+        UNDONE = "undone", _("Undone")
+
+    class Conflicts(models.TextChoices):
+        KEEP = "keep", _("Keep the bank's values, and add other translations as synonyms")
+        REPLACE = "replace", _("Take the file's values")
+        SKIP = "skip", _("Leave those entries as they are")
+
+    bank = models.ForeignKey("banks.Bank", on_delete=models.CASCADE, related_name="glossary_imports")
+    job = models.ForeignKey("jobs.Job", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=upload_path)
+    size = models.PositiveBigIntegerField(default=0)
+    format = models.CharField(max_length=20, blank=True)
+    layout = models.JSONField(default=dict, blank=True, help_text="How a table is read.")
+    report = models.JSONField(default=dict, blank=True, help_text="What would change, or what did.")
+    conflicts = models.CharField(max_length=10, choices=Conflicts, default=Conflicts.KEEP)
+    state = models.CharField(max_length=10, choices=State, default=State.PREVIEW)
+    batch = models.UUIDField(default=uuid4, help_text="Marks its changes in the bank's history.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpora:glossary", args=[self.bank.slug, self.pk])

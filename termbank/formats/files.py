@@ -1,0 +1,153 @@
+"""A file to read, wherever it lies: on disk, in an archive or in the application's storage."""
+
+import codecs
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import chardet
+
+from aligner.errors import UserError
+from termbank.formats import limits
+
+_HEAD_SIZE = 1 << 20
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"]
+_ENCODINGS += [f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)]
+_LITTER = {"thumbs.db", "desktop.ini"}
+
+
+@dataclass
+class InputFile:
+    name: str
+    size: int
+    opener: Callable[[], IO[bytes]]
+    _stream: IO[bytes] | None = field(default=None, init=False, repr=False)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def fraction_read(self) -> float:
+        return self._stream.tell() / self.size if self._stream and self.size else 1.0
+
+    def error(self, problem: str, line: int | None = None) -> UserError:
+        return UserError(f"{self.name}, line {line}: {problem}." if line else f"{self.name} {problem}.")
+
+    def check_size(self, limit: int = limits.FILE_SIZE) -> None:
+        if self.size > limit:
+            raise self.error(f"is larger than the limit of {limits.in_words(limit)}; split it into smaller files")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        self.check_size()
+        try:
+            with self.opener() as self._stream:
+                yield self._stream
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise self.error("is damaged or cut short") from error
+        finally:
+            self._stream = None
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(_HEAD_SIZE)
+
+    @cached_property
+    def encoding(self) -> str:
+        encoding = chardet.detect(self.head, max_bytes=_HEAD_SIZE, include_encodings=_ENCODINGS)["encoding"]
+        if not encoding:
+            raise self.error("is not text, nor in any format that Termbank reads")
+        return encoding
+
+    @cached_property
+    def start(self) -> str:
+        """The first part of the text, to tell its format and layout by."""
+        return codecs.getincrementaldecoder(self.encoding)("replace").decode(self.head)
+
+    def lines(self) -> Iterator[str]:
+        """Lines end at CR or LF only: a form feed or U+2028 inside a segment must not shift an alignment."""
+        encoding = self.encoding
+        with self.open() as stream:
+            try:
+                yield from io.TextIOWrapper(stream, encoding)
+            except UnicodeError as error:
+                raise self.error(f"starts as {encoding} but mixes in another encoding; save it as UTF-8") from error
+
+    def text(self) -> str:
+        self.check_size(limits.DOCUMENT_SIZE)
+        return "".join(self.lines())
+
+
+Readable = InputFile | Path | str
+
+
+def as_file(source: Readable) -> InputFile:
+    if isinstance(source, InputFile):
+        return source
+    path = Path(source)
+    if not path.exists():
+        raise UserError(f"{path} does not exist.")
+    if path.is_dir():
+        raise UserError(f"{path} is a folder; name a file in it.")
+    if not path.is_file():  # a pipe can be read only once
+        data = path.read_bytes()
+        return InputFile(str(path), len(data), partial(io.BytesIO, data))
+    return InputFile(str(path), path.stat().st_size, partial(path.open, "rb"))
+
+
+def is_litter(name: str) -> bool:
+    """Hidden files, and what Windows, macOS and Office leave in folders."""
+    parts = PurePosixPath(name).parts
+    hidden = any(part == "__MACOSX" or (part.startswith((".", "~$")) and part != "..") for part in parts)
+    return hidden or not parts or parts[-1].lower() in _LITTER
+
+
+def check_count(count: int) -> None:
+    if count > limits.FILES:
+        raise UserError(f"There are {count:,} files, and the limit is {limits.FILES:,} at a time.")
+
+
+def check_archive(file: InputFile, archive: zipfile.ZipFile, limit: int) -> None:
+    # zipfile never gives more of a member than its stated size, so the stated sizes can be trusted.
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        raise file.error(f"unpacks to more than the limit of {limits.in_words(limit)}")
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise file.error("is protected by a password")
+
+
+def archive_members(file: InputFile) -> Iterator[InputFile]:
+    """Members are read in place, and only while this iterator is open: none of their names becomes a path."""
+    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+        check_archive(file, archive, limits.UNPACKED_SIZE)
+        members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+        names = sorted(name for name in members if not name.endswith("/") and not is_litter(name))
+        check_count(len(names))
+        if not names:
+            raise file.error("is an archive with no files in it")
+        if any(member.compress_type not in (0, 8, 12, 14) for member in members.values()):
+            raise file.error("is compressed in a way that Termbank cannot unpack; zip it with the usual method")
+        for name in names:
+            yield InputFile(name, members[name].file_size, partial(archive.open, members[name]))
+
+
+def walk(sources: Iterable[Readable]) -> Iterator[InputFile]:
+    """Every file named, and those inside the folders and ZIP archives named."""
+    from termbank.formats.readers.detect import is_archive
+
+    for source in sources:
+        paths: list[Readable] = [source]
+        if not isinstance(source, InputFile) and (folder := Path(source)).is_dir():
+            inside = (path for path in sorted(folder.rglob("*")) if path.is_file())
+            paths = [path for path in inside if not is_litter(path.relative_to(folder).as_posix())]
+            if not paths:
+                raise UserError(f"{folder} is a folder with no files in it.")
+        for file in map(as_file, paths):
+            yield from archive_members(file) if is_archive(file) else [file]

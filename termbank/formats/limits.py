@@ -1,0 +1,14 @@
+"""The most that an import takes. Each limit is far above real use and is checked before the work it guards."""
+
+MEGABYTE = 1024**2
+FILE_SIZE = 2048 * MEGABYTE
+DOCUMENT_SIZE = 200 * MEGABYTE  # formats that are read whole: DOCX, PDF, HTML, XLSX, PO and glossaries
+UNPACKED_SIZE = 4096 * MEGABYTE
+UNPACKED_DOCUMENT_SIZE = 1024 * MEGABYTE  # what a DOCX or a workbook may unpack to
+FILES = 5_000
+SEGMENT_LENGTH = 50_000
+TERM_LENGTH = 500
+
+
+def in_words(size: int) -> str:
+    return f"{size // MEGABYTE // 1024} GB" if size >= 1024 * MEGABYTE else f"{size // MEGABYTE} MB"

@@ -1,0 +1,182 @@
+"""Segment pairs from any parallel format, streamed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from aligner.text.normalize import clean
+from termbank.formats import identify, limits
+from termbank.formats.entries import Entry, Term
+from termbank.formats.files import InputFile, Readable, as_file
+from termbank.formats.languages import common_tag, find_pair, list_languages, same_language
+from termbank.formats.markup import plain_segment
+from termbank.formats.readers.detect import MEMORIES, TABLES, TERMBASES, detect_format, format_name
+from termbank.formats.readers.glossary import wrong_language
+from termbank.formats.readers.headers import SOURCE, TARGET
+from termbank.formats.readers.layout import guess_layout
+from termbank.formats.readers.po import read_po
+from termbank.formats.readers.tables import guess_delimiter, sample_lines
+from termbank.formats.readers.tmx import read_tmx
+from termbank.formats.readers.units import Unit
+from termbank.formats.readers.xliff import read_xliff
+from termbank.formats.screening import Pair, Screen
+
+MEMORY_READERS = {"tmx": read_tmx, "xliff": read_xliff, "po": read_po}
+_SAMPLE = 300
+
+
+def is_parallel(file: InputFile, kind: str) -> bool:
+    """Whether this one file holds both languages."""
+    if kind == "txt":
+        lines = sample_lines(file)
+        return sum("\t" in line.strip() for line in lines) > len(lines) / 2 or guess_delimiter(file, kind) != "\t"
+    return kind in MEMORIES | TABLES
+
+
+def read_pairs(path: Readable, source: str, target: str) -> Iterator[tuple[str, str]]:
+    """The file's usable pairs, as plain text. Use `file_pairs` and a `Screen` to learn what is set aside."""
+    file = as_file(path)
+    return screened(file, file_pairs(file, source, target), Screen(source, target))
+
+
+def screened(file: InputFile, pairs: Iterator[Pair], screen: Screen) -> Iterator[tuple[str, str]]:
+    """Finding nothing is a failure, unless all was imported before."""
+    before = screen.counts.copy()
+    passed = screen.passed(pairs)
+    if first := next(passed, None):
+        yield first
+        yield from passed
+    elif screen.counts["duplicate"] == before["duplicate"]:
+        raise file.error(f"has no usable sentence pairs ({screen.summary(before) or 'it holds no segments'})")
+
+
+def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
+    kind = detect_format(file)
+    if kind in MEMORIES:
+        return _select(file, _named(file, MEMORY_READERS[kind](file), source, target), source, target)
+    if kind in TABLES or is_parallel(file, kind):
+        return _table_pairs(file, kind, source, target)
+    if kind in TERMBASES:
+        raise file.error(f"is a glossary ({format_name(kind)}), not parallel text; import it as a glossary")
+    raise file.error(f"is {format_name(kind)} in one language; parallel text needs its translation too")
+
+
+def _pair(file: InputFile, source: str, target: str, line: int, flaw: str = "") -> Pair:
+    if len(source) > limits.SEGMENT_LENGTH or len(target) > limits.SEGMENT_LENGTH:
+        raise file.error(f"a segment is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", line)
+    return Pair(plain_segment(source), plain_segment(target), line, flaw)
+
+
+def _named(file: InputFile, units: Iterator[Unit], source: str, target: str) -> Iterator[Unit]:
+    """PO and XLIFF often leave a language out. Then the words say which of the two it is, if either."""
+    head = list(islice(units, _SAMPLE))
+    if not head or len(head[0].languages) != 2 or all(head[0].languages):
+        return chain(head, units)
+    declared = head[0].languages
+    samples = [identify.sample([unit.texts[side] for unit in head if unit.languages == declared]) for side in (0, 1)]
+    swapped = same_language(declared[0], target) or same_language(declared[1], source)
+    if not any(declared):
+        swapped = [identify.best_language(text, [source, target]) for text in samples] == [target, source]
+    names = []
+    for code, text, expected in zip(declared, samples, (target, source) if swapped else (source, target), strict=True):
+        found = None if code else identify.other_language(text, expected)
+        if found == "":
+            raise wrong_language(file, text, expected)
+        names.append(code or found or expected)
+    languages = tuple(names)
+    return (unit._replace(languages=languages) if unit.languages == declared else unit for unit in chain(head, units))
+
+
+def _select(file: InputFile, units: Iterator[Unit], source: str, target: str) -> Iterator[Pair]:
+    """Take each unit's two sides by language, never by place."""
+    places: dict[tuple[str, ...], tuple[int | None, int | None]] = {}
+    for languages, texts, line, confirmed in units:
+        if languages not in places:
+            places[languages] = find_pair(languages, source, target)
+        first, second = places[languages]
+        if first is not None and second is not None:
+            yield _pair(file, texts[first], texts[second], line, "" if confirmed else "unconfirmed")
+        else:
+            alone = len(texts) < 2 and (first, second) != (None, None)
+            sides = ["" if at is None else clean(texts[at][:300]) for at in (first, second)]
+            yield Pair(sides[0], sides[1], line, "untranslated" if alone else "other-language")
+    if places and all(None in found for found in places.values()):
+        raise _no_such_pair(file, [code for languages in places for code in languages], source, target)
+
+
+def _no_such_pair(file: InputFile, found: Sequence[str], source: str, target: str) -> Exception:
+    holds = list_languages(filter(None, found)) or "no language that it names"
+    return file.error(f"has no pairs in {list_languages([source, target])}; it holds {holds}")
+
+
+def _table_pairs(file: InputFile, kind: str, source: str, target: str) -> Iterator[Pair]:
+    layout = guess_layout(file, kind, [source, target], corpus=True)
+    places = layout.term_places
+    if len(places) < 2:
+        raise file.error("has one column of text, and parallel text needs two, parted by a tab")
+    first, second = find_pair([layout.columns[at].language for at in places], source, target)
+    if first is None or second is None:
+        raise _no_such_pair(file, [code for code in layout.languages if code not in (SOURCE, TARGET)], source, target)
+    first, second, width = places[first], places[second], len(layout.columns)
+    names = [layout.columns[first].name, layout.columns[second].name]
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        for line, cells in layout.rows(file):
+            if line >= layout.start and any(cells):
+                cells += [""] * (width - len(cells))
+                if [cells[first], cells[second]] != names:
+                    yield line, cells
+
+    sample = [cells for _, cells in islice(rows(), _SAMPLE)]
+    if not layout.declared:
+        _check_languages(file, [[cells[at] for cells in sample] for at in (first, second)], source, target)
+    # A stray delimiter inside a sentence pushes its end into a column that other rows leave empty.
+    third_column = width > 2 and (layout.header or 5 * sum(any(cells[2:]) for cells in sample) > len(sample))
+    for line, cells in rows():
+        shifted = len(cells) > 2 and layout.delimiter and not third_column and any(map(str.strip, cells[2:]))
+        yield _pair(file, cells[first], cells[second], line, "misaligned" if shifted else "")
+
+
+def _check_languages(file: InputFile, sides: Sequence[Sequence[str]], source: str, target: str) -> None:
+    samples = [identify.sample(texts) for texts in sides]
+    found = [identify.other_language(text, code) for text, code in zip(samples, (source, target), strict=True)]
+    if found != [None, None]:
+        codes = [expected if code is None else code for code, expected in zip(found, (source, target), strict=True)]
+        seems = list_languages(filter(None, codes)) if all(codes) else "other languages"
+        raise file.error(f"is not in {list_languages([source, target])}; it seems to hold {seems}")
+
+
+def line_count(file: InputFile) -> int:
+    """Blank lines at the end do not count."""
+    return max((number for number, line in enumerate(file.lines(), 1) if line.strip()), default=0)
+
+
+def in_order(first: InputFile, second: InputFile, source: str, target: str) -> tuple[InputFile, InputFile]:
+    """The source's file and then the target's: by their words, else by their names, else as given."""
+    seen = [identify.best_language(identify.sample(sample_lines(file)), [source, target]) for file in (first, second)]
+    if set(seen) != {source, target}:
+        seen = [common_tag(file.suffix[1:]) for file in (first, second)]
+    return (second, first) if seen == [target, source] else (first, second)
+
+
+def line_aligned_pairs(first: InputFile, second: InputFile, source: str, target: str) -> Iterator[Pair]:
+    first, second = in_order(first, second, source, target)
+    counts = line_count(first), line_count(second)
+    if counts[0] != counts[1]:
+        raise first.error(
+            f"has {counts[0]:,} lines and {second.name} has {counts[1]:,}, so they are not line-aligned; "
+            "to have their sentences aligned, import them as translated documents"
+        )
+    for file, language in ((first, source), (second, target)):
+        if identify.other_language(text := identify.sample(sample_lines(file)), language) is not None:
+            raise wrong_language(file, text, language)
+    for line, texts in enumerate(islice(zip_longest(first.lines(), second.lines(), fillvalue=""), counts[0]), 1):
+        yield _pair(first, *texts, line)
+
+
+def memory_entries(file: InputFile, kind: str, languages: Sequence[str]) -> Iterator[Entry]:
+    """Google, Amazon, Azure and memoQ all take glossaries as TMX or XLIFF."""
+    units = MEMORY_READERS[kind](file)
+    for unit in _named(file, units, *languages[:2]) if len(languages) > 1 else units:
+        named = zip(unit.languages, map(clean, unit.texts), strict=True)
+        terms = [Term(code or (TARGET if at else SOURCE), text) for at, (code, text) in enumerate(named) if text]
+        yield Entry(terms if unit.confirmed else terms[:1], line=unit.line)

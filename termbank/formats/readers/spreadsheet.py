@@ -1,0 +1,109 @@
+"""Glossary entries from the rows of a table."""
+
+import re
+from collections.abc import Iterator
+
+from aligner.text.normalize import clean
+from termbank.formats.entries import Entry, Term
+from termbank.formats.files import InputFile
+from termbank.formats.languages import declared_language
+from termbank.formats.readers.fields import ENTRY_FIELDS, keep, set_entry_field, set_term_field, squeeze
+from termbank.formats.readers.layout import Layout
+from termbank.formats.readers.tables import DELIMITERS, Row
+from termbank.formats.writers.fields import unguard_cell
+
+_BRACKETED = re.compile(r"(?:^|\s)[(\[]([^()\[\]]+)[)\]](?=\s|$)")
+_ROW_NUMBERS = {"entryid"}  # memoQ's Entry_ID counts rows
+
+
+def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
+    """One entry a row, except that rows with the same id are one entry, wherever they stand."""
+    reader = _RowReader(file, layout)
+    by_id: dict[str, Entry] = {}
+    entries = []
+    for row in layout.rows(file):
+        if row.line < layout.start or not any(row.cells) or reader.is_noise(row):
+            continue
+        entry = reader.entry(row)
+        if entry.id in by_id:
+            _merge(by_id[entry.id], entry)
+        elif entry.terms:
+            entries.append(entry)
+            if entry.id:
+                by_id[entry.id] = entry
+    return iter(entries)
+
+
+class _RowReader:
+    def __init__(self, file: InputFile, layout: Layout) -> None:
+        self.file, self.layout = file, layout
+        columns, places = layout.columns, layout.term_places
+        self.terms = [(at, columns[at].language) for at in places]
+        self.language_place = next((at for at, column in enumerate(columns) if column.field == "language"), None)
+        self.separator = re.compile(f"[{re.escape(layout.separators)}]") if layout.separators else None
+        self.header = [squeeze(columns[at].name) for at in places] if layout.header else None
+        self.fields = []
+        for at, column in enumerate(columns):
+            if column.field in ("term", "language", "ignore") or squeeze(column.name) in _ROW_NUMBERS:
+                continue
+            own = [place for place in places if columns[place].language == column.language]
+            owner = max((place for place in own if place < at), default=own[0] if own else None)
+            self.fields.append((at, column.name or f"column {at + 1}", column.field, owner))
+
+    def is_noise(self, row: Row) -> bool:
+        """An OmegaT comment, or the header again where two files were joined."""
+        if self.header is None:
+            return row.cells[0].startswith("# ") and not any(row.cells[1:]) and len(self.terms) > 1
+        cells = (row.cells[at] if at < len(row.cells) else "" for at, _ in self.terms)
+        return all(len(cell) < 40 and squeeze(cell) == name for cell, name in zip(cells, self.header, strict=True))
+
+    def entry(self, row: Row) -> Entry:
+        cells = self._cells(row)
+        entry = Entry([], line=row.line)
+        named = declared_language(cells[self.language_place]) if self.language_place is not None else ""
+        held = {
+            at: self._terms(cells[at], named if len(self.terms) == 1 and named else code) for at, code in self.terms
+        }
+        entry.terms = [term for terms in held.values() for term in terms]
+        for at, name, field, owner in self.fields:
+            if not (value := cells[at]):
+                continue
+            if field == "id":
+                entry.id = clean(value)
+            elif (field in ENTRY_FIELDS and (owner is None or field != "note")) or (owner is None and field == "extra"):
+                set_entry_field(entry, name, value, field)
+            elif terms := (entry.terms if owner is None else held[owner]):
+                values = value.split("|") if len(terms) == value.count("|") + 1 else [value] * len(terms)
+                for term, part in zip(terms, values, strict=True):
+                    set_term_field(term, name, part, field)
+            elif field in ("note", "example", "extra") and clean(value):
+                keep(entry.extra, name, clean(value))
+        return entry
+
+    def _cells(self, row: Row) -> list[str]:
+        layout, width = self.layout, len(self.layout.columns)
+        cells = row.cells + [""] * (width - len(row.cells))
+        if len(cells) > width and layout.header and layout.delimiter and any(map(str.strip, cells[width:])):
+            mark = DELIMITERS[layout.delimiter]
+            problem = f"there are more cells than the header's {width}; put quotes round a cell that holds a {mark}"
+            raise self.file.error(problem, row.line)
+        return [unguard_cell(cell) for cell in cells] if layout.delimiter and layout.header else cells
+
+    def _terms(self, cell: str, language: str) -> list[Term]:
+        terms = []
+        for text in self.separator.split(cell) if self.separator else [cell]:
+            text, note = clean(text), ""
+            if self.layout.brackets and (bare := clean(_BRACKETED.sub(" ", text))):
+                text, note = bare, "; ".join(_BRACKETED.findall(text))
+            if text:
+                terms.append(Term(language, text, note=note))
+        return terms
+
+
+def _merge(entry: Entry, row: Entry) -> None:
+    for field in ("domain", "definition", "note"):
+        set_entry_field(entry, field, getattr(row, field), field)
+    entry.do_not_translate |= row.do_not_translate
+    entry.extra = row.extra | entry.extra
+    held = {(term.language, term.text) for term in entry.terms}
+    entry.terms += [term for term in row.terms if (term.language, term.text) not in held]

@@ -1,0 +1,52 @@
+"""XLIFF 1.2 and 2.0, with the sdlxliff and mqxliff dialects."""
+
+from collections.abc import Iterator
+
+from termbank.formats.files import InputFile
+from termbank.formats.languages import declared_language
+from termbank.formats.readers.units import Unit
+from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, records
+
+
+def read_xliff(file: InputFile) -> Iterator[Unit]:
+    for unit in records(file, "trans-unit", "unit"):
+        if _inherited(unit, "translate") == "no":
+            continue
+        yield from _trans_unit(unit) if unit.tag.endswith("trans-unit") else _unit(unit)
+
+
+def _inherited(element: Element, attribute: str) -> str | None:
+    return next((value for holder in (element, *element.iterancestors()) if (value := holder.get(attribute))), None)
+
+
+def _text(element: Element | None) -> str:
+    return "" if element is None else inline_text(element)
+
+
+def _sentences(element: Element | None) -> dict[str | None, Element]:
+    marks = [] if element is None else element.iterfind(".//{*}mrk[@mtype='seg']")
+    return {mark.get("mid"): mark for mark in marks}
+
+
+def _trans_unit(unit: Element) -> Iterator[Unit]:
+    source, target = unit.find("{*}source"), unit.find("{*}target")
+    target_language = _inherited(unit, "target-language") or (None if target is None else target.get(XML_LANG))
+    languages = declared_language(_inherited(unit, "source-language")), declared_language(target_language)
+    line = unit.sourceline or 0
+    state = "" if target is None else target.get("state-qualifier", "")
+    confirmed = not state.startswith("rejected") and unit.get("{MQXliff}status") != "Rejected"
+    sources, targets = _sentences(unit.find("{*}seg-source")), _sentences(target)
+    if not (sources and targets):
+        yield Unit(languages, [_text(source), _text(target)], line, confirmed)
+        return
+    states = {seg.get("id"): seg.get("conf", "") for seg in unit.iterfind("{*}seg-defs/{*}seg")}
+    for number, sentence in sources.items():
+        rejected = states.get(number, "").startswith("Rejected")
+        yield Unit(languages, [_text(sentence), _text(targets.get(number))], line, confirmed and not rejected)
+
+
+def _unit(unit: Element) -> Iterator[Unit]:
+    languages = declared_language(_inherited(unit, "srcLang")), declared_language(_inherited(unit, "trgLang"))
+    for segment in unit.iterfind("{*}segment"):
+        texts = [_text(segment.find("{*}source")), _text(segment.find("{*}target"))]
+        yield Unit(languages, texts, segment.sourceline or 0)

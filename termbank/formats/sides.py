@@ -1,0 +1,176 @@
+"""Files, folders and archives as the aligner's input, for the commands that need no database."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aligner.errors import UserError
+from aligner.monitor import SILENT, Monitor
+from aligner.records import Side
+from aligner.text.sentences import split_sentences
+from termbank.formats import identify, limits
+from termbank.formats.files import InputFile, Readable, as_file, walk
+from termbank.formats.languages import find_pair, list_languages
+from termbank.formats.markup import plain_segment
+from termbank.formats.readers import pairs
+from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
+from termbank.formats.readers.documents import read_paragraphs
+from termbank.formats.readers.layout import guess_layout
+from termbank.formats.screening import Pair, Screen
+
+Warn = Callable[[str], None]
+
+
+def to_standard_error(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@dataclass
+class Text:
+    name: str
+    language: str
+    sentences: list[str]
+
+
+def read_text(file: InputFile, languages: Sequence[str]) -> Text:
+    """A document's sentences, and which of the languages it is in."""
+    paragraphs = read_paragraphs(file, languages)
+    sample = identify.sample(paragraphs, size=2000)
+    language = identify.best_language(sample, languages) or identify.named_language(file.name, languages)
+    if len(languages) == 1 or not language:
+        fitting = [code for code in languages if identify.other_language(sample, code) is None]
+        if len(fitting) > 1:
+            raise file.error(f"could be in {list_languages(fitting, 'or')}; end its name with the language's code")
+        language = fitting[0] if fitting else languages[0]
+    if (other := identify.other_language(sample, language)) is not None:
+        seems = f"; it seems to be in {list_languages([other])}" if other else ""
+        raise file.error(f"is not in {list_languages(languages, 'or')}{seems}")
+    sentences = [sentence for paragraph in paragraphs for sentence in split_sentences(paragraph, language)]
+    if any(len(sentence) > limits.SEGMENT_LENGTH for sentence in sentences):
+        raise file.error(f"has a sentence longer than the limit of {limits.SEGMENT_LENGTH:,} characters")
+    return Text(file.name, language, sentences)
+
+
+class _Failures:
+    """One bad file fails alone; when no file is left, the first failure is the error."""
+
+    def __init__(self, warn: Warn) -> None:
+        self.errors: list[UserError] = []
+        self.warn = warn
+
+    def settle(self, found_something: bool) -> None:
+        for error in self.errors[0 if found_something else 1 :]:
+            self.warn(f"Skipped: {error}")
+        if not found_something:
+            raise self.errors[0] if self.errors else UserError("The files hold no text.")
+
+
+def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard_error) -> Side:
+    """The sentences of documents, or one language's side of parallel files."""
+    texts: list[str] = []
+    documents: list[int] = []
+    failures = _Failures(warn)
+    for file in walk(paths):
+        try:
+            kind = detect_format(file)
+            both = kind in MEMORIES | TABLES
+            sentences = _one_side(file, kind, language) if both else read_text(file, [language]).sentences
+        except UserError as error:
+            failures.errors.append(error)
+            continue
+        texts += sentences
+        documents += [documents[-1] + 1 if documents else 0] * len(sentences)
+    failures.settle(bool(texts))
+    return Side(language, texts, documents)
+
+
+def _one_side(file: InputFile, kind: str, language: str) -> list[str]:
+    texts, found = [], set()
+    if kind in MEMORIES:
+        for unit in pairs.MEMORY_READERS[kind](file):
+            found.update(unit.languages)
+            at, _ = find_pair(unit.languages, language, "")
+            texts.append(unit.texts[at] if at is not None else unit.texts[0] if unit.languages[:1] == ("",) else "")
+    else:
+        layout = guess_layout(file, kind, [language], corpus=True)
+        found.update(layout.languages if layout.declared else [])
+        at, _ = find_pair([column.language * (column.field == "term") for column in layout.columns], language, "")
+        rows = (row.cells for row in layout.rows(file) if row.line >= layout.start)
+        texts = [cells[at] for cells in rows if at is not None and at < len(cells)]
+    texts = list(dict.fromkeys(filter(None, map(plain_segment, texts))))
+    if not texts or identify.other_language(identify.sample(texts), language) is not None:
+        holds = list_languages(sorted(found - {""}))
+        raise file.error(f"has no text in {list_languages([language])}" + (f"; it holds {holds}" if holds else ""))
+    return texts
+
+
+def parallel_sides(
+    paths: Sequence[Readable],
+    source: str,
+    target: str,
+    warn: Warn = to_standard_error,
+    *,
+    encoder: str | None = None,
+    monitor: Monitor = SILENT,
+) -> tuple[Side, Side]:
+    """Parallel files, two line-aligned text files, or translated documents, which are paired and aligned here."""
+    screen, failures = Screen(source, target), _Failures(warn)
+    groups: list[list[tuple[str, str]]] = []
+    texts: list[Text] = []
+    if two := _two_plain_files(paths):
+        groups.append(list(pairs.screened(two[0], pairs.line_aligned_pairs(*two, source, target), screen)))
+    for file in walk([] if two else paths):
+        seen = screen.seen.copy() if groups else set()
+        try:
+            kind = detect_format(file)
+            if pairs.is_parallel(file, kind) or kind not in ("txt", "markdown", "html", "docx", "pdf"):
+                groups.append(list(pairs.screened(file, pairs.file_pairs(file, source, target), screen)))
+            else:
+                texts.append(read_text(file, [source, target]))
+        except UserError as error:
+            screen.seen = seen
+            failures.errors.append(error)
+    groups += [list(screen.passed(found)) for found in _aligned(texts, source, encoder, monitor, failures)]
+    failures.settle(any(groups))
+    if screen.counts:
+        warn(f"Set aside: {screen.summary()}.")
+    documents = [number for number, group in enumerate(groups) for _ in group]
+    return (
+        Side(source, [pair[0] for group in groups for pair in group], documents),
+        Side(target, [pair[1] for group in groups for pair in group], documents),
+    )
+
+
+def _two_plain_files(paths: Sequence[Readable]) -> tuple[InputFile, InputFile] | None:
+    if len(paths) != 2 or not all(isinstance(path, InputFile) or Path(path).is_file() for path in paths):
+        return None
+    first, second = map(as_file, paths)
+    try:
+        plain = all(detect_format(file) == "txt" and not pairs.is_parallel(file, "txt") for file in (first, second))
+    except UserError:
+        return None
+    return (first, second) if plain else None
+
+
+def _aligned(
+    texts: list[Text], source: str, encoder_name: str | None, monitor: Monitor, failures: _Failures
+) -> Iterator[Iterator[Pair]]:
+    originals = [text for text in texts if text.language == source]
+    translations = [text for text in texts if text.language != source]
+    paired: set[int] = set()
+    if originals and translations:
+        from aligner.sentence_alignment import align_sentences, pair_documents
+
+        from aligner.encoder import Encoder
+
+        encoder = Encoder(encoder_name)
+        sides = ([(text.name, text.sentences) for text in side] for side in (originals, translations))
+        for first, second, _ in pair_documents(*sides, encoder, monitor):
+            original, translation = originals[first], translations[second]
+            paired |= {id(original), id(translation)}
+            links = align_sentences(original.sentences, translation.sentences, encoder, monitor)
+            yield (Pair(*link.texts(original.sentences, translation.sentences)) for link in links)
+    for text in texts:
+        if id(text) not in paired:
+            failures.errors.append(UserError(f"{text.name} is in one language, and no file given translates it."))
