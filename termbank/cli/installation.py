@@ -12,7 +12,7 @@ from aligner.errors import UserError
 
 
 def connect() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "termbank.settings"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termbank.settings")
     django.setup()
     try:
         connection.ensure_connection()

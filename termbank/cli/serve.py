@@ -24,11 +24,13 @@ def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) ->
     from django.core.management import call_command
 
     from termbank.backups.schema import migrate
+    from termbank.formats.limits import FILE_SIZE
     from termbank.jobs.supervisor import workers
     from termbank.wsgi import application
 
     migrate()
     options: dict[str, Any] = {"threads": 8, "ident": "", "asyncore_use_poll": True, "connection_limit": 500}
+    options["max_request_body_size"] = 2 * FILE_SIZE  # past the limit for a file, so that the page can explain it
     if settings.BEHIND_PROXY:
         options |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     with until_stopped(), workers([] if args.no_workers else SLOTS):

@@ -7,7 +7,9 @@ from termbank.jobs.registry import SLOTS
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--queue", choices=SLOTS, help="gpu takes model work, on the CPU if need be; short takes the rest (default: both)"
+        "--queue",
+        choices=SLOTS,
+        help="gpu takes model work, on the CPU if need be; short takes the rest (default: both)",
     )
 
 

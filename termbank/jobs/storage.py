@@ -29,3 +29,8 @@ def delete_folder(folder: str) -> None:
         for name in default_storage.listdir(folder)[1]:
             default_storage.delete(f"{folder}/{name}")
         default_storage.delete(folder)
+
+
+def delete(*names: str) -> None:
+    for name in names:
+        default_storage.delete(name)

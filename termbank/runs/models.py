@@ -21,7 +21,7 @@ class Run(models.Model):
     top = models.PositiveSmallIntegerField(default=5)
     encoder = models.CharField(max_length=255, blank=True)
     timings = models.JSONField(default=list, blank=True)  # [stage, seconds] in order
-    results = models.FileField(blank=True)  # every proposal, as `termbank align` writes them
+    results = models.FileField(blank=True)  # every proposal as it was found, also those kept out of the queue
     found = models.PositiveIntegerField(default=0)
     queued = models.PositiveIntegerField(default=0)  # of those found, how many were new or changed
     created_at = models.DateTimeField(default=timezone.now)
@@ -59,6 +59,12 @@ class FoundTerm(models.Model):
         return self.text
 
 
+class CandidateQuerySet(models.QuerySet["Candidate"]):
+    def unread(self) -> "CandidateQuerySet":
+        """Cards that wait in the queue and are on nobody's screen."""
+        return self.filter(state=Candidate.State.PENDING).exclude(lease__expires__gt=timezone.now())
+
+
 class Candidate(FoundTerm):
     """A source term: one card of the review queue."""
 
@@ -80,6 +86,8 @@ class Candidate(FoundTerm):
     vector = models.BinaryField(default=b"", blank=True)
     note = models.TextField(blank=True)  # why it is in the queue
     state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
+
+    objects = CandidateQuerySet.as_manager()
 
     class Meta:
         indexes = [

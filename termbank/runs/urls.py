@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from termbank.runs import views
 
 app_name = "runs"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.run_list, name="list"),
+    path("new/", views.new, name="new"),
+    path("enrich/", views.enrich, name="enrich"),
+    path("<int:pk>/", views.detail, name="detail"),
+    path("<int:pk>/delete/", views.delete, name="delete"),
+]

@@ -1,0 +1,119 @@
+"""What a worker does for a run."""
+
+import csv
+from collections.abc import Callable
+from io import StringIO
+from typing import TypeVar
+
+from aligner.pipeline import align
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.monitor import Monitor
+from aligner.records import Card, Kind, Request, Side
+from termbank.banks.entries import usable_pairs
+from termbank.corpora.models import CorpusQuerySet
+from termbank.corpora.texts import load_sides
+from termbank.formats.languages import language_name
+from termbank.jobs.monitor import JobMonitor
+from termbank.review.decisions import decisions_for
+from termbank.review.queue import publish
+from termbank.runs.cards import as_rows, save_rows
+from termbank.runs.models import Run
+from termbank.runs.services import discard_hidden, request_rerank
+from termbank.runs.sharing import SharedEncoder
+
+T = TypeVar("T")
+
+EARLY_CARDS = 300
+CARDS_IN_BATCH = 100  # small, so that translators never wait long for SQLite's one write lock
+
+
+class Alignment(Monitor):
+    """One attempt at a run. It is also the aligner's monitor, so that it can show cards early."""
+
+    def __init__(self, run: Run, monitor: JobMonitor) -> None:
+        self.run, self.monitor = run, monitor
+        self.progress(_("Reading the corpora"))
+        # Saved, because the later stages only fit the very text and decisions that they were computed from.
+        self.request, self.source_ids, self.target_ids = self.stage("run inputs", lambda: gather(run))
+
+    def progress(self, stage: str, fraction: float = 0.0) -> None:
+        self.monitor.progress(stage, fraction)
+
+    def stage(self, name: str, compute: Callable[[], T]) -> T:
+        return self.monitor.stage(name, compute)
+
+    def preview(self, cards: Callable[[], list[Card]]) -> None:
+        self.stage("run early cards", lambda: self.show(cards()[:EARLY_CARDS], _("Saving the first cards")))
+
+    def finish(self) -> dict[str, int]:
+        run = self.run
+        run.job.shares.all().delete()
+        encoder = SharedEncoder(self.monitor.job)
+        cards = self.stage("run cards", lambda: align(self.request, encoder, self))
+        self.show(cards, _("Saving the cards"))
+        earlier = run.results.name
+        run.results.save(f"runs/{run.pk}.tsv", ContentFile(as_table(cards).encode()), save=False)
+        self.progress(_("Finishing"))
+        run.found, run.encoder = len(cards), encoder.name
+        run.timings = [[stage, round(seconds, 1)] for stage, seconds in self.monitor.timings.items()]
+        run.save(update_fields=["results", "found", "encoder", "timings"])
+        if earlier:
+            run.results.storage.delete(earlier)
+        if decisions_for(run.bank, run.source_language, run.target_language) != self.request.decisions:
+            request_rerank(run.bank, run.source_language, run.target_language)
+        return {"parts_shared": encoder.parts_shared}
+
+    def show(self, cards: list[Card], stage: str) -> None:
+        """Write the cards while hidden, then let them into the review queue together."""
+        discard_hidden(self.run)
+        for start in range(0, len(cards), CARDS_IN_BATCH):
+            self.progress(stage, start / len(cards))
+            batch = cards[start : start + CARDS_IN_BATCH]
+            rows = [as_rows(card, self.run, self.source_ids, self.target_ids) for card in batch]
+            with transaction.atomic():
+                self.monitor.confirm()
+                save_rows(rows)
+        self.monitor.confirm()
+        publish(self.run)
+        Run.objects.filter(pk=self.run.pk).update(queued=self.run.candidates.count())
+
+
+def gather(run: Run) -> tuple[Request, list[int], list[int]]:
+    languages = run.source_language, run.target_language
+    corpora = run.corpora.visible()
+    if not corpora:
+        raise UserError(_("The run's corpora have been deleted."))
+    source, target = load_sides(corpora, *languages)
+    for side in (source, target):
+        if not side.texts and not (side is source and run.terms and run.kind == Kind.LISTS):
+            raise UserError(_("The run's corpora hold no %s text.") % language_name(side.language))
+
+    def optional(chosen: CorpusQuerySet) -> tuple[Side, Side] | None:
+        return load_sides(chosen, *languages) if chosen else None
+
+    request = Request(
+        Kind(run.kind),
+        source,
+        target,
+        terms=run.terms or None,
+        seeds=usable_pairs(run.bank, *languages),
+        decisions=decisions_for(run.bank, *languages),
+        top=run.top,
+        method=run.method,
+        general=optional(run.general_corpora.visible()),
+        corpus=optional(run.training_corpora.visible()),
+    )
+    return request, source.segment_ids, target.segment_ids
+
+
+def as_table(cards: list[Card]) -> str:
+    table = StringIO()
+    writer = csv.writer(table, delimiter="\t")
+    writer.writerow(["source", "target", "confidence"])
+    for card in cards:
+        writer.writerows([card.source.text, row.target.text, f"{row.confidence:.4f}"] for row in card.proposals)
+    return table.getvalue()

@@ -1,0 +1,52 @@
+"""The jobs of this app. The web process loads this file too, so each job imports its own libraries."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from termbank.jobs import storage
+from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor, Stopped
+from termbank.jobs.registry import handler
+from termbank.runs.services import discard_hidden
+
+
+@handler("run", title=_("Run"), queue="gpu", cleanup=lambda job: discard_hidden(job.run))
+def run(job: Job, monitor: JobMonitor) -> dict[str, Any]:
+    from termbank.runs.aligning import Alignment
+
+    return Alignment(job.run, monitor).finish()
+
+
+@handler("encode", title=_("Part of a run"), queue="gpu")
+def encode(job: Job, monitor: JobMonitor) -> None:
+    from aligner.encoder import ENCODING, Encoder
+    from termbank.runs.sharing import encode_part
+
+    path, encoder, layer = job.payload["path"], Encoder(job.payload["encoder"]), job.payload["layer"]
+    try:
+        part = storage.load(f"{path}.in")
+    except FileNotFoundError:
+        raise Stopped from None  # the run has done this part itself
+    vectors = encode_part(encoder, part, layer, monitor, lambda done: monitor.progress(ENCODING, done))
+    monitor.confirm()
+    storage.save(f"{path}.out", vectors)
+
+
+@handler("rerank", title=_("Learning from decisions"))
+def rerank(job: Job, monitor: JobMonitor) -> None:
+    from termbank.runs.reranking import rerank_queue
+
+    row = Job.objects.held(job)
+    row.update(result={})
+    while True:
+        rerank_queue(job.bank, job.payload["source"], job.payload["target"], monitor)
+        if not row.filter(result__again=True).update(result={}):
+            return
+
+
+@handler("enrich", title=_("Filling in terms"), queue="gpu")
+def enrich(job: Job, monitor: JobMonitor) -> dict[str, Any]:
+    from termbank.runs.enriching import enrich_bank
+
+    return {"entries": enrich_bank(job, monitor)}

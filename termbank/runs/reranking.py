@@ -1,0 +1,71 @@
+"""Order the review queue again in the light of the decisions, from the evidence that the cards carry."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from aligner.ranking.learning import rerank
+from django.db import connection, transaction
+
+from aligner.records import Card
+from termbank.banks.models import Bank
+from termbank.jobs.monitor import JobMonitor
+from termbank.review.decisions import decisions_for
+from termbank.runs.cards import as_card
+from termbank.runs.models import Candidate, CandidateQuerySet, Proposal
+
+# A pass takes the head of the queue, so that it lasts seconds. The rest gets its turn as the head is decided.
+WAITING_CARDS = 5000
+DECIDED_CARDS = 5000
+CARDS_IN_BATCH = 200
+NOTICEABLE = 0.002
+
+
+def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> None:
+    # Cards sent by hand carry no evidence, and keep their place.
+    cards = Candidate.objects.filter(bank=bank, source_language=source, target_language=target, confidence__gt=0)
+    waiting = cards.filter(state=Candidate.State.PENDING).order_by("-confidence", "pk")[:WAITING_CARDS]
+    decided = cards.filter(state__in=[Candidate.State.ACCEPTED, Candidate.State.REJECTED]).order_by("-pk")
+    rows = {row.text: row for row in [*decided[:DECIDED_CARDS], *waiting]}
+    if not any(row.state == Candidate.State.PENDING for row in rows.values()):
+        return
+    proposals = defaultdict(list)
+    for proposal in Proposal.objects.filter(candidate__in=[row.pk for row in rows.values()]).defer("segments"):
+        proposals[proposal.candidate_id].append(proposal)
+    before = [as_card(row, proposals[row.pk]) for row in rows.values()]
+    after = rerank(before, decisions_for(bank, source, target), source, target)
+    for start in range(0, len(after), CARDS_IN_BATCH):
+        batch = {rows[card.source.text].pk: card for card in after[start : start + CARDS_IN_BATCH]}
+        with transaction.atomic():
+            monitor.confirm()
+            write(cards, batch, proposals)
+
+
+def write(cards: CandidateQuerySet, batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:
+    """Rows change in place, and not at all under someone's eyes."""
+    card_values, proposal_values = [], []
+    for pk in cards.unread().filter(pk__in=batch).values_list("pk", flat=True):
+        confidence = defaultdict(float, {row.target.text: float(row.confidence) for row in batch[pk].proposals})
+        ranked = sorted(proposals[pk], key=lambda row: -confidence[row.text])
+        changed = [
+            (rank, confidence[row.text], row.pk)
+            for rank, row in enumerate(ranked)
+            if rank != row.rank or abs(confidence[row.text] - row.confidence) > NOTICEABLE
+        ]
+        if changed:
+            proposal_values += changed
+            card_values.append((confidence[ranked[0].text], pk))
+    update(Proposal._meta.db_table, ["rank", "confidence"], proposal_values)
+    update(Candidate._meta.db_table, ["confidence"], card_values)
+
+
+def update(table: str, columns: list[str], rows: Sequence[tuple[float, ...]]) -> None:
+    """Each row ends with its id. `bulk_update` would hold the write lock while it slowly builds its SQL."""
+    if not rows:
+        return
+    values = ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
+    changes = ", ".join(f'"{name}" = new.column{number}' for number, name in enumerate(columns, 1))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET {changes} FROM (VALUES {values}) AS new WHERE id = new.column{len(columns) + 1}",
+            [value for row in rows for value in row],
+        )

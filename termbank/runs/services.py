@@ -1,0 +1,154 @@
+"""Start runs and the jobs that follow them. Pages, the API and the demo all come through here."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.records import Kind, Request, Side
+from aligner.text.normalize import clean
+from termbank.banks.entries import usable_pairs
+from termbank.banks.models import MAX_TERM_LENGTH, Bank
+from termbank.corpora.models import Corpus
+from termbank.corpora.texts import columns_for
+from termbank.formats.languages import language_name
+from termbank.jobs.models import Job
+from termbank.jobs.services import enqueue
+from termbank.jobs.storage import delete_folder
+from termbank.runs.models import Candidate, Run
+
+MAX_GIVEN_TERMS = 200_000
+MAX_TOP = 10
+
+
+def start_run(
+    *,
+    bank: Bank,
+    user: User | None,
+    corpora: Sequence[Corpus],
+    source_language: str | None = None,
+    target_language: str | None = None,
+    terms: Sequence[str] = (),
+    general_corpora: Sequence[Corpus] = (),
+    training_corpora: Sequence[Corpus] = (),
+    method: str = "auto",
+    top: int = 5,
+) -> Run:
+    """The languages default to those of the first corpus. Asking twice for the same run gives the one under way."""
+    if not corpora:
+        raise UserError(_("Choose at least one corpus."))
+    run = Run(
+        bank=bank,
+        name=Truncator(", ".join(corpus.name for corpus in corpora)).chars(200),
+        kind=corpora[0].kind,
+        source_language=source_language or corpora[0].source_language,
+        target_language=target_language or corpora[0].target_language,
+        terms=_given_terms(terms),
+        method=method,
+        top=top,
+    )
+    _check_corpora(run, corpora, [*general_corpora, *training_corpora])
+    _check_method(run, general=bool(general_corpora), training=bool(training_corpora))
+    chosen = {"corpora": corpora, "general_corpora": general_corpora, "training_corpora": training_corpora}
+    # What the corpora hold counts, so that a file added since makes another run.
+    payload = {name: sorted([corpus.pk, corpus.segment_count] for corpus in group) for name, group in chosen.items()}
+    settings = {name: getattr(run, name) for name in ("source_language", "target_language", "terms", "method", "top")}
+    with transaction.atomic():
+        Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
+        for job in bank.jobs.active().filter(kind="run", cancel_requested=False):
+            if job.payload == payload and all(getattr(job.run, name) == value for name, value in settings.items()):
+                return job.run
+        run.job = enqueue("run", bank, user, payload)
+        run.save()
+        for name, group in chosen.items():
+            getattr(run, name).set(group)
+    return run
+
+
+def _given_terms(terms: Sequence[str]) -> list[str]:
+    if len(terms) > MAX_GIVEN_TERMS:
+        raise UserError(_("A run takes at most %s given terms.") % f"{MAX_GIVEN_TERMS:,}")
+    cleaned = list(dict.fromkeys(filter(None, map(clean, terms))))
+    if long := next((term for term in cleaned if len(term) > MAX_TERM_LENGTH), None):
+        raise UserError(_("“%s…” is too long for a term; give one term a line.") % long[:40])
+    return cleaned
+
+
+def _check_corpora(run: Run, corpora: Sequence[Corpus], others: Sequence[Corpus]) -> None:
+    if run.source_language == run.target_language:
+        raise UserError(_("Choose two different languages."))
+    if any(corpus.kind != run.kind for corpus in corpora):
+        raise UserError(_("A run takes corpora of one kind: parallel text, comparable text or term lists."))
+    for corpus in [*corpora, *others]:
+        if corpus.bank_id != run.bank_id or not corpus.visible:
+            raise UserError(_("“%s” has no imported file yet.") % corpus.name)
+        if None in columns_for(corpus, run.source_language, run.target_language):
+            pair = f"{language_name(run.source_language)}–{language_name(run.target_language)}"
+            raise UserError(_("“%(name)s” is not a %(pair)s corpus.") % {"name": corpus.name, "pair": pair})
+    for corpus in others:
+        if corpus.kind == Corpus.Kind.LISTS:
+            raise UserError(_("“%s” holds term lists, and running text is needed here.") % corpus.name)
+    if not 1 <= run.top <= MAX_TOP:
+        raise UserError(_("A term can have from 1 to %d proposals.") % MAX_TOP)
+
+
+def _check_method(run: Run, *, general: bool, training: bool) -> None:
+    from aligner.methods import check
+
+    sides = Side(run.source_language, []), Side(run.target_language, [])
+    request = Request(Kind(run.kind), *sides, terms=run.terms or None, top=run.top, method=run.method)
+    request.general, request.corpus = (sides if general else None), (sides if training else None)
+    if run.method != "auto":
+        request.seeds = usable_pairs(run.bank, run.source_language, run.target_language)
+    check(request)
+
+
+def propose_for_terms(run: Run, user: User | None, terms: Sequence[str]) -> Run:
+    """Look in a run's corpora for the translations of terms that it missed."""
+    if not _given_terms(terms):
+        raise UserError(_("Give at least one term."))
+    return start_run(
+        bank=run.bank,
+        user=user,
+        corpora=list(run.corpora.visible()),
+        source_language=run.source_language,
+        target_language=run.target_language,
+        terms=terms,
+        general_corpora=list(run.general_corpora.visible()),
+    )
+
+
+def delete_run(run: Run) -> None:
+    """Its cards that nobody has touched go with it. Decisions and entries stay."""
+    if run.job.active:
+        raise UserError(_("Cancel the run before you delete it."))
+    untouched = run.candidates.unread().filter(comments=None, decisions=None)
+    run.candidates.filter(pk__in=untouched.values("pk")).update(state=Candidate.State.HIDDEN)
+    discard_hidden(run)
+    delete_folder(run.job.folder)
+    run.job.delete()
+    run.results.delete(save=False)
+
+
+def discard_hidden(run: Run) -> None:
+    hidden = run.candidates.filter(state=Candidate.State.HIDDEN)
+    while ids := list(hidden.values_list("pk", flat=True)[:500]):
+        Candidate.objects.filter(pk__in=ids).only("pk").delete()
+
+
+def request_rerank(bank: Bank, source: str, target: str, user: User | None = None) -> None:
+    """Have the queue learn from the decisions. However often this is asked, one job at a time does it."""
+    payload = {"source": source, "target": target}
+    jobs = bank.jobs.filter(kind="rerank", payload__source=source, payload__target=target)
+    with transaction.atomic():
+        if not jobs.active().update(result={"again": True}):
+            jobs.delete()
+            enqueue("rerank", bank, user, payload)
+
+
+def request_enrichment(bank: Bank, user: User | None = None) -> Job:
+    """Have a worker fill in what the bank's terms lack: lemma, part of speech, frequency, IDF and an example."""
+    return bank.jobs.queued().filter(kind="enrich").first() or enqueue("enrich", bank, user, {})
