@@ -1,4 +1,15 @@
-from django.urls import URLPattern
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from termbank.accounts import views
 
 app_name = "accounts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("login/", views.SignInView.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("setup/", views.first_start, name="first-start"),
+    path("join/", views.invitation, name="invitation"),
+    path("reset/", views.reset, name="reset"),
+    path("account/password/", views.change_password, name="password"),
+    path("people/", views.people, name="people"),
+]

@@ -186,7 +186,7 @@ def _combine(kept: Concept | Term, gone: Concept | Term, names: Sequence[str], j
     fill_blanks(kept, values)
     kept.extra = gone.extra | kept.extra
     for name, joiner in joiners.items():
-        if name in values and values[name] not in getattr(kept, name).split(joiner) + [getattr(kept, name)]:
+        if name in values and values[name] not in getattr(kept, name):
             setattr(kept, name, joiner.join([getattr(kept, name), values[name]]))
 
 

@@ -204,6 +204,10 @@ class Term(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def grammar(self) -> list[str]:
+        return list(filter(None, [self.get_pos_display(), self.get_gender_display(), self.get_type_display()]))
+
 
 def best_first(terms: Iterable[Term]) -> list[Term]:
     """Preferred terms first and forbidden ones last; otherwise in the order given."""

@@ -77,13 +77,13 @@ def _holds(word: str, languages: Sequence[str]) -> Q:
     typed = folded(word)
     if len(typed) < _SHORTEST_INFIX and typed[0] < "\u2e80":  # from there on, scripts are written without spaces
         return Q(words__contains=f" {typed}")
-    forms = {form for language in _written_in(word, languages) for form in word_forms(word, language)}
+    forms = {form for language in written_in(word, languages) for form in word_forms(word, language)}
     return reduce(
         or_, (Q(words__contains=f" {form} ") for form in forms if typed not in form), Q(words__contains=typed)
     )
 
 
-def _written_in(word: str, languages: Sequence[str]) -> list[str]:
+def written_in(word: str, languages: Sequence[str]) -> list[str]:
     return [code for code in languages if script(code) not in _SCRIPTS or _SCRIPTS[script(code)].search(word)]
 
 

@@ -12,6 +12,7 @@ COMMANDS = {
     "worker": "run a worker",
     "backup": "write all data to one archive",
     "restore": "bring back an archive",
+    "reset-password": "print a link that sets a new password",
     "align": "propose translations from parallel text, comparable text or two term lists",
     "extract": "find the terms in a text",
     "inspect": "say what a file holds",
@@ -30,7 +31,7 @@ def main(argv: list[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the chosen command is imported, so that none pays for another's libraries.
         if argv[:1] == [name]:
-            module = import_module(f"termbank.cli.{name}")
+            module = import_module(f"termbank.cli.{name.replace('-', '_')}")
             module.configure(command)
     args = parser.parse_args(argv)
     try:

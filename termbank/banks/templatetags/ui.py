@@ -56,6 +56,12 @@ def percent(fraction: float | None) -> str:
     return "" if fraction is None else f"{fraction:.0%}"
 
 
+@register.filter
+def pairs(mapping: dict) -> Iterable[tuple]:
+    """For a dict whose keys users chose: `mapping.items` would find a key named "items"."""
+    return mapping.items()
+
+
 @register.simple_tag(takes_context=True)
 def bank_tab(context: template.Context, url_name: str, label: str) -> SafeString:
     """A tab is current on its own page and on those below it."""

@@ -1,0 +1,113 @@
+"""Reading the bank: search, an entry, and history."""
+
+from collections.abc import Sequence
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from termbank.banks.access import get_bank
+from termbank.banks.forms import SearchForm
+from termbank.banks.models import Bank, Change, Concept, Term, best_first
+from termbank.banks.search import Filters, load_entries, related_entries, search_entries
+from termbank.formats.languages import closest
+
+PAGE_SIZE = 50
+_MAX_COLUMNS = 4
+
+
+def get_concept(bank: Bank, pk: int) -> Concept:
+    concept = get_object_or_404(Concept.with_deleted, bank=bank, pk=pk)
+    concept.bank = bank
+    return concept
+
+
+def by_language(bank: Bank, concept: Concept) -> dict[str, list[Term]]:
+    """An entry's terms under the bank's languages, then under any others."""
+    groups: dict[str, list[Term]] = {language: [] for language in bank.languages}
+    for term in best_first(sorted(concept.terms.all(), key=lambda term: term.pk)):
+        groups.setdefault(closest(term.language, bank.languages), []).append(term)
+    return groups
+
+
+def headword(groups: dict[str, list[Term]]) -> Term | None:
+    return next((terms[0] for terms in groups.values() if terms), None)
+
+
+def entry_rows(bank: Bank, concepts: Sequence[Concept], columns: Sequence[str]) -> list[dict]:
+    rows = []
+    for concept in concepts:
+        groups = by_language(bank, concept)
+        cells = [groups.get(language, []) for language in columns]
+        lead = headword(groups)
+        rows.append({"concept": concept, "headword": lead, "cells": cells if any(cells) else [[lead], *cells[1:]]})
+    return rows
+
+
+def _columns(bank: Bank, filters: Filters) -> list[str]:
+    wanted = [bank.source_language, filters.language, filters.missing, *bank.languages]
+    shown = list(dict.fromkeys(filter(None, wanted)))[:_MAX_COLUMNS]
+    return [language for language in bank.languages if language in shown]
+
+
+@require_safe
+@vary_on_headers("HX-Target")
+def terms(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    form = SearchForm(request.GET, bank)
+    query, filters = form.search()
+    page = Paginator(search_entries(bank, query, filters), PAGE_SIZE).get_page(request.GET.get("page"))
+    columns = _columns(bank, filters)
+    context = {
+        "bank": bank,
+        "form": form,
+        "query": query,
+        "narrowed": bool(query) or filters != Filters(recent_first=filters.recent_first),
+        "page": page,
+        "columns": columns,
+        "rows": entry_rows(bank, load_entries(bank, list(page)), columns),
+    }
+    partial = request.headers.get("HX-Target") == "results"
+    return render(request, "banks/terms.html#results" if partial else "banks/terms.html", context)
+
+
+@require_safe
+def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    concept = get_concept(bank, pk)
+    groups = by_language(bank, concept)
+    lead = headword(groups)
+    related = related_entries(bank, lead.text, lead.language, exclude=concept.pk) if lead else []
+    context = {
+        "bank": bank,
+        "concept": concept,
+        "groups": groups.items(),
+        "headword": lead,
+        "related": entry_rows(bank, related, bank.languages[:2]),
+        "page": Paginator(concept.changes.order_by("-pk"), 10).get_page(request.GET.get("page")),
+    }
+    return render(request, "banks/entry.html", context)
+
+
+def _page_of(request: HttpRequest, rows: QuerySet) -> dict:
+    return {"page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))}
+
+
+@require_safe
+def history(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    return render(request, "banks/history.html", {"bank": bank, **_page_of(request, bank.changes.order_by("-pk"))})
+
+
+@require_safe
+def deleted(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    gone = Concept.with_deleted.filter(bank=bank).exclude(deleted_at=None).order_by("-deleted_at", "-pk")
+    context = _page_of(request, gone.values_list("pk", flat=True))
+    ids = list(context["page"])
+    endings = Change.objects.filter(concept_id__in=ids).order_by("pk")
+    last = {change.concept_id: change for change in endings}
+    return render(request, "banks/deleted.html", {"bank": bank, "changes": [last[pk] for pk in ids], **context})

@@ -1,0 +1,173 @@
+"""Changing entries."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.forms import BaseFormSet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from aligner.errors import UserError
+from termbank.banks import editing, history
+from termbank.banks.access import get_bank, signed_in
+from termbank.banks.drafts import TERM_FIELDS, Snapshot, filled_fields
+from termbank.banks.forms import EntryForm, TermFormSet, errors_into, submitted
+from termbank.banks.models import Action, Bank, Role, new_uid
+from termbank.banks.search import load_entries, related_entries, search_entries, written_in
+from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
+
+
+def _number(text: str | None) -> int:
+    """An id or a version from a form. Anything else is 0, which none is."""
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
+
+
+@contextmanager
+def _errors_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, str(error))
+
+
+def _term_forms(request: HttpRequest, languages: list[str], initial: list[Snapshot]) -> BaseFormSet:
+    # A sent form gets no initial values: the rows stand for the version that it was opened at.
+    data = submitted(request)
+    return TermFormSet(data, initial=None if data else initial, prefix="terms", form_kwargs={"languages": languages})
+
+
+def _typed_terms(term_forms: BaseFormSet) -> list[Snapshot]:
+    return [values for form in term_forms if (values := form.values())]
+
+
+def _blank_rows(bank: Bank, text: str) -> list[Snapshot]:
+    home = next(iter(written_in(text, bank.languages)), bank.source_language)
+    return [{"language": language, "text": text if language == home else ""} for language in bank.languages[:4]]
+
+
+def add(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    form = EntryForm(submitted(request), initial={"domain": bank.domain, "key": new_uid()})
+    term_forms = _term_forms(request, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
+    if form.is_valid() and term_forms.is_valid():
+        with errors_into(form):
+            concept = editing.add_entry(
+                bank=bank,
+                user=signed_in(request),
+                fields=form.values(),
+                terms=_typed_terms(term_forms),
+                uid=form.cleaned_data["key"],
+            )
+            messages.success(request, _("The entry is added."))
+            return redirect("banks:entry-add", slug) if "another" in request.POST else redirect(concept)
+    return render(request, "banks/entry_form.html", {"bank": bank, "form": form, "term_forms": term_forms})
+
+
+def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    concept = get_concept(bank, pk)
+    if concept.deleted_at and request.method != "POST":
+        return redirect(concept)
+    groups = by_language(bank, concept)
+    terms = [term for group in groups.values() for term in group]
+    rows = [{"id": term.pk} | filled_fields(term, TERM_FIELDS) for term in terms]
+    rows += [{"language": language} for language in bank.languages[:4] if not groups[language]]
+    form = EntryForm(submitted(request), initial=vars(concept) | {"base": concept.version})
+    term_forms = _term_forms(request, [*bank.languages, *(term.language for term in terms)], rows)
+    context: dict[str, Any] = {"bank": bank, "concept": concept, "form": form, "term_forms": term_forms}
+    if form.is_valid() and term_forms.is_valid():
+        base = form.cleaned_data["base"] or 0
+        with errors_into(form):
+            try:
+                editing.edit_entry(
+                    concept,
+                    user=signed_in(request),
+                    version=base,
+                    fields=form.values(),
+                    terms=_typed_terms(term_forms),
+                    overrule=form.cleaned_data["overrule"],
+                )
+            except editing.ConflictError:
+                context["meanwhile"] = list(concept.changes.filter(version__gt=base).order_by("-pk"))
+                raise
+            if concept.version != base:
+                messages.info(request, _("Saved. Someone else also changed this entry meanwhile: see its history."))
+            return redirect(concept)
+    return render(request, "banks/entry_form.html", context, status=409 if "meanwhile" in context else 200)
+
+
+@require_POST
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
+    with _errors_as_messages(request):
+        editing.delete_entry(concept, user=signed_in(request), version=_number(request.POST.get("version")))
+    return redirect(concept)
+
+
+@require_POST
+def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
+    history.restore_entry(concept, user=signed_in(request))
+    return redirect(concept)
+
+
+@require_POST
+def revert(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
+    to_version, version = (_number(request.POST.get(name)) for name in ("to", "version"))
+    with _errors_as_messages(request):
+        history.revert_entry(concept, user=signed_in(request), to_version=to_version, version=version)
+    return redirect(concept)
+
+
+@require_POST
+def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """A merge or a split changes two entries, so reverting one of them would not take it back."""
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    concept = get_concept(bank, pk)
+    changes = concept.changes.filter(action__in=[Action.MERGE, Action.SPLIT])
+    change = get_object_or_404(changes, pk=_number(request.POST.get("change")))
+    with _errors_as_messages(request):
+        history.undo_batch(bank=bank, user=signed_in(request), batch=change.batch)
+    return redirect(concept)
+
+
+def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    concept = get_concept(bank, pk)
+    lead = headword(by_language(bank, concept))
+    if request.method == "POST":
+        other = get_concept(bank, _number(request.POST.get("other")))
+        with _errors_as_messages(request):
+            editing.merge_entries(concept, other, user=signed_in(request))
+    if request.method == "POST" or lead is None:
+        return redirect(concept)
+    if query := request.GET.get("q", "").strip()[:500]:
+        others = load_entries(bank, [found for found in search_entries(bank, query)[:20] if found != pk])
+    else:
+        others = related_entries(bank, lead.text, lead.language, exclude=pk, limit=20)
+    columns = bank.languages[:2]
+    context = {"bank": bank, "concept": concept, "headword": lead, "query": query, "columns": columns}
+    return render(request, "banks/merge.html", context | {"rows": entry_rows(bank, others, columns)})
+
+
+def split(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    concept = get_concept(bank, pk)
+    terms = [term for group in by_language(bank, concept).values() for term in group]
+    if not terms:
+        return redirect(concept)
+    if request.method == "POST":
+        move, copy = (
+            [term.pk for term in terms if request.POST.get(f"term-{term.pk}") == to] for to in ("new", "both")
+        )
+        version = _number(request.POST.get("version"))
+        with _errors_as_messages(request):
+            new = editing.split_entry(concept, user=signed_in(request), move=move, copy=copy, version=version)
+            messages.success(request, _("The entry is split. This is the new one."))
+            return redirect(new)
+    return render(request, "banks/split.html", {"bank": bank, "concept": concept, "terms": terms})
