@@ -91,7 +91,8 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # served where they lie, with no collectstatic step
 
-MEDIA_ROOT = HOME / "files"  # has no URL: a view checks access and then streams the file
+# These files have no URL: a view checks access and then streams one.
+MEDIA_ROOT = Path(os.environ.get("TERMBANK_FILES") or HOME / "files").expanduser().absolute()
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import Installation, Postgres, Redis
+
 PASSWORD = "correct horse battery"
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -142,3 +144,41 @@ def sign_in(live_server, settings):
         page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
 
     return sign
+
+
+@pytest.fixture(scope="session")
+def postgres(program):
+    """A PostgreSQL server of the tests' own, which they may crash and start again."""
+    on_debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), reverse=True)
+    server = Postgres(program("initdb", *on_debian, package="PostgreSQL"))
+    yield server
+    server.stop()
+    shutil.rmtree(server.folder)
+
+
+@pytest.fixture
+def redis_server(program):
+    server = Redis(program("redis-server", package="Redis"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def install(tmp_path):
+    """Make an installation with these environment variables. Its log is shown when the test fails."""
+    made = []
+
+    def make(**environment):
+        made.append(Installation(tmp_path / f"installation-{len(made)}", **environment))
+        return made[-1]
+
+    yield make
+    for installation in made:
+        installation.stop()
+        print(installation.log)
+
+
+@pytest.fixture
+def team(install, postgres, redis_server):
+    """An installation on PostgreSQL and Redis. `team.serve()` starts the web app and its workers."""
+    return install(DATABASE_URL=postgres.new_database(), REDIS_URL=redis_server.url)

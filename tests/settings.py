@@ -10,7 +10,7 @@ os.environ["TERMBANK_ENCODER"] = "sentence-transformers/paraphrase-multilingual-
 # Playwright keeps an event loop in the main thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 # Tests never reach the broker or the address of a real installation.
-for name in ("REDIS_URL", "TERMBANK_URL"):
+for name in ("REDIS_URL", "TERMBANK_URL", "TERMBANK_FILES"):
     os.environ.pop(name, None)
 atexit.register(shutil.rmtree, os.environ["TERMBANK_HOME"], ignore_errors=True)
 

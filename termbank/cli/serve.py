@@ -56,6 +56,7 @@ def local_url(listener: socket.socket) -> str:
 def announce(url: str) -> None:
     from termbank.accounts.services import first_start_path
 
-    print(f"Termbank is running at {url}/ (Ctrl+C stops it)", file=sys.stderr)
+    text = f"Termbank is running at {url}/ (Ctrl+C stops it)"
     if path := first_start_path():
-        print(f"\nOpen this link to create the admin account. It works once:\n\n    {url}{path}\n", file=sys.stderr)
+        text += f"\n\nOpen this link to create the admin account. It works once:\n\n    {url}{path}\n"
+    print(text, file=sys.stderr)

@@ -3,6 +3,9 @@
 import os
 import sys
 import threading
+import warnings
+
+from celery.exceptions import SecurityWarning
 
 from termbank.celery import app
 from termbank.jobs.registry import SLOTS
@@ -16,6 +19,7 @@ def end_with_supervisor() -> None:
 def main(queue: str, name: str) -> None:
     threading.Thread(target=end_with_supervisor, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    warnings.simplefilter("ignore", SecurityWarning)  # as root, it asks for an option that `termbank` does not have
     # No pool forks: that breaks CUDA, and each child would load its own model.
     pool = "solo" if SLOTS[queue] == 1 else "threads"
     options = [f"--queues={queue}", f"--hostname={name}", f"--pool={pool}", f"--concurrency={SLOTS[queue]}"]

@@ -3,6 +3,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+SEARCH_LENGTH = 400  # keeps an index row within PostgreSQL's limit
+
 
 class Run(models.Model):
     """One pass of the aligner over some corpora. Its job holds the state and the progress."""
@@ -92,7 +94,11 @@ class Candidate(FoundTerm):
     class Meta:
         indexes = [
             models.Index(
-                fields=["bank", "source_language", "target_language", "state", "-confidence", "id"],
+                # The columns after the id let the table's filters run without reading the wide rows.
+                fields=[
+                    *("bank", "source_language", "target_language", "state", "-confidence", "id"),
+                    *("frequency", "words", "pos", "folded"),
+                ],
                 name="candidate_queue",
             ),
             models.Index(fields=["bank", "source_language", "target_language", "key"], name="candidate_key"),

@@ -103,7 +103,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='candidate',
-            index=models.Index(fields=['bank', 'source_language', 'target_language', 'state', '-confidence', 'id'], name='candidate_queue'),
+            index=models.Index(fields=['bank', 'source_language', 'target_language', 'state', '-confidence', 'id', 'frequency', 'words', 'pos', 'folded'], name='candidate_queue'),
         ),
         migrations.AddIndex(
             model_name='candidate',

@@ -1,0 +1,10 @@
+# Add this file with a second -f to run the model on an NVIDIA GPU.
+services:
+  model-worker:
+    image: termbank:gpu
+    build: {target: gpu}
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: 1, capabilities: [gpu]}

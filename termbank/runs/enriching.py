@@ -1,0 +1,104 @@
+"""Give the terms of a bare glossary what a run gives to those that it finds. Only blanks are filled."""
+
+from collections import Counter
+from math import log
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from aligner.terms import describe_terms
+from aligner.text.matcher import Matcher
+from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
+from termbank.banks.models import Action, Bank, Term
+from termbank.corpora.models import Corpus, Document, Segment
+from termbank.formats.languages import language_name, same_language
+from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor
+from termbank.runs.sharing import SharedEncoder, split
+
+Values = dict[str, Any]
+
+TERMS_IN_PART = 2000
+ENTRIES_IN_BATCH = 100
+EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
+
+
+def enrich_bank(job: Job, monitor: JobMonitor) -> int:
+    """Gives the number of entries that gained something."""
+    bank = job.bank
+    found: dict[tuple[str, str], Values] = {}
+    concepts: set[int] = set()
+    for language in bank.terms.values_list("language", flat=True).distinct():
+        terms = bank.terms.filter(language=language)
+        bare = list(terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None)).only("text", "concept_id"))
+        uncounted = list(terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example="")))
+        concepts.update(term.concept_id for term in [*bare, *uncounted])
+        for values in (describe(bare, language, job, monitor), count(uncounted, language, bank, monitor)):
+            for text, fields in values.items():
+                found.setdefault((language, text), {}).update(fields)
+
+    batch, changed = uuid4(), 0
+    for number, ids in enumerate(split(sorted(concepts), ENTRIES_IN_BATCH)):
+        monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
+        with writing(bank):
+            drafts = open_drafts(bank, ids).values()
+            for term in (term for draft in drafts for term in draft.terms):
+                fill_blanks(term, found.get((term.language, term.text), {}))
+            changed += len(save_drafts(drafts, user=job.user, action=Action.ENRICH, batch=batch))
+    return changed
+
+
+def describe(terms: list[Term], language: str, job: Job, monitor: JobMonitor) -> dict[str, Values]:
+    texts = sorted({term.text for term in terms})
+    encoder, values = SharedEncoder(job), {}
+    for part in split(texts, TERMS_IN_PART):
+        encoder.load(monitor)
+        monitor.progress(_("Describing the %s terms") % language_name(language), len(values) / len(texts))
+        for text, term in zip(part, describe_terms(part, language, encoder), strict=True):
+            values[text] = filled_fields(term, ("lemma", "pos", "gender", "general_idf"))
+    return values
+
+
+def count(terms: list[Term], language: str, bank: Bank, monitor: JobMonitor) -> dict[str, Values]:
+    """Frequency, IDF and an example from the bank's corpora, for the terms that occur in them."""
+    documents = [
+        (document, column)
+        for document in Document.objects.ready()
+        .filter(corpus__bank=bank)
+        .exclude(corpus__kind=Corpus.Kind.LISTS)
+        .select_related("corpus")
+        for column in ("source", "target")
+        if same_language(getattr(document.corpus, f"{column}_language"), language)
+    ]
+    cased = {term.text: term.case_sensitive for term in terms}
+    if not documents or not cased:
+        return {}
+    texts, matcher = list(cased), Matcher(list(cased), language, case_sensitive=list(cased.values()))
+    stage = _("Finding the %s terms in the corpora") % language_name(language)
+    total, read = sum(document.segment_count for document, _column in documents), 0
+    frequency, segments, examples = Counter[int](), Counter[int](), dict[int, str]()
+    for document, column in documents:
+        for sentence in list(Segment.objects.filter(document=document).values_list(column, flat=True)):
+            if not sentence:
+                continue
+            read += 1
+            monitor.progress(stage, read / total)
+            places = [match.term for match in matcher.find(sentence, overlapping=True)]
+            frequency.update(places)
+            segments.update(set(places))
+            for place in places:
+                examples[place] = min(examples.get(place, sentence), sentence, key=awkwardness)
+    return {
+        texts[place]: {
+            "frequency": seen,
+            "corpus_idf": round(log(read / segments[place]), 2),
+            "example": examples[place],
+        }
+        for place, seen in frequency.items()
+    }
+
+
+def awkwardness(sentence: str) -> int:
+    return abs(len(sentence) - EXAMPLE_LENGTH)
