@@ -18,14 +18,16 @@ def write_rows(rows: Iterable[Sequence[object]], out: BinaryIO, delimiter: str =
     text.detach()
 
 
-def write_sheet(rows: Iterable[Sequence[object]], out: BinaryIO, delimiter: str = ",") -> None:
+def write_sheet(
+    rows: Iterable[Sequence[object]], out: BinaryIO, delimiter: str = ",", encoding: str = "utf-8-sig"
+) -> None:
     """Rows that a spreadsheet opens as text. Excel reads UTF-8 only after a byte-order mark."""
 
     @lru_cache(maxsize=4096, typed=True)
     def cell(value: object) -> str:
         return guard_cell(value) if isinstance(value, str) else as_text(value)
 
-    write_rows((list(map(cell, row)) for row in rows), out, delimiter, "utf-8-sig")
+    write_rows((list(map(cell, row)) for row in rows), out, delimiter, encoding)
 
 
 def write_tab_pairs(glossary: Glossary, out: BinaryIO) -> None:

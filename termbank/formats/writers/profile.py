@@ -10,7 +10,7 @@ from termbank.formats.entries import Entry, Term
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Pair:
     source: Term
     target: Term
@@ -35,6 +35,10 @@ class Glossary:
     pairs: list[Pair] = field(default_factory=list)  # for formats that hold pairs
     title: str = "Glossary"
     notices: list[Notice] = field(default_factory=list)  # a writer adds what it had to change
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.pairs)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,54 @@
+"""`termbank check`: hold translations against a glossary."""
+
+import argparse
+from pathlib import Path
+
+from termbank.cli.output import output, protect_inputs, say
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("glossary", type=Path, metavar="GLOSSARY")
+    parser.add_argument(
+        "corpus",
+        type=Path,
+        nargs="+",
+        metavar="CORPUS",
+        help="a translation memory, or a source text and its translation, line by line",
+    )
+    parser.add_argument("--from", dest="source", required=True, metavar="LANGUAGE", help="the source language")
+    parser.add_argument("--to", dest="target", required=True, metavar="LANGUAGE", help="the target language")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="the table of terms; default: standard output")
+    parser.add_argument(
+        "--alarms", type=Path, metavar="FILE", help="write each miss, with its sentences, to this CSV file"
+    )
+    parser.add_argument("--strict", action="store_true", help="exit with status 3 on any miss or forbidden term")
+
+
+def run(args: argparse.Namespace) -> int:
+    from termbank.cli.progress import ConsoleMonitor
+    from termbank.formats.files import as_file
+    from termbank.formats.writers.delimited import write_sheet
+    from termbank.usage.check import check
+    from termbank.usage.inputs import read_direction, read_translations
+    from termbank.usage.tables import alarm_rows, term_rows, totals
+
+    protect_inputs([args.output, args.alarms], [args.glossary, *args.corpus])
+    direction = read_direction(args.glossary, args.source, args.target)
+    files = [as_file(path) for path in args.corpus]
+    translations = read_translations(files, direction.source_language, direction.target_language)
+    uses = check(direction, translations.segments, ConsoleMonitor())
+    with output(args.output) as out:
+        comma = args.output and args.output.suffix.lower() == ".csv"
+        write_sheet(term_rows(uses), out, "," if comma else "\t", "utf-8-sig" if comma else "utf-8")
+    if args.alarms:
+        with output(args.alarms) as out:
+            write_sheet(alarm_rows(uses, translations), out)
+    count = totals(uses, translations)
+    say(
+        f"{count['terms_found']:,} of {count['terms']:,} terms occur, {count['occurrences']:,} times in "
+        f"{count['segments']:,} segments: {count['used']:,} used, {count['missed']:,} missed, "
+        f"{count['forbidden']:,} forbidden or deprecated."
+    )
+    if translations.skipped:
+        say(f"Segments not checked, for lack of a translation: {translations.skipped:,}.")
+    return 3 if args.strict and count["used"] < count["occurrences"] else 0

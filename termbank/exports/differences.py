@@ -1,0 +1,74 @@
+"""What changed between two releases."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank.exports import files
+from termbank.exports.models import Output
+from termbank.formats.entries import Entry
+from termbank.formats.writers import PROFILES
+from termbank.formats.writers.fields import ENTRY_FIELDS, TERM_FIELDS, as_text
+from termbank.formats.writers.profile import Glossary, by_language
+
+Contents = dict[str, dict[str, str]]  # the fields of each entry by its id, or of each source term by its text
+SOURCE, TARGET = "source", "target"
+
+
+@dataclass
+class Difference:
+    change: Literal["added", "removed", "changed"]
+    source: str
+    target: str
+    fields: list[tuple[str, str, str]]  # name, before, after
+
+
+def contents(glossary: Glossary) -> Contents:
+    found: Contents = {entry.id: _fields(entry) for entry in glossary.entries}
+    for pair in glossary.pairs:
+        fields = found.setdefault(pair.source.text, {SOURCE: pair.source.text, TARGET: ""})
+        fields[TARGET] = "; ".join(filter(None, (fields[TARGET], pair.target.text)))
+    return found
+
+
+def _fields(entry: Entry) -> dict[str, str]:
+    fields = {label: as_text(getattr(entry, name)) for name, label in ENTRY_FIELDS.items()} | entry.extra
+    for language, terms in by_language(entry).items():
+        fields[language] = "; ".join(term.text for term in terms)
+        for term in terms:
+            own = {label: as_text(getattr(term, name)) for name, label in TERM_FIELDS.items()} | term.extra
+            fields |= {f"{term.text} ({language}): {label}": value for label, value in own.items() if value}
+    return {label: value for label, value in fields.items() if value}
+
+
+def comparable(release: Output) -> QuerySet[Output]:
+    """The earlier releases that hold the same kind of thing, latest first."""
+    earlier = release.bank.outputs.filter(kind=Output.Kind.RELEASE, pk__lt=release.pk).exclude(finished_at=None)
+    whole = [name for name, profile in PROFILES.items() if profile.holds == "concepts"]
+    if release.holds_concepts:
+        return earlier.filter(format__in=whole)
+    return earlier.exclude(format__in=whole).filter(
+        source_language=release.source_language, target_language=release.target_language
+    )
+
+
+def differences(release: Output, earlier: Output) -> list[Difference]:
+    if not release.finished_at or not comparable(release).filter(pk=earlier.pk).exists():
+        raise UserError(_("A release can be compared with an earlier one of the same kind and direction."))
+    before, after = (files.load_json(output, files.CONTENTS) for output in (earlier, release))
+    source, target = release.languages if release.holds_concepts else (SOURCE, TARGET)
+    found = []
+    for key in before | after:
+        old, new = before.get(key, {}), after.get(key, {})
+        if old == new:
+            continue
+        texts = (new or old).get(source, ""), (new or old).get(target, "")
+        if old and new:
+            changes = [(name, old.get(name, ""), new.get(name, "")) for name in old | new]
+            found.append(Difference("changed", *texts, [change for change in changes if change[1] != change[2]]))
+        else:
+            found.append(Difference("added" if new else "removed", *texts, []))
+    return sorted(found, key=lambda difference: (difference.change, difference.source))

@@ -1,0 +1,86 @@
+"""Export a bank, now or through a worker, and freeze releases."""
+
+import hashlib
+from collections import Counter
+from dataclasses import replace
+from typing import BinaryIO
+
+from django.contrib.auth.models import User
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.monitor import SILENT, Monitor
+from aligner.text.normalize import clean
+from termbank.exports import files, outputs
+from termbank.exports.differences import contents
+from termbank.exports.models import Output
+from termbank.exports.scope import Scope
+from termbank.formats.writers import get_profile
+from termbank.formats.writers.profile import Glossary, Notice
+from termbank.readiness.prepare import prepare, write
+
+
+def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT) -> Glossary:
+    """What the file would hold, and its `notices`: what is left out, and why."""
+    profile = get_profile(format)
+    monitor.progress("Reading the entries")
+    if profile.holds == "concepts":
+        glossary = prepare(scope.entries(), profile, title=scope.bank.name)
+        others = [code for code in glossary.languages if code not in scope.languages]
+        return replace(glossary, languages=[*scope.languages, *others])
+    segments = scope.segments() if profile.holds == "mt" else []
+    return prepare(
+        scope.entries(), profile, scope.languages, segments=segments, rulings=scope.rulings(), monitor=monitor
+    )
+
+
+def write_export(scope: Scope, format: str, out: BinaryIO) -> Glossary:
+    glossary = prepare_export(scope, format)
+    write(glossary, get_profile(format), out)
+    return glossary
+
+
+def file_name(scope: Scope, format: str, release: str = "") -> str:
+    profile = get_profile(format)
+    parts = [scope.bank.slug, release, scope.domain, *([] if profile.holds == "concepts" else scope.languages)]
+    parts += [] if profile.suffix == f".{format}" else [format]
+    return slugify("-".join(filter(None, parts)).replace(".", "-"), allow_unicode=True)[:150] + profile.suffix
+
+
+def start_export(*, scope: Scope, user: User, format: str) -> Output:
+    return outputs.start(Output.Kind.EXPORT, scope, user, format=get_profile(format).name)
+
+
+def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output:
+    if not (name := clean(name)):
+        raise UserError(_("A release needs a name."))
+    alike = scope.bank.outputs.filter(kind=Output.Kind.RELEASE, name=name, format=format, **scope.pair)
+    if alike.filter(domain=scope.domain).exists():
+        raise UserError(_("There is already a release “%(name)s” in this format.") % {"name": name})
+    return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=get_profile(format).name)
+
+
+def build_export(output: Output, monitor: Monitor) -> None:
+    """An export that holds nothing still has its page, which lists why. A release must hold something."""
+    scope, profile = Scope.of(output), get_profile(output.format)
+    glossary = prepare_export(scope, output.format, monitor)
+    summary: dict[str, object] = {"count": glossary.size}
+    if glossary.size or output.kind == Output.Kind.RELEASE or not glossary.notices:
+        monitor.progress("Writing the file")
+        with files.writing(output, files.RESULT) as file:
+            write(glossary, profile, file)
+            summary["size"] = file.tell()
+            file.seek(0)
+            summary["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        summary |= {"file_name": file_name(scope, output.format, output.name), "media_type": profile.media_type}
+    rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in glossary.notices]
+    files.save_json(output, files.DETAILS, rows)
+    if output.kind == Output.Kind.RELEASE:
+        files.save_json(output, files.CONTENTS, contents(glossary))
+    rules = Counter(notice.rule for notice in glossary.notices)
+    outputs.finish(output, summary | {"notices": rules.total(), "rules": dict(rules)})
+
+
+def notices_of(output: Output) -> list[Notice]:
+    return [Notice(*row) for row in files.load_json(output, files.DETAILS)]

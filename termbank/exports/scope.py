@@ -1,0 +1,104 @@
+"""The part of a bank that an export, a report or a check is about, and the evidence on it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank.banks.entries import bank_entries
+from termbank.banks.models import Bank, Concept
+from termbank.banks.search import search_entries
+from termbank.corpora.models import Corpus
+from termbank.corpora.texts import load_sides
+from termbank.exports.models import Output
+from termbank.formats.entries import Entry
+from termbank.formats.languages import list_languages
+from termbank.readiness import findings
+from termbank.readiness.scope import domains_of, in_domain
+from termbank.readiness.sources import Direction, one_direction
+
+IDS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Scope:
+    bank: Bank
+    source_language: str
+    target_language: str
+    domain: str = ""
+    search: str = ""
+
+    def __post_init__(self) -> None:
+        if self.source_language == self.target_language or not {*self.languages} <= {*self.bank.languages}:
+            languages = list_languages(self.bank.languages)
+            raise UserError(_("Choose two different languages among %(languages)s.") % {"languages": languages})
+
+    @classmethod
+    def whole(cls, bank: Bank) -> "Scope":
+        return cls(bank, bank.source_language, bank.target_language)
+
+    @classmethod
+    def of(cls, output: Output) -> "Scope":
+        return cls(output.bank, output.source_language, output.target_language, output.domain, output.search)
+
+    @property
+    def languages(self) -> list[str]:
+        return [self.source_language, self.target_language]
+
+    @property
+    def pair(self) -> dict[str, str]:
+        return {"source_language": self.source_language, "target_language": self.target_language}
+
+    def count(self) -> int:
+        return sum(concepts.count() for concepts in self._concepts())
+
+    def entries(self) -> Iterator[Entry]:
+        if not self.domain and not self.search:
+            yield from bank_entries(self.bank)
+            return
+        for concepts in self._concepts():
+            yield from bank_entries(self.bank, concepts)
+
+    def direction(self) -> Direction:
+        return one_direction(self.entries(), *self.languages)
+
+    def segments(self, corpora: Collection[int] | None = None) -> list[tuple[str, str]]:
+        """The bank's parallel text in this direction."""
+        chosen = parallel_corpora(self.bank) if corpora is None else parallel_corpora(self.bank).filter(pk__in=corpora)
+        source, target = load_sides(chosen, *self.languages)
+        return list(zip(source.texts, target.texts, strict=True))
+
+    def rulings(self) -> findings.Rulings:
+        rows = self.bank.rulings.filter(**self.pair).values_list("key", "rule", "action", "target", "username")
+        return {(key, rule): findings.Ruling(action, target, by) for key, rule, action, target, by in rows}
+
+    def _concepts(self) -> list[QuerySet[Concept]]:
+        concepts = Concept.objects.filter(bank=self.bank)
+        if self.domain:
+            concepts = concepts.filter(
+                domain__in=[text for text in _domains(self.bank) if in_domain(text, self.domain)]
+            )
+        if not self.search:
+            return [concepts]
+        ids = sorted(search_entries(self.bank, self.search))
+        return [concepts.filter(pk__in=ids[start : start + IDS_AT_ONCE]) for start in range(0, len(ids), IDS_AT_ONCE)]
+
+
+def parallel_corpora(bank: Bank) -> QuerySet[Corpus]:
+    return Corpus.objects.visible().filter(bank=bank, kind=Corpus.Kind.PARALLEL)
+
+
+def bank_domains(bank: Bank) -> list[str]:
+    return sorted({name for text in _domains(bank) for name in domains_of(text)}, key=str.casefold)
+
+
+def evidence_stamp(bank: Bank) -> list[object]:
+    """Changes whenever a readiness report could."""
+    corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count")
+    return [bank.revision, *map(list, corpora)]
+
+
+def _domains(bank: Bank) -> QuerySet:
+    return Concept.objects.filter(bank=bank).order_by().values_list("domain", flat=True).distinct()

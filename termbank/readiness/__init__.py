@@ -1,0 +1,1 @@
+"""Rules that make a glossary fit for machine translation."""

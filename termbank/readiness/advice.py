@@ -1,0 +1,132 @@
+"""The findings that only advise."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from aligner.text.matcher import Matcher
+from termbank.formats.writers.profile import Pair
+from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
+from termbank.readiness.forms import citation_forms, without_notes
+from termbank.readiness.sources import Direction, Source
+from termbank.readiness.vocabulary import Vocabulary
+from termbank.usage.check import TargetFinder
+from termbank.usage.near import is_function_word, words_of
+
+WORDY = 5  # content words
+
+
+def advise(direction: Direction, vocabulary: Vocabulary | None = None) -> Iterator[Finding]:
+    sources = [source for source in direction.sources if source.pairs]
+    pairs = [source.leaders[0] for source in sources]
+    forms = zip(
+        citation_forms([pair.source for pair in pairs], direction.source_language),
+        citation_forms([pair.target for pair in pairs], direction.target_language),
+        strict=True,
+    )
+    for source, pair, cited in zip(sources, pairs, forms, strict=True):
+        if vocabulary and (found := outside_vocabulary(source, pair, vocabulary)):
+            yield found
+        if not pair.entry.do_not_translate:
+            written = with_notes(source, pair) or not_in_citation_form(source, pair, cited)
+            yield from filter(None, (wordy(source), written, missing_metadata(source, pair)))
+    yield from inconsistent(sources, direction)
+
+
+def shorter_terms(text: str, language: str) -> list[str]:
+    """The runs of content words in a long term, each also with the next: `powers act`, `moteur à essence`."""
+    groups = groupby(words_of(text, language), key=lambda word: is_function_word(word[0], language))
+    runs = [list(run) for function, run in groups if not function]
+    spans = [run for run in runs if len(run) < WORDY]
+    spans += [run[first : first + 2] for run in runs if len(run) > 3 for first in range(len(run) - 1)]
+    spans += [[*one, *other] for one, other in pairwise(runs) if len(one) == 1 and len(other) <= 2]
+    found = [text[span[0][1] : span[-1][2]] for span in spans]
+    return [part for part in dict.fromkeys(found) if len(part.split()) < WORDY and part != text]
+
+
+def wordy(source: Source) -> Finding | None:
+    if len(source.text) < 4 * WORDY or source.term.pos == "proper-noun":
+        return None
+    language = source.term.language
+    words = [word for word, _, _ in words_of(without_notes(source.text)[0][0], language)]
+    if sum(not is_function_word(word, language) for word in words) < WORDY and len(words) < WORDY + 3:
+        return None
+    parts = shorter_terms(source.text, language)
+    reason = f"An engine seldom meets all {len(words)} words together. Shorter terms match more sentences."
+    lines = ["Inside it: " + ", ".join(f"“{part}”" for part in parts)] if parts else []
+    split = [Fix("split", "Send the shorter pairs to review", parts)] if parts else []
+    return finding("wordy", source, reason, lines, [*split, EXCLUDE])
+
+
+def with_notes(source: Source, pair: Pair) -> Finding | None:
+    edits = []
+    for term in (pair.source, pair.target):
+        spellings, note = without_notes(term.text)
+        if spellings != [term.text]:
+            edits.append(Edit(pair.entry.id, term.language, term.text, spellings, note))
+    reason = "An engine takes brackets and slashes literally, so it would not find the term, or would write them out."
+    return _respelling("notes", source, reason, edits, "Tidy the entry")
+
+
+def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Finding | None:
+    edits = [
+        Edit(pair.entry.id, term.language, term.text, [form])
+        for term, form in zip((pair.source, pair.target), cited, strict=True)
+        if form != term.text
+    ]
+    reason = "An engine inflects a term from its dictionary form, and may not recognise another."
+    return _respelling("form", source, reason, edits, "Use the citation form")
+
+
+def _respelling(rule: str, source: Source, reason: str, edits: list[Edit], label: str) -> Finding | None:
+    lines = [
+        f"“{edit.text}” becomes "
+        + " and ".join(f"“{text}”" for text in edit.spellings)
+        + (f", with the note “{edit.note}”." if edit.note else ".")
+        for edit in edits
+    ]
+    return finding(rule, source, reason, lines, [Fix("edit", label, edits=edits)]) if edits else None
+
+
+def missing_metadata(source: Source, pair: Pair) -> Finding | None:
+    lines = []
+    for term in (pair.source, pair.target):
+        if lacking := [name for name, value in (("part of speech", term.pos), ("lemma", term.lemma)) if not value]:
+            lines.append(f"“{term.text}” has no {' and no '.join(lacking)}.")
+    reason = "A lemma and a part of speech let a system find the term when it is inflected, and skip its homographs."
+    return finding("metadata", source, reason, lines, [Fix("enrich", "Fill in the bank's metadata")]) if lines else None
+
+
+def outside_vocabulary(source: Source, pair: Pair, vocabulary: Vocabulary) -> Finding | None:
+    words = dict.fromkeys(vocabulary.unknown_words(f"{pair.source.text} {pair.target.text}"))
+    lines = [f"No pieces of the vocabulary spell “{word}”." for word in words]
+    reason = "Your MT system has not learned the pieces that it is made of."
+    return finding("vocabulary", source, reason, lines, [EXCLUDE]) if lines else None
+
+
+def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Finding]:
+    """`brake pedal cover` should be translated with the target of `brake pedal`."""
+    matcher = Matcher([source.text for source in sources], direction.source_language)
+    finder = TargetFinder(sources, direction.target_language)
+    for source in sources:
+        if " " not in source.text:
+            continue
+        pair = source.leaders[0]
+        spans = [
+            match
+            for match in matcher.find(source.text, overlapping=True)
+            if match.end - match.start < len(source.text) and sources[match.term].entry is not source.entry
+        ]
+        longest = [a for a in spans if not any(b.start <= a.start and a.end <= b.end and b[1:] != a[1:] for b in spans)]
+        if not longest or pair.entry.do_not_translate:
+            continue
+        finder.read(pair.target.text)
+        inner = [sources[term] for term in dict.fromkeys(match.term for match in longest)]
+        lines = [
+            f"“{other.text}” is “{other.leaders[0].target.text}”, which “{pair.target.text}” does not hold."
+            for other in inner
+            if not finder.usable(other)
+        ]
+        if lines:
+            review = Fix("review", "Send to review", [pair.target.text])
+            reason = "A shorter term inside it is translated another way, which gives an engine mixed signals."
+            yield finding("inconsistent", source, reason, lines, [review])

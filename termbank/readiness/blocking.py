@@ -1,0 +1,130 @@
+"""The findings that hold a term back from an MT glossary."""
+
+from collections.abc import Iterator
+from math import exp
+
+from aligner.terms.idf import general_idf
+from aligner.text.lemmas import lemma
+from aligner.text.lexicon import zipf
+from aligner.text.normalize import base_language, unvowelled
+from termbank.formats.writers.profile import Pair, Profile, status_rank
+from termbank.readiness.evidence import Evidence
+from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
+from termbank.readiness.sources import Source
+from termbank.readiness.words import verb_forms
+
+# One general sentence in 1,600, or about the 3,000 commonest words of a language.
+GENERAL_WORD_IDF = 7.4
+# A phrase's frequency is only estimated from its words, and `power line` is a term, so a phrase must be far commoner.
+GENERAL_PHRASE_IDF = 5.5
+COMMON_ZIPF = 5.3  # no phrase with a rarer word comes under that
+RIVAL_SHARE = 0.25
+OTHER_USE_SHARE = 0.2
+VERB_SHARES = (0.1, 1.0)
+
+
+def word_findings(source: Source, language: str, evidence: Evidence | None, acronym: bool) -> Iterator[Finding]:
+    """Findings on the source term itself."""
+    if source.entry.do_not_translate and len(source.pairs) == 1:
+        return
+    if not acronym:
+        if found := too_general(source, language):
+            yield found
+        if source.text.isalpha() and (found := unclear_part_of_speech(source, language, evidence)):
+            yield found
+    if evidence and (found := rival_translations(source, evidence)):
+        yield found
+
+
+def too_general(source: Source, language: str) -> Finding | None:
+    """Judged on general language alone: a term that is all over its own domain is still a term."""
+    base, words = base_language(language), source.text.replace("-", " ").split()
+    if len(words) > 1:
+        if any(zipf(unvowelled(word), base) < COMMON_ZIPF for word in words):
+            return None
+        forms, limit = [source.text], GENERAL_PHRASE_IDF
+    else:
+        root = lemma(source.text, language)
+        # Arabic writes its article on the word, which halves the count of either form.
+        forms, limit = [source.text, root, *([f"ال{root}"] if base == "ar" else [])], GENERAL_WORD_IDF
+    if not source.text.replace("-", "").replace(" ", "").isalpha() and base != "ar":
+        return None  # `C++` and `3D` are not their letters
+    values = [idf for form in dict.fromkeys(forms) if (idf := general_idf(form, language)) is not None]
+    idf = min(values, default=source.term.general_idf)
+    if idf is None or idf > limit:
+        return None
+    reason = "It is common in general language, so an engine would force this target on sentences from any field."
+    evidence = f"General IDF {idf:.1f}, about one sentence in {round(exp(idf), -1) or 2:,.0f}; a term has over {limit}."
+    return finding("general", source, reason, [evidence], [EXCLUDE])
+
+
+def suggested(source: Source, evidence: Evidence | None) -> list[Pair]:
+    """The targets by status, then by use in the corpus."""
+    if len(source.pairs) == 1:
+        return source.pairs
+
+    def merit(pair: Pair) -> tuple[bool, int, int, int]:
+        used = evidence.targets[pair.target.text] if evidence else 0
+        return pair not in source.leaders, status_rank(pair.target), -used, -(pair.target.frequency or 0)
+
+    return sorted(source.pairs, key=merit)
+
+
+def several_targets(source: Source, evidence: Evidence | None) -> Finding | None:
+    """An entry's preferred target settles the matter, unless another entry prefers another."""
+    if len(source.leaders) < 2:
+        return None
+    pairs = suggested(source, evidence)
+    lines = []
+    for pair in pairs:
+        used = f"in {evidence.targets[pair.target.text]} of {evidence.segments} segments" if evidence else ""
+        facts = ", ".join(filter(None, (pair.target.status, pair.entry.domain, used)))
+        lines.append(f"“{pair.target.text}”" + (f": {facts}" if facts else ""))
+    reason = f"It has {len(pairs)} targets and an engine takes one."
+    return finding("targets", source, reason, lines, [*map(_commit, pairs), EXCLUDE], pairs[0])
+
+
+def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
+    if sum(count for _, count, _ in evidence.rivals) < max(RIVAL_SHARE * evidence.segments, 1):
+        return None
+    lines = [f"The glossary's target in {evidence.targets.total()} of {evidence.segments} segments."]
+    lines += [f"“{text}” in {count}: “{example}”" for text, count, example in evidence.rivals]
+    review = Fix("review", "Send the rivals to review", [text for text, _, _ in evidence.rivals])
+    reason = "The corpus often translates it another way, so it may have several senses."
+    return finding("rivals", source, reason, lines, [EXCLUDE, review])
+
+
+def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | None) -> Finding | None:
+    """The corpus decides when it holds the word often enough; otherwise general language does, in English."""
+    uses = evidence.parts_of_speech if evidence else {}
+    if (total := sum(map(len, uses.values()))) >= 3:
+        real = {pos: lines for pos, lines in uses.items() if len(lines) >= max(2, OTHER_USE_SHARE * total)}
+        if len(real) < 2:
+            return None
+        lines = [f"{pos.capitalize()} in {len(seen)} of {total}: “{min(seen, key=len)}”" for pos, seen in real.items()]
+        reason = f"The corpus uses it as {' and as '.join(real)}, and an engine gives every use one target."
+        return finding("part-of-speech", source, reason, lines, [EXCLUDE])
+    if source.term.pos or base_language(language) != "en":
+        return None
+    forms, share = verb_forms(source.text)
+    if not VERB_SHARES[0] <= share < VERB_SHARES[1]:
+        return None
+    marks = [
+        Fix("edit", f"Mark as {pos}", edits=[Edit(source.entry.id, source.term.language, source.text, pos=pos)])
+        for pos in ("noun", "verb", "adjective")
+    ]
+    reason = "It is also a verb, and the entry does not say which part of speech is meant."
+    lines = [f"“{forms[0]}” and “{forms[1]}” are common in general language."]
+    return finding("part-of-speech", source, reason, lines, [EXCLUDE, *marks])
+
+
+def over_limit(source: Source, pair: Pair, profile: Profile) -> Finding | None:
+    if not (refusal := profile.limits.refusal(pair.source.text, pair.target.text)):
+        return None
+    fitting = [other for other in source.pairs if not profile.limits.refusal(other.source.text, other.target.text)]
+    reason = f"{profile.label} would refuse it."
+    return finding("limit", source, reason, [refusal], [*map(_commit, fitting), EXCLUDE], pair)
+
+
+def _commit(pair: Pair) -> Fix:
+    return Fix("commit", "Use", [pair.target.text])

@@ -1,0 +1,52 @@
+"""What a parallel corpus shows about each source term."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from aligner.monitor import SILENT, Monitor
+from termbank.readiness.sources import Direction
+
+MOST_TAGGED = 50
+SURE = 0.85
+
+
+@dataclass
+class Evidence:
+    segments: int = 0
+    targets: Counter[str] = field(default_factory=Counter)
+    rivals: list[tuple[str, int, str]] = field(default_factory=list)  # with its segments and one of them
+    parts_of_speech: dict[str, list[str]] = field(default_factory=dict)  # the sentences in which it surely is each
+
+
+def gather_evidence(
+    direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
+) -> dict[str, Evidence]:
+    """By source key, for the terms that the corpus holds."""
+    if not segments:
+        return {}
+    # NumPy and the tagger, which a conversion with no corpus does without.
+    from termbank.usage.check import check
+    from termbank.usage.occurrences import TAGS, parts_of_speech
+
+    evidence: dict[str, Evidence] = {}
+    words: list[tuple[Evidence, int, int]] = []
+    for use in check(direction, segments, monitor):
+        if not (places := sorted(use.places + use.strays)):
+            continue
+        rivals = [(rival.text, rival.segments, segments[min(rival.spans)][1]) for rival in use.rivals]
+        found = evidence[use.source.key] = Evidence(use.segments, use.targets, rivals)
+        if use.source.text.isalpha():
+            for number, (start, end) in places[:: len(places) // MOST_TAGGED + 1]:
+                # An engine matches the term as it is spelled, so only that form can mislead it.
+                text = segments[number][0]
+                if " " in text and text[start:end].lower().removesuffix("s") == use.source.text.lower().removesuffix(
+                    "s"
+                ):
+                    words.append((found, number, start))
+    texts = [source for source, _ in segments]
+    shares = parts_of_speech(texts, direction.source_language, [(number, start) for _, number, start in words])
+    for (found, number, _), row in zip(words, shares, strict=True):
+        if row.max() >= SURE:
+            found.parts_of_speech.setdefault(list(TAGS)[row.argmax()], []).append(texts[number])
+    return evidence

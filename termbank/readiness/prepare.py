@@ -1,0 +1,95 @@
+"""From entries to what one format's file should hold, with a notice for all that it leaves out."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import BinaryIO
+
+from aligner.errors import UserError
+from aligner.monitor import SILENT, Monitor
+from termbank.formats.entries import Entry
+from termbank.formats.writers.delimited import write_sheet
+from termbank.formats.writers.profile import Glossary, Notice, Profile
+from termbank.readiness.findings import REASONS, Rulings
+from termbank.readiness.sources import Direction, one_direction, terms_in
+
+
+def prepare(
+    entries: Iterable[Entry],
+    profile: Profile,
+    languages: Sequence[str] = (),
+    *,
+    title: str = "Glossary",
+    segments: Sequence[tuple[str, str]] = (),
+    rulings: Rulings | None = None,
+    keep: Collection[str] = (),
+    monitor: Monitor = SILENT,
+) -> Glossary:
+    """`languages` is the source and the target. Without them, a format that holds concepts gets every language."""
+    if profile.holds == "concepts":
+        glossary = _concepts(list(entries), languages)
+    elif profile.holds == "pairs":
+        glossary = _usable_pairs(one_direction(entries, *languages), profile)
+    else:
+        # Frequency lists and lemmas, which the other formats do without.
+        from termbank.readiness.evidence import gather_evidence
+        from termbank.readiness.selection import select
+
+        direction = one_direction(entries, *languages)
+        evidence = gather_evidence(direction, segments, monitor)
+        monitor.progress("Choosing the terms")
+        selection = select(direction, profile, evidence=evidence, rulings=rulings, keep=keep)
+        glossary = Glossary(list(languages), pairs=selection.pairs, notices=selection.notices)
+    glossary.title = title
+    return glossary
+
+
+def write(glossary: Glossary, profile: Profile, out: BinaryIO) -> None:
+    """No tool takes an empty glossary, so none is written."""
+    if not glossary.size:
+        rules = Counter(notice.rule for notice in glossary.notices).most_common()
+        causes = ", ".join(f"{REASONS[rule].lower()} ({count:,})" for rule, count in rules)
+        raise UserError(f"Every term was left out: {causes}." if causes else "There are no entries to export.")
+    profile.write(glossary, out)
+
+
+def write_notices(notices: Iterable[Notice], out: BinaryIO) -> None:
+    rows = [[notice.action, notice.source, notice.target, notice.rule, notice.reason] for notice in notices]
+    write_sheet([["action", "source", "target", "rule", "reason"], *rows], out)
+
+
+def _concepts(entries: list[Entry], languages: Sequence[str]) -> Glossary:
+    glossary = Glossary([])
+    others: Counter[str] = Counter()
+    for entry in entries:
+        if languages and any(term.language not in languages for term in entry.terms):
+            kept = {id(term): term for code in languages for term in terms_in(entry, code)}
+            others.update(term.language for term in entry.terms if id(term) not in kept)
+            entry = replace(entry, terms=list(kept.values()))
+        if entry.terms:
+            glossary.entries.append(entry)
+    present = dict.fromkeys(term.language for entry in glossary.entries for term in entry.terms)
+    # The source comes first, under the code that the entries give it.
+    bases = [code.partition("-")[0] for code in languages]
+    glossary.languages = sorted(present, key=lambda code: bases.index(code.partition("-")[0]) if bases else 0)
+    glossary.languages += [
+        code
+        for code, base in zip(languages, bases, strict=True)
+        if not any(p.partition("-")[0] == base for p in present)
+    ]
+    glossary.notices = [
+        Notice("", "", "language", f"{count:,} terms are in {code}, which was not asked for.")
+        for code, count in others.items()
+    ]
+    return glossary
+
+
+def _usable_pairs(direction: Direction, profile: Profile) -> Glossary:
+    glossary = Glossary([direction.source_language, direction.target_language], notices=list(direction.notices))
+    for source in direction.sources:
+        for pair in source.pairs:
+            if refusal := profile.limits.refusal(pair.source.text, pair.target.text):
+                glossary.notices.append(Notice(pair.source.text, pair.target.text, "limit", refusal))
+            else:
+                glossary.pairs.append(pair)
+    return glossary

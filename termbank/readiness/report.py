@@ -1,0 +1,37 @@
+"""Every finding for a glossary in one direction."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from aligner.monitor import SILENT, Monitor
+from termbank.formats.writers.profile import Profile
+from termbank.readiness.advice import advise
+from termbank.readiness.evidence import gather_evidence
+from termbank.readiness.findings import RULES, Finding, Rulings
+from termbank.readiness.selection import select
+from termbank.readiness.sources import Direction
+from termbank.readiness.vocabulary import Vocabulary
+
+
+def assess(
+    direction: Direction,
+    engine: Profile | None = None,
+    *,
+    segments: Sequence[tuple[str, str]] = (),
+    vocabulary: Vocabulary | None = None,
+    rulings: Rulings | None = None,
+    monitor: Monitor = SILENT,
+) -> list[Finding]:
+    """Blocking findings first. Those that a ruling has settled are included."""
+    evidence = gather_evidence(direction, segments, monitor)
+    monitor.progress("Judging the terms")
+    findings = select(direction, engine, evidence=evidence, rulings=rulings).findings
+    monitor.progress("Looking at how the terms are written")
+    findings += advise(direction, vocabulary)
+    order = list(RULES)
+    return sorted(findings, key=lambda found: order.index(found.rule))
+
+
+def finding_rows(findings: Iterable[Finding]) -> Iterator[list[object]]:
+    yield ["source", "target", "rule", "blocking", "reason", "evidence"]
+    for found in findings:
+        yield [found.source, found.target, found.rule, found.blocking, found.reason, " ".join(found.evidence)]

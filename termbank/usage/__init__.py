@@ -1,0 +1,1 @@
+"""Using a glossary on text: checking translations and annotating sources."""

@@ -1,0 +1,90 @@
+"""Near matches: a target that a translation reorders, interrupts or builds into a compound."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import Prefix
+
+from aligner.text.lemmas import COMPOUNDING, hyphen_parts, stem, word_key
+from aligner.text.lexicon import zipf
+from aligner.text.normalize import base_language, fold
+from aligner.text.tokens import is_word, tokenize
+
+Span = tuple[int, int]
+Word = tuple[str, int, int]  # text, start, end
+
+FUNCTION_WORD_ZIPF = 6.0
+SLACK = 2  # how many other words may stand among a target's own
+
+
+def overlaps(span: Span, others: Sequence[Span]) -> bool:
+    return any(span[0] < end and start < span[1] for start, end in others)
+
+
+@lru_cache(maxsize=100_000)
+def is_function_word(word: str, language: str) -> bool:
+    if word.isdigit():
+        return False
+    return (len(word) < 3 and not word.isupper()) or zipf(word, base_language(language)) >= FUNCTION_WORD_ZIPF
+
+
+def words_of(text: str, language: str) -> list[Word]:
+    """The words of a text, with hyphenated ones in their parts."""
+    words = []
+    for token, start, end in tokenize(text, language):
+        if token.isalnum():
+            words.append((token, start, end))
+        elif is_word(token):
+            for part in hyphen_parts(token):
+                words.append((part, start, min(start + len(part), end)))
+                start += len(part) + 1
+    return words
+
+
+def loose_spans(target: str, words: Sequence[Word], language: str) -> Iterator[Span]:
+    """Where a target's words stand close together in any order and any form.
+
+    Translators write `primary and secondary schools` for `primary school`, and inflect beyond what a dictionary
+    of lemmas lists.
+    """
+    wanted = _content_words(target, language)
+    if not wanted:
+        return
+    places = []
+    for own in wanted:
+        if not (found := [place for place, word in enumerate(words) if _same_word(own, word[0], language)]):
+            return
+        places.append(found)
+    content = [not is_function_word(word[0], language) for word in words]
+    for anchor in places[0]:
+        near = {min(found, key=lambda place: abs(place - anchor)) for found in places}
+        first, last = min(near), max(near)
+        if len(near) == len(wanted) and sum(content[first : last + 1]) <= len(wanted) + SLACK:
+            yield words[first][1], words[last][2]
+
+
+@lru_cache(maxsize=50_000)
+def _content_words(target: str, language: str) -> list[str]:
+    # Only the shortest function words may be missing: `de` and `of`, but not `sans`, nor the A of `vitamin A`.
+    words = [word for word, _, _ in words_of(target, language)]
+    return [word for word in words if not (len(word) < 3 and word == word.lower() and is_function_word(word, language))]
+
+
+@lru_cache(maxsize=500_000)
+def _same_word(own: str, seen: str, language: str) -> bool:
+    (own_text, own_key, own_stem), (text, key, seen_stem) = _forms(own, language), _forms(seen, language)
+    if own_key == key or own_text == text:
+        return True
+    if not (own.isalpha() or own_text.isalpha()) or (own.isupper() and len(own) <= 5):
+        return False
+    if base_language(language) in COMPOUNDING and len(own_key) >= 4 and key[3:].endswith(own_key):
+        return True
+    # An ending is short. A stemmer alone would take `organ` for `organisation`.
+    shared = Prefix.similarity(own_text, text)
+    endings = len(own_text) - shared, len(text) - shared
+    return (own_stem == seen_stem and max(endings) <= 3) or (shared >= 5 and endings[0] <= 1 and endings[1] <= 2)
+
+
+@lru_cache(maxsize=200_000)
+def _forms(word: str, language: str) -> tuple[str, str, str]:
+    return fold(word), word_key(word, language), stem(word, language)

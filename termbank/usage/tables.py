@@ -1,0 +1,43 @@
+"""A check's results as rows."""
+
+from collections.abc import Iterator, Sequence
+
+from termbank.usage.check import Use
+from termbank.usage.inputs import Translations
+
+
+def worst_first(uses: Sequence[Use]) -> list[Use]:
+    return sorted(uses, key=lambda use: (-use.banned, -use.missed, -use.segments))
+
+
+def term_rows(uses: Sequence[Use]) -> Iterator[list[object]]:
+    yield ["source", "target", "segments", "used", "missed", "forbidden", "rivals"]
+    for use in worst_first(uses):
+        rivals = "|".join(f"{rival.text} ({rival.segments})" for rival in use.rivals)
+        yield [use.source.text, _targets(use), use.segments, use.followed, use.missed, use.banned, rivals]
+
+
+def alarm_rows(uses: Sequence[Use], translations: Translations) -> Iterator[list[object]]:
+    yield ["line", "problem", "source", "target", "found", "source segment", "target segment"]
+    alarms = sorted(((alarm, use) for use in uses for alarm in use.alarms), key=lambda item: item[0].segment)
+    for alarm, use in alarms:
+        found = alarm.found or next((rival.text for rival in use.rivals if alarm.segment in rival.spans), "")
+        place, segment = translations.places[alarm.segment], translations.segments[alarm.segment]
+        yield [place, alarm.kind, use.source.text, _targets(use), found, *segment]
+
+
+def totals(uses: Sequence[Use], translations: Translations) -> dict[str, int]:
+    return {
+        "segments": len(translations.segments),
+        "skipped": translations.skipped,
+        "terms": len(uses),
+        "terms_found": sum(bool(use.places) for use in uses),
+        "occurrences": sum(use.segments for use in uses),
+        "used": sum(use.followed for use in uses),
+        "missed": sum(use.missed for use in uses),
+        "forbidden": sum(use.banned for use in uses),
+    }
+
+
+def _targets(use: Use) -> str:
+    return "|".join(pair.target.text for pair in use.source.pairs)
