@@ -35,6 +35,11 @@ def wait_for(condition, seconds=120, ignoring=()):
     raise TimeoutError(f"Still false after {seconds} seconds: {condition}")
 
 
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
 class Redis:
     def __init__(self, program, *options, password=None):
         self.port = free_port()

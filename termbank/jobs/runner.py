@@ -4,7 +4,7 @@ import errno
 import logging
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce, Now
 from django.utils.translation import gettext as _
@@ -65,7 +65,7 @@ def attempt(job: Job) -> None:
     except UserError as error:
         conclude(job, Job.State.FAILED, error=str(error))
     except Exception as error:
-        if isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error):
+        if is_passing(error):
             raise
         log.exception("Job %s failed", job)
         if is_disk_full(error):
@@ -78,6 +78,7 @@ def attempt(job: Job) -> None:
 def conclude(job: Job, state: Job.State, **fields: Any) -> None:
     row = Job.objects.held(job)
     if not row.update(heartbeat=Now()):
+        log.info("Job %s was taken from this worker", job)
         if not Job.objects.filter(pk=job.pk).exists():
             storage.delete_folder(job.folder)
         return
@@ -95,13 +96,21 @@ def conclude(job: Job, state: Job.State, **fields: Any) -> None:
     log.info("Job %s %s", job, state.value)
 
 
+def database_code(error: BaseException) -> str:
+    cause = error.__cause__ or error
+    return getattr(cause, "pgcode", None) or getattr(cause, "sqlite_errorname", None) or ""
+
+
+def is_passing(error: BaseException) -> bool:
+    """A lost connection, a deadlock or a lock held too long: the same work should succeed later."""
+    if not isinstance(error, OperationalError | InterfaceError):
+        return False
+    return database_code(error) in ("40P01", "SQLITE_BUSY") or not connection.is_usable()
+
+
 def is_disk_full(error: BaseException) -> bool:
-    if isinstance(error, DatabaseError):
-        cause = error.__cause__
-        return getattr(cause, "pgcode", "") == "53100" or getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
-    if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
-        return True
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return full or database_code(error) in ("53100", "SQLITE_FULL")
 
 
 def explain(error: Exception) -> str:

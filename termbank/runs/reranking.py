@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from aligner.ranking.learning import rerank
-from django.db import connection, transaction
+from django.db import connection
+from django.utils.translation import gettext as _
 
 from aligner.records import Card
 from termbank.banks.models import Bank
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.decisions import decisions_for
+from termbank.review.handout import taking_turns
 from termbank.runs.cards import as_card
 from termbank.runs.models import Candidate, CandidateQuerySet, Proposal
 
@@ -35,8 +37,8 @@ def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> N
     after = rerank(before, decisions_for(bank, source, target), source, target)
     for start in range(0, len(after), CARDS_IN_BATCH):
         batch = {rows[card.source.text].pk: card for card in after[start : start + CARDS_IN_BATCH]}
-        with transaction.atomic():
-            monitor.confirm()
+        monitor.progress(_("Ordering the queue"), start / len(after))
+        with taking_turns(bank):
             write(cards, batch, proposals)
 
 
