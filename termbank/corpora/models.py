@@ -7,8 +7,12 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from termbank.jobs.models import Job, JobQuerySet
 
-def upload_path(instance: models.Model, filename: str) -> str:
+CORPUS_JOBS = ("import", "pair-documents", "align-documents", "delete-corpus")
+
+
+def upload_path(instance: models.Model | None, filename: str) -> str:
     # A user's file name is data: it is kept in the row and never becomes a path.
     return f"uploads/{uuid4().hex}"
 
@@ -47,10 +51,32 @@ class Corpus(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("corpora:detail", args=[self.bank.slug, self.pk])
 
+    @property
+    def languages(self) -> list[str]:
+        return [self.source_language, self.target_language]
+
+    def likes(self) -> CorpusQuerySet:
+        """The bank's corpora of this kind and in these languages, this one included."""
+        return Corpus.objects.filter(
+            bank=self.bank_id,
+            kind=self.kind,
+            source_language__in=self.languages,
+            target_language__in=self.languages,
+            deleted=False,
+        )
+
+    @property
+    def jobs(self) -> JobQuerySet:
+        """Newest first. Indexing is left out: nothing needs to wait for it."""
+        return Job.objects.filter(bank=self.bank_id, kind__in=CORPUS_JOBS, payload__corpus=self.pk).order_by("-pk")
+
 
 class DocumentQuerySet(models.QuerySet["Document"]):
     def ready(self) -> "DocumentQuerySet":
         return self.filter(state=Document.State.READY, corpus__visible=True)
+
+    def unaligned(self) -> "DocumentQuerySet":
+        return self.filter(state=Document.State.UNALIGNED)
 
 
 class Document(models.Model):
@@ -78,6 +104,7 @@ class Document(models.Model):
     message = models.TextField(blank=True, help_text="Why it failed, or what to know about how it was read.")
     segment_count = models.PositiveIntegerField(default=0)
     set_aside = models.JSONField(default=dict, blank=True, help_text="Count and examples for each reason.")
+    sentences = models.JSONField(default=list, blank=True, help_text="Held here until they are aligned.")
     indexed = models.BooleanField(default=False)
 
     objects = DocumentQuerySet.as_manager()

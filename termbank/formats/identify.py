@@ -34,6 +34,14 @@ def named_language(name: str, candidates: Sequence[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def without_language(name: str, languages: Sequence[str]) -> str:
+    """What `fr/report_FR.docx` and `ar/report-arabic.pdf` share."""
+    bases = {base_language(language) for language in languages}
+    stem, _, suffix = name.lower().rpartition(".")
+    parts = re.findall(r"[^\W\d_]+|\d+", stem or suffix)
+    return " ".join(part for part in parts if base_language(common_language(part)) not in bases)
+
+
 def script_share(text: str, language: str) -> float:
     """The share of the letters that are in the language's script."""
     code = script(language)

@@ -5,7 +5,8 @@ FILE_SIZE = 2048 * MEGABYTE
 DOCUMENT_SIZE = 200 * MEGABYTE  # formats that are read whole: DOCX, PDF, HTML, XLSX, PO and glossaries
 UNPACKED_SIZE = 4096 * MEGABYTE
 UNPACKED_DOCUMENT_SIZE = 1024 * MEGABYTE  # what a DOCX or a workbook may unpack to
-FILES = 5_000
+FILES = 5_000  # in an archive
+UPLOADED_FILES = 500  # in one request, where each is an open file
 SEGMENT_LENGTH = 50_000
 TERM_LENGTH = 500
 

@@ -1,7 +1,7 @@
 """Files, folders and archives as the aligner's input, for the commands that need no database."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from termbank.formats.files import InputFile, Readable, as_file, walk
 from termbank.formats.languages import find_pair, list_languages
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers import pairs
-from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
+from termbank.formats.readers.detect import DOCUMENTS, MEMORIES, TABLES, detect_format
 from termbank.formats.readers.documents import read_paragraphs
 from termbank.formats.readers.layout import guess_layout
 from termbank.formats.screening import Pair, Screen
@@ -124,7 +124,7 @@ def parallel_sides(
         seen = screen.seen.copy() if groups else set()
         try:
             kind = detect_format(file)
-            if pairs.is_parallel(file, kind) or kind not in ("txt", "markdown", "html", "docx", "pdf"):
+            if pairs.is_parallel(file, kind) or kind not in DOCUMENTS:
                 groups.append(list(pairs.screened(file, pairs.file_pairs(file, source, target), screen)))
             else:
                 texts.append(read_text(file, [source, target]))
@@ -153,6 +153,12 @@ def _two_plain_files(paths: Sequence[Readable]) -> tuple[InputFile, InputFile] |
     return (first, second) if plain else None
 
 
+def aligned_pairs(links: Iterable[tuple[range, range]], source: list[str], target: list[str]) -> Iterator[Pair]:
+    """A sentence that the other document omits gives a pair with a blank side, which a screen counts."""
+    for first, second in links:
+        yield Pair(" ".join(source[at] for at in first), " ".join(target[at] for at in second))
+
+
 def _aligned(
     texts: list[Text], source: str, encoder_name: str | None, monitor: Monitor, failures: _Failures
 ) -> Iterator[Iterator[Pair]]:
@@ -160,17 +166,21 @@ def _aligned(
     translations = [text for text in texts if text.language != source]
     paired: set[int] = set()
     if originals and translations:
-        from aligner.sentence_alignment import align_sentences, pair_documents
+        from aligner.sentence_alignment import align_sentences, excerpt, pair_documents
 
         from aligner.encoder import Encoder
 
         encoder = Encoder(encoder_name)
-        sides = ([(text.name, text.sentences) for text in side] for side in (originals, translations))
-        for first, second, _ in pair_documents(*sides, encoder, monitor):
+        languages = [originals[0].language, translations[0].language]
+        sides = [
+            [(identify.without_language(text.name, languages), excerpt(text.sentences)) for text in side]
+            for side in (originals, translations)
+        ]
+        for first, second, _ in pair_documents(sides[0], sides[1], encoder, monitor):
             original, translation = originals[first], translations[second]
             paired |= {id(original), id(translation)}
             links = align_sentences(original.sentences, translation.sentences, encoder, monitor)
-            yield (Pair(*link.texts(original.sentences, translation.sentences)) for link in links)
+            yield aligned_pairs(links, original.sentences, translation.sentences)
     for text in texts:
         if id(text) not in paired:
             failures.errors.append(UserError(f"{text.name} is in one language, and no file given translates it."))

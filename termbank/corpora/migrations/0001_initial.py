@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ('message', models.TextField(blank=True, help_text='Why it failed, or what to know about how it was read.')),
                 ('segment_count', models.PositiveIntegerField(default=0)),
                 ('set_aside', models.JSONField(blank=True, default=dict, help_text='Count and examples for each reason.')),
+                ('sentences', models.JSONField(blank=True, default=list, help_text='Held here until they are aligned.')),
                 ('indexed', models.BooleanField(default=False)),
                 ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='corpora.corpus')),
                 ('job', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),

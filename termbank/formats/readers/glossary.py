@@ -7,7 +7,7 @@ from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.entries import Entry
 from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.languages import closest, list_languages, same_language
+from termbank.formats.languages import closest, list_languages
 from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format, format_name
 from termbank.formats.readers.fields import squeeze
 from termbank.formats.readers.headers import SOURCE, TARGET
@@ -43,8 +43,8 @@ def raw_entries(file: InputFile, kind: str, languages: Sequence[str], layout: La
 def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | None = None) -> Iterator[Entry]:
     """Entries with `en-US` renamed to a wanted `en`, and other languages kept. Finding none wanted is an error."""
     kind = detect_format(file)
-    if kind in TABULAR and not layout:
-        layout = guess_layout(file, kind, languages)
+    if kind in TABULAR:
+        layout = layout or guess_layout(file, kind, languages)
         entries = _checked_sides(file, list(raw_entries(file, kind, languages, layout)), layout)
     else:
         entries = raw_entries(file, kind, languages, layout)
@@ -100,10 +100,7 @@ def read_term_list(path: Readable, language: str) -> list[str]:
         layout = guess_layout(file, kind, [language], delimiter="\t" if kind == "txt" else None)
         layout.separators = layout.separators if layout.header else ""
     entries = read_entries(file, [language], layout)
-    terms = list(dict.fromkeys(t.text for entry in entries for t in entry.terms if same_language(t.language, language)))
-    if len(terms) > 2 and identify.script_share(text := identify.sample(terms), language) < 0.1:
-        raise wrong_language(file, text, language)
-    return terms
+    return list(dict.fromkeys(term.text for entry in entries for term in entry.terms if term.language == language))
 
 
 def read_decisions(path: Readable) -> list[Decision]:

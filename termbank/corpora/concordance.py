@@ -1,0 +1,108 @@
+"""Find the segments that hold a term, in any inflected form, a page at a time."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+
+import numpy as np
+from django.db.models import Q
+from numpy.typing import NDArray
+
+from aligner.text.matcher import Matcher
+from aligner.text.normalize import clean
+from termbank.banks.models import Bank
+from termbank.corpora.indexing import BLOCK, PLACE, SHIFT, posting_key, readings
+from termbank.corpora.models import Corpus, Document, Posting, Segment
+from termbank.corpora.texts import columns_for
+from termbank.formats import limits
+
+MAX_PAGE = 200
+
+
+@dataclass
+class Hit:
+    segment_id: int
+    text: str
+    spans: list[tuple[int, int]]
+    other_text: str  # blank in comparable text
+    other_language: str
+    corpus: str
+    document: str
+
+
+@dataclass
+class Page:
+    hits: list[Hit] = field(default_factory=list)
+    total: int = 0
+
+
+def concordance(
+    bank: Bank,
+    text: str,
+    language: str,
+    other_language: str | None = None,
+    offset: int = 0,
+    limit: int = 10,
+    *,
+    corpus: Corpus | None = None,
+) -> Page:
+    """Parallel text comes first, in upload order. With `other_language`, only corpora of that pair are searched."""
+    text = clean(text)[: limits.TERM_LENGTH]
+    corpora = {}
+    for held in [corpus] if corpus else Corpus.objects.visible().filter(bank=bank).exclude(kind=Corpus.Kind.LISTS):
+        own, other = columns_for(held, language, other_language or "")
+        if own and (other or not other_language):
+            corpora[held.pk] = held, own
+    found = sorted(
+        _matches(bank, text, language, list(corpora)),
+        key=lambda match: (corpora[match[0]][0].kind != Corpus.Kind.PARALLEL, match[1], match[2][0]),
+    )
+    page = Page(total=sum(len(positions) for _, _, positions in found))
+    wanted, skip, room = [], max(offset, 0), max(min(limit, MAX_PAGE), 0)
+    for _, document, positions in found:
+        wanted += [(document, position) for position in positions[skip : skip + room - len(wanted)].tolist()]
+        skip = max(skip - len(positions), 0)
+    if not wanted:
+        return page
+    segments = Segment.objects.filter(reduce(or_, (Q(document=pk, position=position) for pk, position in wanted)))
+    names = ("pk", "source", "target", "document", "position", "document__corpus", "document__name")
+    matcher = Matcher([text], language)
+    for row in sorted(segments.values(*names), key=lambda row: wanted.index((row["document"], row["position"]))):
+        held, own = corpora[row["document__corpus"]]
+        other, other_code = ("target", held.target_language) if own == "source" else ("source", held.source_language)
+        spans = [(match.start, match.end) for match in matcher.find(row[own])]
+        page.hits.append(Hit(row["pk"], row[own], spans, row[other], other_code, held.name, row["document__name"]))
+    return page
+
+
+def _matches(bank: Bank, text: str, language: str, corpus_ids: list[int]) -> list[tuple[int, int, NDArray[np.int64]]]:
+    """For each block that holds the term: its corpus, its document, and the positions of the segments."""
+    words = [keys for chunk in text.split() for keys in readings(chunk, language)]
+    wanted = [(offset, posting_key(bank.pk, language, keys[0])) for offset, keys in enumerate(words) if keys]
+    if not wanted or not corpus_ids:
+        return []
+    documents = dict(Document.objects.ready().filter(corpus__in=corpus_ids, indexed=True).values_list("pk", "corpus"))
+    keys = {key for _, key in wanted}
+    blocks: defaultdict[tuple[int, int], dict[int, NDArray[np.uint32]]] = defaultdict(dict)
+    postings = Posting.objects.filter(key__in=keys).values_list("document", "block", "key", "places")
+    for document, block, key, places in postings:
+        if document in documents:
+            blocks[document, block][key] = np.frombuffer(places, PLACE)
+    matches = []
+    for (document, block), held in blocks.items():
+        if len(held) == len(keys) and len(starts := _phrase([(offset, held[key]) for offset, key in wanted])):
+            segments = starts >> SHIFT
+            distinct = segments[np.diff(segments, prepend=-1) > 0]
+            matches.append((documents[document], document, distinct + block * BLOCK))
+    return matches
+
+
+def _phrase(words: list[tuple[int, NDArray[np.uint32]]]) -> NDArray[np.int64]:
+    """The places of the rarest word at which every other word stands at its own distance."""
+    (anchor, rarest), *others = sorted(words, key=lambda word: len(word[1]))
+    found = rarest.astype(np.int64)
+    for offset, places in others:
+        needed = (found + offset - anchor).astype(PLACE)
+        found = found[places[np.searchsorted(places, needed).clip(max=len(places) - 1)] == needed]
+    return found

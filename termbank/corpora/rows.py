@@ -1,0 +1,44 @@
+"""Write and remove many rows in short transactions, so that reviewers never wait behind an import."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TypeVar
+
+from django.db import connection, models
+
+from termbank.corpora.models import Posting, Segment
+
+T = TypeVar("T")
+
+BATCH = 5_000
+_PARAMETERS = 30_000  # SQLite takes 32,766 a statement
+
+
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Several times faster than `bulk_create`, which makes an object of every row and prepares every value."""
+    names = ", ".join(map(connection.ops.quote_name, columns))
+    slots = f"({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        for batch in batches(rows, _PARAMETERS // len(columns)):
+            values = ", ".join([slots] * len(batch))
+            cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) VALUES {values}", list(chain(*batch)))
+
+
+def remove_postings(document_id: int) -> None:
+    _remove(Posting.objects.filter(document=document_id))
+
+
+def remove_segments(document_id: int) -> None:
+    remove_postings(document_id)
+    _remove(Segment.objects.filter(document=document_id))
+
+
+def _remove(rows: models.QuerySet[Segment] | models.QuerySet[Posting]) -> None:
+    while rows.model.objects.filter(pk__in=rows.values("pk")[:BATCH]).delete()[0]:
+        pass

@@ -1,0 +1,251 @@
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, Sum
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from aligner.errors import UserError
+from termbank.banks.access import get_bank, signed_in
+from termbank.banks.models import Bank, Role
+from termbank.corpora import services
+from termbank.corpora.concordance import concordance
+from termbank.corpora.forms import UploadForm
+from termbank.corpora.glossaries import upload_glossary
+from termbank.corpora.models import CORPUS_JOBS, Corpus, Document, GlossaryImport, Segment
+from termbank.formats import limits
+from termbank.formats.screening import REASONS
+
+State = Document.State
+PAGE = 50
+HITS = 20
+UPLOADS = {
+    "parallel": gettext_lazy("Parallel text"),
+    "translations": gettext_lazy("Translated documents"),
+    "comparable": gettext_lazy("Comparable text"),
+    "lists": gettext_lazy("Two term lists"),
+    "glossary": gettext_lazy("Glossary"),
+}
+
+
+def _corpus(bank: Bank, pk: int) -> Corpus:
+    return get_object_or_404(bank.corpora, pk=pk, deleted=False)
+
+
+def _document(bank: Bank, pk: int) -> Document:
+    held = Document.objects.filter(corpus__bank=bank, corpus__deleted=False).select_related("corpus")
+    return get_object_or_404(held.defer("sentences"), pk=pk)
+
+
+def whole_number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
+@require_GET
+def corpus_list(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    corpora = bank.corpora.filter(deleted=False).annotate(
+        files=Count("documents", filter=~Q(documents__format="zip")),
+        failed=Count("documents", filter=Q(documents__state=State.FAILED) & ~Q(documents__format="zip")),
+        unaligned=Count("documents", filter=Q(documents__state=State.UNALIGNED)),
+    )
+    busy = {job.payload["corpus"] for job in bank.jobs.active().filter(kind__in=CORPUS_JOBS)}
+    context = {
+        "bank": bank,
+        "page": Paginator(corpora.order_by("-pk"), PAGE).get_page(request.GET.get("page")),
+        "busy": busy,
+        "glossaries": bank.glossary_imports.select_related("job").defer("report", "layout")[:PAGE],
+    }
+    return render(request, "corpora/list.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    corpus = None if pk is None else _corpus(bank, pk)
+    kinds = list(UPLOADS) if corpus is None else [corpus.kind]
+    if corpus and corpus.kind == Corpus.Kind.PARALLEL:
+        kinds.append(services.TRANSLATIONS)
+    kind = request.GET["kind"] if request.GET.get("kind") in kinds else kinds[0]
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = UploadForm(*sent, bank=bank, kind=kind, corpus=corpus)
+    if form.is_valid():
+        data, user = form.cleaned_data, signed_in(request)
+        try:
+            if kind == "glossary":
+                return redirect(upload_glossary(bank=bank, user=user, file=data["files"][0]))
+            started = services.import_files(
+                bank=bank,
+                user=user,
+                files=data["files"],
+                kind=kind,
+                name=data.get("name", ""),
+                source_language=data.get("source"),
+                target_language=data.get("target"),
+                corpus=corpus,
+                languages=data.get("languages"),
+            )
+            return redirect(started.corpus)
+        except services.AlreadyImportedError as error:
+            messages.info(request, str(error))
+            return redirect(error.corpus)
+        except UserError as error:
+            form.add_error(None, str(error))
+    context = {
+        "bank": bank,
+        "corpus": corpus,
+        "form": form,
+        "kind": kind,
+        "kinds": [(name, UPLOADS[name]) for name in kinds],
+        "size_limit": limits.in_words(limits.FILE_SIZE),
+        "file_limit": limits.UPLOADED_FILES,
+    }
+    return render(request, "corpora/upload.html", context)
+
+
+@require_GET
+def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    corpus = _corpus(bank, pk)
+    documents = corpus.documents.exclude(format="zip", file="").defer("sentences")
+    set_aside: Counter[str] = Counter()
+    states: Counter[str] = Counter()
+    for state, report in documents.values_list("state", "set_aside"):
+        states[state] += 1
+        set_aside.update({REASONS[reason]: found["count"] for reason, found in report.items()})
+    first = documents.ready().filter(segment_count__gt=0).first()
+    context = {
+        "bank": bank,
+        "corpus": corpus,
+        "job": corpus.jobs.first(),
+        "page": Paginator(documents.order_by("state", "pk"), PAGE).get_page(request.GET.get("page")),
+        "states": dict(states),
+        "set_aside": set_aside.most_common(),
+        "first": first,
+        "segments": first.segments.order_by("position")[:5] if first and corpus.kind == Corpus.Kind.PARALLEL else [],
+    }
+    return render(request, "corpora/detail.html", context)
+
+
+@require_GET
+def document(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    shown = _document(bank, pk)
+    unaligned = shown.state == State.UNALIGNED
+    page = Paginator(range(len(shown.sentences) if unaligned else shown.segment_count), PAGE).get_page(
+        request.GET.get("page")
+    )
+    first, last = max(page.start_index() - 1, 0), page.end_index()
+    segments = Segment.objects.filter(document=shown, position__gte=first, position__lt=last).order_by("position")
+    context = {
+        "bank": bank,
+        "corpus": shown.corpus,
+        "document": shown,
+        "page": page,
+        "segments": segments,
+        "texts": shown.sentences[first:last] if unaligned else map(str, segments),
+        "pairs": shown.corpus.kind == Corpus.Kind.PARALLEL and not unaligned,
+        "set_aside": [(REASONS[reason], found) for reason, found in shown.set_aside.items()],
+    }
+    return render(request, "corpora/document.html", context)
+
+
+def download(row: Document | GlossaryImport) -> FileResponse:
+    """Always as an attachment of no known type, so that an uploaded page never runs as ours."""
+    if not row.file or not row.file.storage.exists(row.file.name or ""):
+        raise Http404
+    name = PurePosixPath(row.name).name
+    return FileResponse(row.file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream")
+
+
+@require_GET
+def original(request: HttpRequest, slug: str, pk: int) -> FileResponse:
+    return download(_document(get_bank(request.user, slug), pk))
+
+
+@require_http_methods(["GET", "POST"])
+def pairing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    corpus = _corpus(bank, pk)
+    problem = ""
+    if request.method == "POST":
+        chosen = whole_number(request.POST.get("translation")) or None
+        try:
+            services.set_translation(corpus, whole_number(request.POST.get("original")), chosen)
+        except UserError as error:
+            problem = str(error)
+    waiting = list(
+        corpus.documents.unaligned()
+        .order_by("name", "pk")
+        .values("pk", "name", "language", "translation", "similarity", "message", "sentences__0")
+    )
+    if not waiting or corpus.jobs.active().exists():
+        return redirect(corpus)
+    originals = [row for row in waiting if row["language"] == corpus.source_language]
+    translations: dict[int, Any] = {row["pk"]: row for row in waiting if row["language"] != corpus.source_language}
+    taken = {row["translation"] for row in originals} - {None}
+    page = Paginator(originals, PAGE).get_page(request.GET.get("page"))
+    context = {
+        "bank": bank,
+        "corpus": corpus,
+        "problem": problem,
+        "page": page,
+        "rows": [(row, translations.get(row["translation"])) for row in page],
+        "translations": translations.values(),
+        "paired": len(taken),
+        "left_over": [row for number, row in translations.items() if number not in taken],
+    }
+    return render(request, "corpora/pairing.html", context)
+
+
+@require_POST
+def align(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    corpus = _corpus(get_bank(request.user, slug, Role.ADMIN), pk)
+    try:
+        services.align_documents(corpus, user=signed_in(request))
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(corpus)
+
+
+@require_http_methods(["GET", "POST"])
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    corpus = _corpus(bank, pk)
+    if request.method == "POST":
+        try:
+            services.delete_corpus(corpus, user=signed_in(request))
+        except UserError as error:
+            messages.error(request, str(error))
+            return redirect(corpus)
+        messages.success(request, _("The corpus “%s” is deleted. The bank's entries are as they were.") % corpus.name)
+        return redirect("corpora:list", slug)
+    files = corpus.documents.exclude(file="").aggregate(count=Count("pk"), size=Sum("size"))
+    return render(request, "corpora/delete.html", {"bank": bank, "corpus": corpus, "files": files})
+
+
+@require_GET
+def search(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    query, chosen = request.GET.get("q", ""), request.GET.get("language", "")
+    number = max(whole_number(request.GET.get("page")), 1)
+    for language in [chosen] if chosen in bank.languages else bank.languages:
+        found = concordance(bank, query, language, offset=(number - 1) * HITS, limit=HITS)
+        if found.total:
+            break
+    context = {
+        "bank": bank,
+        "query": query,
+        "chosen": chosen,
+        "language": language,
+        "hits": found.hits,
+        "page": Paginator(range(found.total), HITS).get_page(number),
+        "indexing": bank.jobs.active().filter(kind="index-corpus").exists(),
+    }
+    return render(request, "corpora/search.html", context)
