@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from termbank.review.views import context, dashboard, table, workbench
 
 app_name = "review"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", workbench.card, name="card"),
+    path("flagged/", workbench.card, {"flagged": True}, name="flagged"),
+    path("decide/", workbench.decide, name="decide"),
+    path("undo/", workbench.undo, name="undo"),
+    path("comment/", workbench.comment, name="comment"),
+    path("add/", workbench.add, name="add"),
+    path("sync/", workbench.sync, name="sync"),
+    path("sentences/", context.sentences, name="sentences"),
+    path("related/", context.related, name="related"),
+    path("table/", table.table, name="table"),
+    path("table/preview/", table.preview, name="preview"),
+    path("table/apply/", table.apply, name="apply"),
+    path("table/undo/", table.undo, name="undo-batch"),
+    path("progress/", dashboard.dashboard, name="dashboard"),
+]

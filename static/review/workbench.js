@@ -1,0 +1,165 @@
+// What the keys and the buttons do.
+
+import * as deck from "./deck.js";
+import { commandFor } from "./keys.js";
+import { Picker, selectedWords } from "./picking.js";
+
+const TICK = 4000;
+const RENEW_EVERY = 45000; // well within a lease
+const AWAY_AFTER = 600000; // then the leases run out, and the cards go to the others
+const byId = (id) => document.getElementById(id);
+let picker = null;
+let lastActive = Date.now();
+let lastSync = Date.now();
+
+function ask(name, then, text) {
+  const dialog = byId(`${name}-dialog`);
+  const form = dialog.querySelector("form");
+  if (text) form.elements.text.value = text; // otherwise a draft left with Esc is still there
+  form.onsubmit = () => {
+    const typed = form.elements.text.value.trim();
+    if (typed || !form.elements.text.required) then(typed);
+    setTimeout(() => form.reset());
+  };
+  dialog.showModal();
+}
+
+function accept(card, place) {
+  const choices = card.choices(place);
+  if (choices.length) deck.decide(card, "accept", { choices });
+  else card.focusTyped();
+}
+
+function setPicker(next) {
+  picker = next;
+  byId("picking").hidden = !next;
+}
+
+const plainly = (action) => (card) => deck.decide(card, action);
+
+const onCard = {
+  accept: (card) => accept(card),
+  choose: (card, place) => card.has(place) && accept(card, place),
+  "wrong-translation": plainly("wrong-translation"),
+  "not-a-term": plainly("not-a-term"),
+  "do-not-translate": plainly("do-not-translate"),
+  skip: plainly("skip"),
+  flag: (card) => ask("flag", (text) => deck.decide(card, "flag", { text })),
+  comment: (card) => ask("comment", (text) => deck.comment(card, text)),
+  tick: (card, place) => card.tick(place),
+  next: (card) => card.mark(card.place + 1),
+  previous: (card) => card.mark(card.place - 1),
+  edit: (card) => card.edit(),
+  "edit-source": (card) => card.editSource(selectedWords(card.element, "source")),
+  type: (card) => card.focusTyped(),
+  pick: (card) => setPicker(Picker.on(card.element)),
+  "other-sense": (card) => card.element.querySelector('[name="new_sense"]')?.click(),
+  more: (card) => card.element.querySelector("[data-more]")?.click(),
+};
+
+const anywhere = {
+  undo: deck.undo,
+  add: () => ask("add", deck.add, selectedWords(deck.current()?.element, "source")),
+  help: () => byId("help-dialog").showModal(),
+  retry: () => deck.outbox.send(),
+  unskip: () => deck.sync({ unskip: true }),
+  dismiss: (button) => button.closest(".notice").remove(),
+  close: (button) => button.closest("dialog").close(),
+};
+
+function run(command, place, button) {
+  const card = deck.current();
+  if (command in anywhere) anywhere[command](button);
+  else if (card) onCard[command](card, place);
+}
+
+function keyInField(event, card) {
+  const field = event.target;
+  if (event.key === "Escape" && field === card.source) field.value = "";
+  if (event.key === "Escape" && field === card.typed && !field.value) card.mark(0);
+  if (event.key === "Enter" && field === card.typed) accept(card);
+  else if (event.key === "Enter" || event.key === "Escape") field.blur();
+}
+
+function keyWhilePicking(event, card) {
+  event.preventDefault();
+  if (event.key.startsWith("Arrow")) return picker.move(event);
+  if (event.key === "Enter") {
+    card.setTyped(selectedWords(card.element, "target"));
+    card.focusTyped();
+  } else if (event.key === "Escape") {
+    getSelection().removeAllRanges();
+  } else {
+    return;
+  }
+  setPicker(null);
+}
+
+document.addEventListener("keydown", (event) => {
+  lastActive = Date.now();
+  const card = deck.current();
+  // A held key must not run through the queue.
+  if (event.isComposing || (event.repeat && event.key === "Enter")) return;
+  if (picker && card && !event.ctrlKey && !event.metaKey) return keyWhilePicking(event, card);
+  if (card && [card.typed, card.source].includes(event.target)) return keyInField(event, card);
+  if (event.target.matches("dialog textarea") && event.key === "Enter" && !event.shiftKey) {
+    event.preventDefault();
+    return event.target.form.requestSubmit();
+  }
+  const [command, place] = (byId("keys-on").checked && commandFor(event)) || [];
+  if (!command) return;
+  event.preventDefault();
+  if (!event.repeat || ["next", "previous"].includes(command)) run(command, place);
+});
+
+document.addEventListener("mousedown", (event) => {
+  lastActive = Date.now();
+  setPicker(null);
+  // A clicked button that kept the focus would take the next Enter or Space.
+  if (event.target.closest("#workbench :is(button, [type='checkbox'])")) event.preventDefault();
+});
+
+document.addEventListener("click", (event) => {
+  const card = deck.current();
+  const place = card?.rows.indexOf(event.target.closest(".target")) ?? -1;
+  const button = event.target.closest("[data-do]");
+  if (place >= 0 && event.target.type === "checkbox") card.tick(place, event.target.checked);
+  else if (button) {
+    // The second half of a double click would land on the next card.
+    if (event.detail < 2 || button.dataset.do === "undo") run(button.dataset.do, place, button);
+  } else if (place >= 0) card.mark(place);
+});
+
+document.addEventListener("mouseup", () => {
+  const card = deck.current();
+  const words = selectedWords(card?.element, "target");
+  if (words) card.setTyped(words);
+});
+
+byId("deck").addEventListener("focusin", (event) => {
+  const card = deck.current();
+  if (event.target === card.typed) card.mark(card.rows.length - 1);
+});
+
+byId("deck").addEventListener("focusout", (event) => {
+  const card = deck.current();
+  if (event.target === card?.source && document.hasFocus()) card.closeSource();
+});
+
+byId("keys-on").checked = localStorage.getItem("termbank-keys") !== "off";
+byId("keys-on").addEventListener("change", ({ target }) => localStorage.setItem("termbank-keys", target.checked ? "on" : "off"));
+
+setInterval(() => {
+  const now = Date.now();
+  if (document.hidden || now - lastActive > AWAY_AFTER || deck.outbox.requests.length) return;
+  if (deck.current() && now - lastSync < RENEW_EVERY) return;
+  lastSync = now;
+  deck.sync({ idle: true });
+}, TICK);
+
+// A card asked for in the address should not come up again on a reload.
+const address = new URL(location);
+address.searchParams.delete("card");
+history.replaceState(null, "", address);
+
+deck.start();

@@ -1,0 +1,163 @@
+"""All that a card shows, loaded for several cards in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+
+from termbank.banks.models import Gender, PartOfSpeech, Status, Term, best_first
+from termbank.formats.languages import same_language
+from termbank.review.examples import Example, Highlighter, load_segments
+from termbank.review.handout import Queue
+from termbank.review.models import Action, Comment, Decision
+from termbank.runs.models import Candidate, FoundTerm, Proposal
+
+MAX_TARGETS = 5
+_LABELS = dict(PartOfSpeech.choices) | dict(Gender.choices)
+
+
+@dataclass
+class Target:
+    text: str
+    proposal: Proposal | None = None  # None for a target that a translator typed
+    status: str = ""  # in the bank's entry for this source term
+    examples: list[Example] = field(default_factory=list)
+
+    @property
+    def about(self) -> str:
+        return " · ".join(self.proposal.reasons) if self.proposal else ""
+
+    @property
+    def confidence(self) -> str:
+        return f"{self.proposal.confidence:.3f}" if self.proposal and self.proposal.confidence else ""
+
+    @property
+    def status_label(self) -> str:
+        return str(Status(self.status).label)
+
+
+@dataclass
+class Opinion:
+    """One person's decision on a card."""
+
+    decisions: list[Decision]
+
+    @property
+    def first(self) -> Decision:
+        return self.decisions[0]
+
+    @property
+    def targets(self) -> list[str]:
+        return [decision.target for decision in self.decisions if decision.verdict == Action.ACCEPT]
+
+
+@dataclass
+class Card:
+    candidate: Candidate
+    targets: list[Target]
+    comments: list[Comment]
+    opinions: list[Opinion]
+    entries: list[list[Term]]  # for each entry that holds the source term, its terms in the target language
+    examples: list[Example] = field(default_factory=list)  # for a card without targets
+
+    @property
+    def source(self) -> str:
+        standing = [opinion.first for opinion in self.opinions if not opinion.first.disputed]
+        return standing[0].source if standing else self.candidate.text
+
+    @property
+    def seen(self) -> int:
+        return max((decision.pk for opinion in self.opinions for decision in opinion.decisions), default=0)
+
+    @property
+    def grammar(self) -> str:
+        return grammar(self.candidate)
+
+    @property
+    def idfs(self) -> str:
+        values = {_("corpus IDF"): self.candidate.corpus_idf, _("general IDF"): self.candidate.general_idf}
+        return " · ".join(f"{label} {value:.1f}" for label, value in values.items() if value is not None)
+
+    @property
+    def variants(self) -> list[tuple[str, int]]:
+        own = self.candidate.text.casefold()
+        forms = [(form, count) for form, count in self.candidate.variants.items() if form.casefold() != own]
+        return sorted(forms, key=lambda pair: -pair[1])[:6]
+
+    @property
+    def has_examples(self) -> bool:
+        return bool(self.examples or (self.targets and self.targets[0].examples))
+
+
+def grammar(term: FoundTerm) -> str:
+    return ", ".join(str(_LABELS.get(value, value)).lower() for value in (term.pos, term.gender) if value)
+
+
+def load_cards(queue: Queue, ids: Sequence[int]) -> list[Card]:
+    if not ids:
+        return []
+    candidates = Candidate.objects.defer("vector", "signals").in_bulk(ids)
+    proposals, comments, decisions = defaultdict(list), defaultdict(list), defaultdict(list)
+    for proposal in Proposal.objects.filter(candidate_id__in=ids).defer("evidence", "variants"):
+        proposals[proposal.candidate_id].append(proposal)
+    for comment in Comment.objects.filter(candidate_id__in=ids):
+        comments[comment.candidate_id].append(comment)
+    if decided := [pk for pk, row in candidates.items() if row.state != Candidate.State.PENDING]:
+        for decision in Decision.objects.filter(candidate_id__in=decided, withdrawn_by=None).order_by("pk"):
+            decisions[decision.candidate_id].append(decision)
+    entries = _entries_by_key(queue, {candidate.key for candidate in candidates.values()})
+    cards = []
+    for candidate in (candidates[pk] for pk in ids if pk in candidates):
+        opinions = [
+            Opinion(list(rows)) for _batch, rows in groupby(decisions[candidate.pk], key=lambda row: row.batch_id)
+        ]
+        targets = _targets(proposals[candidate.pk], opinions, entries[candidate.key])
+        cards.append(Card(candidate, targets, comments[candidate.pk], opinions, entries[candidate.key]))
+    _add_examples(queue, cards)
+    return cards
+
+
+def _entries_by_key(queue: Queue, keys: set[str]) -> dict[str, list[list[Term]]]:
+    holders = Term.objects.filter(bank=queue.bank, key__in=keys).values_list("concept_id", "key", "language")
+    held = {(concept, key) for concept, key, language in holders if same_language(language, queue.source)}
+    terms = defaultdict(list)
+    for term in Term.objects.filter(concept_id__in=[concept for concept, _key in held]).order_by("pk"):
+        if same_language(term.language, queue.target):
+            terms[term.concept_id].append(term)
+    entries = defaultdict(list)
+    for concept, key in sorted(held):
+        if terms[concept]:
+            entries[key].append(best_first(terms[concept]))
+    return entries
+
+
+def _targets(proposals: list[Proposal], opinions: list[Opinion], entries: list[list[Term]]) -> list[Target]:
+    targets = {proposal.text: Target(proposal.text, proposal) for proposal in proposals[:MAX_TARGETS]}
+    for opinion in opinions:
+        for text in opinion.targets:
+            targets.setdefault(text, Target(text))
+    statuses = {term.key: term.status for terms in reversed(entries) for term in terms}
+    for target in targets.values():
+        target.status = statuses.get(target.proposal.key, "") if target.proposal else ""
+    return list(targets.values())
+
+
+def _add_examples(queue: Queue, cards: list[Card]) -> None:
+    """Three sentences for the first target, which most decisions are about, and two for each of the others."""
+
+    def wanted(card: Card, place: int) -> tuple[list[int], list[int]]:
+        proposal, count = card.targets[place].proposal if card.targets else None, 2 if place else 3
+        return card.candidate.segments[:count], proposal.segments[:count] if proposal else []
+
+    places = [(card, place) for card in cards for place in range(len(card.targets) or 1)]
+    segments = load_segments(queue, {pk for card, place in places for ids in wanted(card, place) for pk in ids})
+    for card, place in places:
+        sources, targets = ([segments[pk] for pk in ids if pk in segments] for ids in wanted(card, place))
+        highlighter = Highlighter(queue, card.candidate.text, [card.targets[place].text] if card.targets else [])
+        examples = highlighter.side_by_side(sources, targets)
+        if card.targets:
+            card.targets[place].examples = examples
+        else:
+            card.examples = examples

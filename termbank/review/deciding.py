@@ -1,0 +1,214 @@
+"""Record decisions, and undo them. Each function is safe to call again with the same token."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.text.normalize import clean
+from termbank.banks.accepting import Pair, accept_pairs, undo_accepts
+from termbank.banks.models import Bank
+from termbank.review.handout import Queue, lease_if_free, taken_by_others, taking_turns
+from termbank.review.models import ACCEPTING, Action, Batch, Comment, Decision, Lease, Skip
+from termbank.review.rulings import Choice, Ruling
+from termbank.runs.models import Candidate
+from termbank.runs.services import request_rerank
+
+RERANK_EVERY = 20  # decisions
+State = Candidate.State
+
+
+@dataclass
+class Step:
+    """A ruling with all that can be worked out before the bank is locked."""
+
+    action: str
+    card: Candidate
+    decisions: list[Decision]
+    pair: Pair | None
+    seen: int
+    saw_flag: bool
+
+    @classmethod
+    def prepare(cls, action: str, ruling: Ruling) -> "Step":
+        decisions = [] if action in (Action.SKIP, Action.FLAG) else ruling.decisions(action)
+        pair = ruling.pair(action) if action in ACCEPTING else None
+        return cls(action, ruling.candidate, decisions, pair, ruling.seen, ruling.saw_flag)
+
+
+def decide(*, bank: Bank, user: User, token: uuid.UUID, step: Step, reason: str = "") -> Batch:
+    """Apply one person's step on one card. Call it inside `taking_turns`."""
+    if done := replayed(bank, user, token):
+        return done
+    card, queue = step.card, Queue.of(step.card, bank)
+    batch = Batch(**queue.fields, user=user, token=token, action=step.action, candidate=card, source=card.text)
+    if step.action == Action.SKIP:
+        batch.save()
+        Skip.objects.bulk_create([Skip(candidate=card, user=user)], ignore_conflicts=True)
+    elif step.action == Action.FLAG:
+        batch.save()
+        Comment.objects.create(candidate=card, token=token, username=user.username, text=reason.strip(), flag=True)
+        Candidate.objects.filter(pk=card.pk).update(state=State.FLAGGED)
+    else:
+        _rule(batch, user, step)
+    Lease.objects.filter(candidate=card, user=user).delete()
+    return batch
+
+
+def _rule(batch: Batch, user: User, step: Step) -> None:
+    card, bank = step.card, batch.bank
+    batch.source = step.decisions[0].source
+    if step.action == Action.ACCEPT:
+        batch.target = " · ".join(decision.target for decision in step.decisions)
+    if Candidate.objects.filter(pk=card.pk, state=State.PENDING).update(state=_state_after(step.action)):
+        batch.save()
+        _record(batch, user, [step])
+        return
+
+    # Someone was here first.
+    earlier = list(card.decisions.standing().order_by("pk"))
+    own = all(decision.user_id == user.pk for decision in earlier)
+    agrees = _outcome(earlier) == _outcome(step.decisions)
+    informed = not earlier or step.seen >= earlier[-1].pk
+    batch.disputed = not agrees and not (informed and (own or bank.can_manage))
+    batch.save()
+    if bank.can_manage and step.saw_flag and not batch.disputed:
+        card.comments.filter(flag=True, settled_by=None).update(settled_by=batch)
+        card.decisions.filter(disputed=True, withdrawn_by=None, pk__lte=step.seen).update(withdrawn_by=batch)
+    if not agrees and not batch.disputed:
+        _withdraw(batch, user, card.decisions.standing())
+    if not (agrees and any(decision.user_id == user.pk for decision in earlier)):
+        step.decisions[0].leads = not agrees
+        _record(batch, user, [step])
+    _settle_states([card.pk])
+
+
+def _outcome(decisions: Sequence[Decision]) -> set[tuple[str, ...]]:
+    return {(row.verdict, row.source, row.target) if row.verdict in ACCEPTING else (row.verdict,) for row in decisions}
+
+
+def _state_after(verdict: str) -> str:
+    return State.ACCEPTED if verdict in ACCEPTING else State.REJECTED
+
+
+def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[Step]) -> Batch:
+    """Apply one action to many cards. Those that are decided by now, or on someone else's screen, are left out."""
+    with taking_turns(queue.bank):
+        if done := replayed(queue.bank, user, token):
+            return done
+        asked = Candidate.objects.filter(pk__in=[step.card.pk for step in steps]).exclude(pk__in=taken_by_others(user))
+        free = {pk for pk, state in asked.values_list("pk", "state") if state == State.PENDING}
+        steps = [step for step in steps if step.card.pk in free]
+        if not steps:
+            raise UserError(_("All of these cards have been decided, or are on someone else’s screen."))
+        action = steps[0].action
+        batch = Batch.objects.create(**queue.fields, user=user, token=token, action=action, bulk=True, size=len(steps))
+        Candidate.objects.filter(pk__in=free).update(state=_state_after(action))
+        Lease.objects.filter(candidate_id__in=free).delete()
+        _record(batch, user, steps)
+        return batch
+
+
+def replayed(bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
+    batch = Batch.objects.filter(token=token).first()
+    if batch and (batch.bank_id, batch.user_id) != (bank.pk, user.pk):
+        raise UserError(_("This step belongs to someone else."))
+    return batch
+
+
+def _record(batch: Batch, user: User, steps: Sequence[Step]) -> None:
+    decisions = [decision for step in steps for decision in step.decisions]
+    for decision in decisions:
+        decision.batch, decision.bulk, decision.disputed = batch, batch.bulk, batch.disputed
+        decision.user, decision.username = user, user.username
+    if not batch.disputed:
+        _enter_in_bank(batch, user, steps)
+    Decision.objects.bulk_create(decisions)
+    if any(decision.pk % RERANK_EVERY == 0 for decision in decisions):  # ids spare a count of all decisions
+        request_rerank(batch.bank, batch.source_language, batch.target_language, user)
+
+
+def _enter_in_bank(batch: Batch, user: User, steps: Sequence[Step]) -> None:
+    if accepted := [(step, step.pair) for step in steps if step.pair]:
+        changes = accept_pairs(bank=batch.bank, user=user, pairs=[pair for _step, pair in accepted], batch=batch.token)
+        for (step, _pair), change in zip(accepted, changes, strict=True):
+            for decision in step.decisions:
+                decision.change = change
+
+
+def _withdraw(batch: Batch, user: User, decisions: QuerySet[Decision]) -> None:
+    if changes := set(decisions.exclude(change=None).values_list("change_id", flat=True)):
+        undo_accepts(bank=batch.bank, user=user, change_ids=changes)
+    decisions.update(withdrawn_by=batch)
+
+
+def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
+    """Take back one of a person's own steps. Gives None if it never reached the server."""
+    with taking_turns(bank):
+        batch = replayed(bank, user, token)
+        if batch is None or batch.undone_at:
+            return batch
+        batch.bank = bank
+        live = batch.decisions.filter(withdrawn_by=None)
+        if batch.decisions.exists() and not live.exists():
+            raise UserError(_("A later ruling has replaced this decision, so it cannot be undone."))
+        cards = {batch.candidate_id, *live.values_list("candidate_id", flat=True)}
+        _reinstate(batch, user, after=live)
+        batch.settled.update(settled_by=None)
+        if batch.action == Action.SKIP:
+            Skip.objects.filter(candidate_id=batch.candidate_id, user=user).delete()
+        if batch.action == Action.FLAG:
+            Comment.objects.filter(token=token, text="").delete()
+            Comment.objects.filter(token=token).update(flag=False)
+        batch.undone_at = timezone.now()
+        batch.save(update_fields=["undone_at"])
+        _settle_states([pk for pk in cards if pk])
+        if batch.candidate_id:
+            lease_if_free(user, batch.candidate_id)
+        return batch
+
+
+def _reinstate(batch: Batch, user: User, *, after: QuerySet[Decision]) -> None:
+    """Withdraw a batch's own decisions, and put back in force those that it overruled."""
+    overruled = list(batch.withdrawn.filter(batch__undone_at=None).select_related("candidate").order_by("pk"))
+    _withdraw(batch, user, after)
+    accepted = defaultdict(list)
+    for decision in overruled:
+        decision.withdrawn_by = None
+        if decision.verdict in ACCEPTING and not decision.disputed:
+            accepted[decision.batch_id].append(decision)
+    _enter_in_bank(batch, user, [_step_again(decisions) for decisions in accepted.values()])
+    Decision.objects.bulk_update(overruled, ["withdrawn_by", "change"])
+
+
+def _step_again(decisions: list[Decision]) -> Step:
+    first = decisions[0]
+    assert first.candidate  # decided cards are never deleted
+    choices = [Choice(decision.target, decision.proposed_target) for decision in decisions if decision.target]
+    ruling = Ruling(first.candidate, first.source, choices, new_sense=first.new_sense)
+    return Step(first.verdict, first.candidate, decisions, ruling.pair(first.verdict), seen=0, saw_flag=False)
+
+
+def _settle_states(ids: Collection[int]) -> None:
+    """A card's state follows from its open flags and its decisions, whatever order they came in."""
+    states: dict[int, str] = dict.fromkeys(ids, State.PENDING)
+    live = Decision.objects.filter(candidate_id__in=ids, withdrawn_by=None).order_by("disputed")
+    for pk, verdict, disputed in live.values_list("candidate_id", "verdict", "disputed"):
+        states[pk] = State.FLAGGED if disputed else _state_after(verdict)
+    flags = Comment.objects.filter(candidate_id__in=ids, flag=True, settled_by=None)
+    states.update(dict.fromkeys(flags.values_list("candidate_id", flat=True), State.FLAGGED))
+    for state in set(states.values()):
+        Candidate.objects.filter(pk__in=[pk for pk in ids if states[pk] == state]).update(state=state)
+
+
+def comment(*, candidate: Candidate, user: User, token: uuid.UUID, text: str) -> None:
+    if not clean(text):
+        raise UserError(_("A comment cannot be empty."))
+    row = Comment(candidate=candidate, token=token, username=user.username, text=text.strip())
+    Comment.objects.bulk_create([row], ignore_conflicts=True)

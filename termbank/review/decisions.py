@@ -1,0 +1,30 @@
+"""A bank's decisions, as the aligner learns from them."""
+
+from django.db.models import Q
+
+from aligner import records
+from termbank.banks.models import Bank
+from termbank.review.models import Action, Decision, DecisionQuerySet
+
+
+def standing_decisions(bank: Bank, source: str, target: str) -> DecisionQuerySet:
+    """The decisions in force for a language pair, whatever its regions."""
+    return Decision.objects.standing().filter(
+        _in_language("source_language", source), _in_language("target_language", target), bank=bank
+    )
+
+
+def decisions_for(bank: Bank, source: str, target: str) -> list[records.Decision]:
+    """Oldest first. "Do not translate" counts as accepting the source as its own target."""
+    rows = standing_decisions(bank, source, target).order_by("pk").values_list("source", "target", "verdict")
+    return [
+        records.Decision(term, term, records.Verdict.ACCEPT)
+        if verdict == Action.DO_NOT_TRANSLATE
+        else records.Decision(term, translation, records.Verdict(verdict))
+        for term, translation, verdict in rows
+    ]
+
+
+def _in_language(field: str, language: str) -> Q:
+    primary = language.partition("-")[0]
+    return Q(**{field: primary}) | Q(**{f"{field}__startswith": f"{primary}-"})

@@ -1,0 +1,84 @@
+"""Sentences with a card's terms highlighted."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from aligner.text.matcher import Match, Matcher
+from termbank.corpora.models import Corpus, Segment
+from termbank.formats.languages import same_language
+from termbank.review.handout import Queue
+
+_LONGEST = 420  # characters shown of a long segment
+
+
+class Texts(NamedTuple):
+    """A segment in the queue's direction. In comparable text one side is blank."""
+
+    source: str
+    target: str
+
+
+@dataclass
+class Sentence:
+    text: str
+    spans: list[tuple[int, int]]
+
+
+@dataclass
+class Example:
+    source: Sentence
+    target: Sentence
+    aligned: bool = True  # the two translate each other
+
+
+def load_segments(queue: Queue, ids: Collection[int]) -> dict[int, Texts]:
+    rows = Segment.objects.filter(pk__in=ids).values_list(
+        "pk", "source", "target", "document__corpus__source_language", "document__corpus__kind"
+    )
+    return {
+        pk: Texts(source, target) if same_language(language, queue.source) else Texts(target, source)
+        for pk, source, target, language, kind in rows
+        if kind != Corpus.Kind.LISTS
+    }
+
+
+class Highlighter:
+    def __init__(self, queue: Queue, source: str, targets: Sequence[str]) -> None:
+        self.source = _Finder([source], queue.source)
+        self.target = _Finder(targets, queue.target)
+
+    def example(self, texts: Texts, *, aligned: bool = True) -> Example:
+        return Example(self.source.sentence(texts.source), self.target.sentence(texts.target), aligned)
+
+    def side_by_side(self, sources: list[Texts], targets: list[Texts]) -> list[Example]:
+        """Parallel text gives the segments that show the pair; comparable text, a sentence for each term."""
+        if all(texts.source and texts.target for texts in (*sources, *targets)):
+            return [self.example(texts) for texts in targets or sources]
+        pairs = zip_longest(sources, targets, fillvalue=Texts("", ""))
+        return [self.example(Texts(one.source, other.target), aligned=False) for one, other in pairs]
+
+
+class _Finder:
+    def __init__(self, terms: Sequence[str], language: str) -> None:
+        self.terms, self.language = terms, language
+        self.matcher = Matcher(terms, language)
+
+    def sentence(self, text: str) -> Sentence:
+        # A citation form can differ from the text by more than the lemmatiser knows.
+        matches = self.matcher.find(text) or Matcher(self.terms, self.language, by="stem").find(text)
+        return _around(text, matches)
+
+
+def _around(text: str, matches: list[Match]) -> Sentence:
+    """A long segment is cut at spaces, around its first match. Without a match it all stays, to pick from."""
+    start, end = 0, len(text)
+    if matches and end > _LONGEST:
+        start = text.rfind(" ", 0, max(0, matches[0].start - _LONGEST // 2)) + 1
+        end = text.find(" ", max(matches[0].end, start + _LONGEST))
+        end = len(text) if end < 0 else end
+    before, after = "… " if start else "", " …" if end < len(text) else ""
+    shift = len(before) - start
+    spans = [(match.start + shift, match.end + shift) for match in matches if match.end <= end]
+    return Sentence(f"{before}{text[start:end]}{after}", spans)

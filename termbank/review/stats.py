@@ -1,0 +1,106 @@
+"""How far review has come, and how much it has left to give."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Floor
+
+from termbank.banks.models import Bank
+from termbank.review.handout import Queue
+from termbank.review.models import ACCEPTING, Decision
+from termbank.runs.models import Candidate
+
+BANDS = 10
+_PRIOR_WEIGHT = 10  # in a band, the proposals' own confidence counts as much as this many decisions
+_BAND = Floor(F("confidence") * BANDS)
+_ACCEPTED = Count("pk", filter=Q(verdict__in=ACCEPTING))
+
+
+def queue_counts(bank: Bank) -> dict[tuple[str, str], Counter[str]]:
+    """For each language pair, the number of cards in each state."""
+    counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    rows = bank.candidates.values_list("source_language", "target_language", "state").annotate(Count("pk"))
+    for source, target, state, count in rows:
+        if state != Candidate.State.HIDDEN:
+            counts[source, target][state] = count
+    return dict(counts)
+
+
+@dataclass
+class Band:
+    """The cards whose confidence lies in one tenth of the scale."""
+
+    number: int
+    waiting: int = 0
+    confidence: float = 0  # summed over those waiting
+    decided: int = 0  # one by one: a bulk action trusts the confidence and cannot check it
+    accepted: int = 0
+
+    @property
+    def low(self) -> float:
+        return self.number / BANDS
+
+    @property
+    def high(self) -> float:
+        return (self.number + 1) / BANDS
+
+    @property
+    def acceptance(self) -> float | None:
+        return self.accepted / self.decided if self.decided else None
+
+    @property
+    def chance(self) -> float:
+        """That a waiting card gives a term: its confidence, moved towards what the team did with cards like it."""
+        stated = self.confidence / self.waiting if self.waiting else 0
+        return (self.accepted + _PRIOR_WEIGHT * stated) / (self.decided + _PRIOR_WEIGHT)
+
+    @property
+    def good(self) -> float:
+        return self.waiting * self.chance
+
+
+def bands(queue: Queue) -> list[Band]:
+    """Most confident first, as the queue is served."""
+    found = [Band(number) for number in range(BANDS)]
+    waiting = queue.cards(Candidate.State.PENDING).annotate(band=_BAND).values_list("band")
+    for number, count, total in waiting.annotate(Count("pk"), Sum("confidence")):
+        band = found[min(int(number), BANDS - 1)]
+        band.waiting, band.confidence = band.waiting + count, band.confidence + total
+    # Cards that were added by hand had no confidence to check.
+    decided = _decided(queue).filter(bulk=False, confidence__gt=0).annotate(band=_BAND).values_list("band")
+    for number, count, accepted in decided.annotate(count=Count("pk"), accepted=_ACCEPTED):
+        band = found[min(int(number), BANDS - 1)]
+        band.decided, band.accepted = band.decided + count, band.accepted + accepted
+    return found[::-1]
+
+
+@dataclass
+class Tally:
+    label: str | date
+    decided: int
+    accepted: int
+
+    @property
+    def rejected(self) -> int:
+        return self.decided - self.accepted
+
+
+def by_person(queue: Queue) -> list[Tally]:
+    rows = _decided(queue).values_list("username").annotate(count=Count("pk"), accepted=_ACCEPTED)
+    return [Tally(*row) for row in rows.order_by("-count", "username")]
+
+
+def by_day(queue: Queue) -> list[Tally]:
+    rows = _decided(queue).values_list("day").annotate(count=Count("pk"), accepted=_ACCEPTED)
+    return [Tally(*row) for row in rows.order_by("day")]
+
+
+def latest_acceptance(queue: Queue, count: int = 50) -> Tally:
+    verdicts = _decided(queue).filter(bulk=False).order_by("-pk").values_list("verdict", flat=True)[:count]
+    return Tally("", len(verdicts), sum(verdict in ACCEPTING for verdict in verdicts))
+
+
+def _decided(queue: Queue) -> QuerySet[Decision]:
+    return Decision.objects.standing().filter(leads=True, **queue.fields)

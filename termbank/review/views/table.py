@@ -1,0 +1,117 @@
+"""The queue as a table, with bulk actions."""
+
+import uuid
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_GET, require_POST
+
+from aligner.errors import UserError
+from termbank.banks.access import get_bank, signed_in
+from termbank.banks.models import Bank, Role
+from termbank.review import bulk, deciding
+from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, read
+from termbank.review.handout import taken_by_others
+from termbank.review.models import Action
+from termbank.review.views.pages import named_queue, page_context, recent_steps
+from termbank.runs.models import Candidate
+
+PAGE_SIZE = 50
+
+
+@require_GET
+def table(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    context = page_context(request, bank)
+    form = FilterForm(request.GET)
+    cards = form.cards(context["queue"])
+    found = cards.aggregate(count=Count("pk"), good=Sum("confidence", default=0))
+    paginator = Paginator(cards.values_list("pk", flat=True), PAGE_SIZE)
+    vars(paginator)["count"] = found["count"]
+    page = paginator.get_page(request.GET.get("page"))
+    context |= {
+        "form": form,
+        "page": page,
+        "rows": bulk.load_rows(list(page)),
+        "waiting": form.is_valid() and form.cleaned_data["state"] in ("", Candidate.State.PENDING),
+        "wrong": round(found["count"] - found["good"]),
+        "limit": BULK_LIMIT,
+        "batches": recent_steps(context["queue"], signed_in(request)).filter(bulk=True)[:5],
+    }
+    return render(request, "review/table.html", context)
+
+
+@require_POST
+def preview(request: HttpRequest, slug: str) -> HttpResponse:
+    """Say what a bulk action would do. What is confirmed is these very pairs, whatever the filter matches by then."""
+    bank, user = get_bank(request.user, slug, Role.TRANSLATOR), signed_in(request)
+    queue = named_queue(request, bank)
+    if request.POST.get("everything"):
+        ids = FilterForm(request.GET).cards(queue).values_list("pk", flat=True)[:BULK_LIMIT]
+        picks = [row.pick for row in bulk.load_rows(list(ids))]
+    else:
+        picks = request.POST.getlist("pick")
+    try:
+        sent = read(BulkForm({"token": uuid.uuid4(), "action": request.POST.get("action"), "picks": " ".join(picks)}))
+        busy = set(taken_by_others(user).values_list("candidate_id", flat=True)) & set(sent["picks"])
+        rows = bulk.picked_rows(
+            queue, {pk: pick for pk, pick in sent["picks"].items() if pk not in busy}, sent["action"]
+        )
+    except UserError as error:
+        return render(request, "review/confirm.html", {"error": error})
+    context = {
+        "bank": bank,
+        "action": sent["action"],
+        "token": sent["token"],
+        "queue": queue,
+        "rows": rows,
+        "riskiest": rows[:-6:-1] if sent["action"] == Action.ACCEPT else rows[:5],
+        "errors": bulk.expected_errors(rows, sent["action"]),
+        "left_out": len(sent["picks"]) - len(rows),
+        "picks": " ".join(row.pick for row in rows),
+    }
+    return render(request, "review/confirm.html", context)
+
+
+@require_POST
+def apply(request: HttpRequest, slug: str) -> HttpResponse:
+    bank, user = get_bank(request.user, slug, Role.TRANSLATOR), signed_in(request)
+    queue = named_queue(request, bank)
+    try:
+        sent = read(BulkForm(request.POST))
+        batch = deciding.replayed(bank, user, sent["token"])
+        if batch is None:
+            steps = bulk.steps_for(bulk.picked_rows(queue, sent["picks"], sent["action"]), sent["action"])
+            batch = deciding.decide_many(queue=queue, user=user, token=sent["token"], steps=steps)
+    except UserError as error:
+        messages.error(request, str(error))
+        return _back(request, bank)
+    if left_out := len(sent["picks"]) - batch.size:
+        text = ngettext(
+            "%(count)d card was left out: someone else has it.",
+            "%(count)d cards were left out: someone else has them.",
+            left_out,
+        )
+        messages.warning(request, text % {"count": left_out})
+    return _back(request, bank)
+
+
+@require_POST
+def undo(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.TRANSLATOR)
+    try:
+        if deciding.undo(bank=bank, user=signed_in(request), token=read(TokenForm(request.POST))["token"]):
+            messages.success(request, _("The batch is undone, and its cards are back in the queue."))
+    except UserError as error:
+        messages.error(request, str(error))
+    return _back(request, bank)
+
+
+def _back(request: HttpRequest, bank: Bank) -> HttpResponse:
+    return redirect(f"{reverse('review:table', args=[bank.slug])}?{request.GET.urlencode()}")

@@ -1,0 +1,178 @@
+"""The card page. The browser keeps a small deck of cards, and each answer to it tops the deck up."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from aligner.errors import UserError
+from termbank.banks.access import get_bank, signed_in
+from termbank.banks.models import Role
+from termbank.jobs.models import Job
+from termbank.review import deciding, handout
+from termbank.review.cards import load_cards
+from termbank.review.forms import CardForm, DeckForm, StepForm, TokenForm, read
+from termbank.review.handout import Queue, taking_turns
+from termbank.review.models import Action
+from termbank.review.queue import card_for
+from termbank.review.rulings import Choice, Ruling
+from termbank.review.stats import queue_counts
+from termbank.review.views.pages import named_queue, page_context, progress, recent_steps
+from termbank.runs.models import Candidate
+
+DECK = 4  # the card on the screen and those loaded behind it
+UNDO_STEPS = 100  # offered when the page opens; every step made on it can be undone too
+State = Candidate.State
+
+
+@dataclass
+class Deck:
+    """The cards that one page holds."""
+
+    request: HttpRequest
+    queue: Queue
+    user: User
+    state: str
+    held: list[int]
+    want: int
+
+    def top_up(self, *, besides: Sequence[int] = ()) -> list[int]:
+        return handout.hand_out(self.queue, self.user, self.want, state=self.state, held=[*self.held, *besides])
+
+    def context(self, ids: Sequence[int] = (), *, first: int | None = None) -> dict[str, Any]:
+        cards = load_cards(self.queue, [first, *ids] if first else ids)
+        context = {"bank": self.queue.bank, "queue": self.queue, "cards": cards, "first": first, "state": self.state}
+        context["sentences_url"] = f"{reverse('review:sentences', args=[self.queue.bank.slug])}?pair={self.queue.pair}"
+        return context | ({"end": self._end()} if len(ids) < self.want else {})
+
+    def _end(self) -> dict[str, Any]:
+        """Why there are no more cards."""
+        elsewhere = self.queue.cards(self.state).filter(pk__in=handout.taken_by_others(self.user))
+        running = self.queue.bank.runs.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING])
+        return {
+            "skipped": handout.skips(self.queue, self.user, state=self.state).count(),
+            "elsewhere": elsewhere.count(),
+            "running": running.exists(),
+            "started": bool(self.held) or self.queue.cards().exists(),
+        }
+
+    def answer(self, ids: Sequence[int] = (), *, first: int | None = None, **more: Any) -> HttpResponse:
+        return render(self.request, "review/answer.html", self.context(ids, first=first) | more)
+
+    def read(self, form_class: type[forms.Form]) -> dict[str, Any]:
+        return read(form_class(self.request.POST))
+
+    def card(self, sent: dict[str, Any]) -> Candidate:
+        card = Candidate.objects.defer("vector", "signals").filter(pk=sent["card"]).first()
+        if card and self.queue.holds(card) and card.state != State.HIDDEN:
+            return card
+        with taking_turns(self.queue.bank):
+            return card_for(self.queue, sent["term"])
+
+
+def deck_view(view: Callable[[Deck], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
+    """Status 422 tells the page that sending the same again is no use."""
+
+    @require_POST
+    @wraps(view)
+    def respond(request: HttpRequest, slug: str) -> HttpResponse:
+        bank, user = get_bank(request.user, slug, Role.TRANSLATOR), signed_in(request)
+        if request.POST.get("user", str(user.pk)) != str(user.pk):
+            return HttpResponse(status=401)  # someone else has signed in on this browser since
+        try:
+            sent = read(DeckForm(request.POST))
+            state = State.FLAGGED if sent["flagged"] and bank.can_manage else State.PENDING
+            return view(Deck(request, named_queue(request, bank), user, state, sent["held"], sent["want"] or 0))
+        except UserError as error:
+            return HttpResponse(str(error), status=422, content_type="text/plain; charset=utf-8")
+
+    return respond
+
+
+@require_GET
+@never_cache  # going back must not bring up cards that have been decided
+def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpResponse:
+    bank, user = get_bank(request.user, slug, Role.ADMIN if flagged else Role.TRANSLATOR), signed_in(request)
+    context = page_context(request, bank)
+    queue, asked = context["queue"], request.GET.get("card", "")
+    deck = Deck(request, queue, user, State.FLAGGED if flagged else State.PENDING, [], DECK)
+    first = None
+    with taking_turns(bank):
+        if asked.isascii() and asked.isdigit() and len(asked) < 19:
+            first = queue.cards().filter(pk=asked).values_list("pk", flat=True).first()
+        if first:
+            handout.lease_if_free(user, first)
+        ids = deck.top_up(besides=[first] if first else [])
+    context |= {"deck_size": DECK, "actions": Action.choices, "recent": recent_steps(queue, user)[:UNDO_STEPS]}
+    return render(request, "review/workbench.html", context | deck.context(ids, first=first))
+
+
+@deck_view
+def decide(deck: Deck) -> HttpResponse:
+    sent, bank = deck.read(StepForm), deck.queue.bank
+    choices = [Choice(*choice) for choice in sent["choices"]]
+    ruling = Ruling(
+        deck.card(sent),
+        sent["source"],
+        choices,
+        sent["offered"],
+        sent["new_sense"],
+        sent["seen"] or 0,
+        sent["saw_flag"],
+    )
+    step = deciding.Step.prepare(sent["action"], ruling)
+    with taking_turns(bank):
+        batch = deciding.decide(bank=bank, user=deck.user, token=sent["token"], step=step, reason=sent["text"])
+        ids = deck.top_up(besides=[step.card.pk])
+    return deck.answer(ids, disputed=batch if batch.disputed else None)
+
+
+@deck_view
+def undo(deck: Deck) -> HttpResponse:
+    sent = deck.read(TokenForm)
+    batch = deciding.undo(bank=deck.queue.bank, user=deck.user, token=sent["token"])
+    deck.want = 0
+    return deck.answer(first=batch.candidate_id if batch and sent["show"] else None)
+
+
+@deck_view
+def comment(deck: Deck) -> HttpResponse:
+    sent = deck.read(CardForm)
+    deciding.comment(candidate=deck.card(sent), user=deck.user, token=sent["token"], text=sent["text"])
+    deck.want = 0
+    return deck.answer()
+
+
+@deck_view
+def add(deck: Deck) -> HttpResponse:
+    """Bring up the card for a term, whether or not a run found it."""
+    if not (text := deck.request.POST.get("text", "").strip()):
+        raise UserError(_("Type the term first."))
+    with taking_turns(deck.queue.bank):
+        candidate = card_for(deck.queue, text)
+        handout.lease_if_free(deck.user, candidate.pk)
+    deck.want = 0
+    return deck.answer(first=candidate.pk)
+
+
+@deck_view
+def sync(deck: Deck) -> HttpResponse:
+    """Keep the leases alive, and say which cards have gone to someone else or been decided."""
+    queue = deck.queue
+    with taking_turns(queue.bank):
+        if deck.request.POST.get("unskip"):
+            handout.skips(queue, deck.user, state=deck.state).delete()
+        ids = deck.top_up()
+    lost = set(deck.held) - handout.still_held(queue, deck.user, deck.held, state=deck.state)
+    response = deck.answer(ids, **progress(queue_counts(queue.bank).get((queue.source, queue.target))))
+    response["Termbank-Lost"] = " ".join(map(str, sorted(lost)))
+    return response
