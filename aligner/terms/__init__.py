@@ -1,1 +1,19 @@
-"""Candidates, variants, termhood and IDF."""
+"""Candidates, variants, termhood and IDF. Nothing here imports torch."""
+
+from aligner.terms.description import best_texts, describe, describe_terms, is_plural
+from aligner.terms.extraction import Found, extract_terms
+from aligner.terms.learning import relearn
+from aligner.terms.spans import Candidates, candidates, locate
+
+__all__ = [
+    "Candidates",
+    "Found",
+    "best_texts",
+    "candidates",
+    "describe",
+    "describe_terms",
+    "extract_terms",
+    "is_plural",
+    "locate",
+    "relearn",
+]

@@ -11,7 +11,7 @@ from aligner.text.tags import Tag
 from aligner.text.tokens import is_word, tokenize
 
 _HYPHEN = regex.compile(r"(?<=\w)[\-‐‑](?=\w)")
-_COMPOUNDING = {"de", "nl", "sv", "da", "nb", "no", "fi", "et", "hu", "is", "lv"}
+COMPOUNDING = {"de", "nl", "sv", "da", "nb", "no", "fi", "et", "hu", "is", "lv"}
 
 
 @lru_cache(maxsize=200_000)
@@ -48,7 +48,7 @@ def compound_parts(word: str, language: str) -> tuple[str, ...]:
     word, language = word.lower(), base_language(language)
     if len(parts := hyphen_parts(word)) > 1:
         return tuple(piece for part in parts for piece in compound_parts(part, language))
-    if language not in _COMPOUNDING or not 8 <= len(word) <= 60:
+    if language not in COMPOUNDING or not 8 <= len(word) <= 60:
         return (word,)
     # A split must give words that are clearly commoner than the whole.
     best, halves = max(zipf(word, language) + 0.5, 3.0), None

@@ -1,7 +1,7 @@
 """Find a glossary's terms in text, in any inflected form."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from aligner.text.grammar import grammar
@@ -72,6 +72,14 @@ class Matcher:
             for first, node in live:
                 for term in self._endings.get(node, ()):
                     yield term, first, place + 1
+
+    def knows(self, word: str) -> bool:
+        """Whether a token can be part of a match."""
+        return all(not self._vocabulary.isdisjoint(keys) for keys in _keys(word, self.language, self.by))
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {key for _, key in self._steps}
 
     def _distance(self, term: int, text: str, tokens: list[Token]) -> tuple[bool, bool, int]:
         seen = text[tokens[0].start : tokens[-1].end]

@@ -1,7 +1,7 @@
 """The grammar of a language that has no module of its own, and the interface of those that do."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,16 +10,37 @@ import Stemmer
 
 from aligner.text import lexicon
 from aligner.text.normalize import plain
-from aligner.text.tags import Tag
+from aligner.text.tags import CONTENT, GENDER_NAMES, NOMINAL, Number, Tag, Word
 
 Piece = tuple[str, int]  # a token's text, and how many characters of the word it covers
 
 _ELIDED = re.compile(r"(?i)(?:[cdjlmnst]|qu|\w+qu|un|[dn]ell|[ad]?all|sull|quest)['’ʼ](?=\w)")
+_ROMANCE = frozenset(["fr", "es", "it", "pt", "ca", "gl", "ro"])
+_HEAD_FIRST = _ROMANCE | frozenset(["ar", "he", "fa", "id", "ms", "vi", "th", "km", "sw", "ga", "cy", "tl", "sq", "pl", "ru", "uk", "be", "cs", "sk", "sl", "hr", "sr", "bs"])
+_GENDER_TAGGED = frozenset(["fr", "es", "it", "de", "pl"])
+PLURAL_DOMINANCE = 1.0  # a noun lives in the plural when that is ten times as common as its singular
 
 
 class Grammar:
+    """`pattern` is the shape of a term, with a letter for each token.
+
+    N noun, A adjective, G participle, V verb, R adverb, P one of `links`, D one of `articles`. `letter` may add more.
+    """
+
+    pattern = "[AG]{0,2}N{1,3}[AG]{0,2}(PA?NA?)?|A|V"
+    links = frozenset(["de", "del", "di", "della", "dei", "da", "do", "das", "dos", "d'"])
+    capitalizes_nouns = False
+    articles: frozenset[str] = frozenset()
+    participle = "(?!)"  # the endings of verb forms that can qualify a noun
+    vague: frozenset[str] = frozenset()  # lemmas that count, order or point, and so are part of no term
+    plural_terms: frozenset[str] = (
+        frozenset()
+    )  # nouns and phrases that mean something else, or nothing, in the singular
+
     def __init__(self, language: str) -> None:
         self.language = language
+        self.links_nouns = language in _ROMANCE
+        self.head_first = language in _HEAD_FIRST
 
     @property
     def dictionary(self) -> Mapping[str, str]:
@@ -33,6 +54,10 @@ class Grammar:
         if self.language in ("fr", "it", "ca") and (elided := _ELIDED.match(word)):
             return [(elided[0], elided.end()), *self.split(word[elided.end() :])]
         return [(word, len(word))]
+
+    @property
+    def inflects_phrases(self) -> bool:
+        return type(self).inflect is not Grammar.inflect
 
     def lemma(self, word: str, tag: Tag) -> str:
         code = lexicon.dictionary_code(self.language)
@@ -57,6 +82,75 @@ class Grammar:
     def compound_modifiers(self, start: str) -> list[str]:
         """The words that the start of a compound may stand for."""
         return [start, *(start.removesuffix(link) for link in ("s", "es", "n", "en") if len(start) - len(link) > 3)]
+
+    def letter(self, word: Word) -> str:
+        """A token's letter in `pattern`, or `-` if no term holds it."""
+        lower = plain(word.text)
+        if word.tag not in CONTENT:
+            return "P" if lower in self.links else "D" if lower in self.articles else "-"
+        if self.vague and (lower in self.vague or plain(self.lemma(word.text, word.tag)) in self.vague):
+            return "-"
+        if word.tag == Tag.VERB:
+            return "G" if re.search(self.participle, lower) else "V"
+        return "N" if word.tag in NOMINAL else "A" if word.tag == Tag.ADJ else "R"
+
+    def head(self, words: list[Word]) -> int:
+        """The place of the word that the others depend on."""
+        content = [n for n, word in enumerate(words) if word.tag in CONTENT] or [0]
+        if words[content[0]].tag == Tag.VERB and not re.search(self.participle, plain(words[content[0]].text)):
+            return content[0]
+        link = next(
+            (n for n, word in enumerate(words) if n > content[0] and word.tag in (Tag.ADP, Tag.DET)), len(words)
+        )
+        before = [n for n in content if n < link]
+        nouns = (
+            [n for n in before if words[n].tag in NOMINAL] or [n for n in before if words[n].tag != Tag.ADV] or before
+        )
+        return nouns[0] if self.head_first else nouns[-1]
+
+    def cite(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        """Each word as a glossary writes the term. `seen` holds the corpus's forms, in lower case."""
+        texts = [word.text for word in words]
+        if words[0].tag == Tag.ADP:
+            return texts
+        if words[head].tag in NOMINAL:
+            return self.inflect(words, head, plural, seen)
+        if words[head].tag in (Tag.ADJ, Tag.VERB):
+            texts[head] = self.lemma(texts[head], words[head].tag)
+        return texts
+
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        """A noun phrase in the nominative. With no rules of agreement, only a lone noun is safe to change."""
+        if len(words) == 1 and not plural:
+            return [cased_like(self.lemma(words[0].text, Tag.NOUN), words[0].text)]
+        return [word.text for word in words]
+
+    def is_plural(self, noun: Word) -> bool:
+        return noun.number == Number.PLUR and plain(self.lemma(noun.text, Tag.NOUN)) != plain(noun.text)
+
+    def lives_in_plural(self, words: list[str], head: int) -> bool:
+        """Whether a term, given in the nominative plural, is not used in the singular."""
+        lower = [plain(word) for word in words]
+        parts = (" ".join(lower[a:b]) for a in range(head + 1) for b in range(head + 1, len(words) + 1))
+        return not self.plural_terms.isdisjoint(parts) or self.plural_dominates(words[head])
+
+    def plural_dominates(self, noun: str) -> bool:
+        return self.zipf(noun) > max(self.zipf(self.lemma(noun, Tag.NOUN)), 1.5) + PLURAL_DOMINANCE
+
+    def counts(self, singular: str, plural: str, seen: Container[str]) -> bool:
+        """Whether a plural that a rule made is in use; `software` and `équipement` differ in this."""
+        return plural.lower() in seen or self.zipf(plural) > max(self.zipf(singular) - 1.3, 0)
+
+    def gender(self, noun: Word, seen: Container[str]) -> str:
+        return GENDER_NAMES[noun.gender] if self.language in _GENDER_TAGGED else ""
+
+    def join(self, left: str, right: str, touching: bool) -> str:
+        """Two neighbouring tokens as text. `touching` says that the corpus has no space between them."""
+        return (
+            left + right
+            if touching or (left.endswith(("'", "’")) and _ELIDED.search(left + right))
+            else f"{left} {right}"
+        )
 
     @cached_property
     def _stemmer(self) -> Stemmer.Stemmer | None:
@@ -83,3 +177,8 @@ def cased_like(word: str, model: str) -> str:
     if not shared and model[:1].isupper():
         return word.capitalize()
     return model[:shared] + word[shared:]
+
+
+def phrases(text: str) -> frozenset[str]:
+    """A list written with commas, for comparing with `plain` text."""
+    return frozenset(plain(" ".join(phrase.split())) for phrase in text.split(","))

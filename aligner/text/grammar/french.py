@@ -1,19 +1,41 @@
 """French."""
 
 import re
+from collections.abc import Container
 from functools import cached_property
 
 from aligner.text import lexicon
-from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol
+from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol, phrases
 from aligner.text.normalize import fold, plain
-from aligner.text.tags import Tag
+from aligner.text.tags import CONTENT, NOMINAL, Tag, Word
 
 _INVERTED_PRONOUN = re.compile(r"(?i)(?<=\w)(?<!rendez)(?:-t)?-(?:je|tu|ils?|elles?|on|[nv]ous|ce|moi|toi|les?|y)$")
 _CONTRACTED = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "l'": "le", "la": "le", "les": "le"}
-_INVARIABLE = frozenset("cours fois fonds frais mois poids pois temps corps sens gens pays dans sans sous vers".split())
+_INVARIABLE = frozenset(
+    ["cours", "fois", "fonds", "frais", "mois", "poids", "pois", "temps", "corps", "mors", "sens", "gens", "pays", "dans", "sans", "sous", "vers"]
+)
 
 
 class French(Grammar):
+    pattern = "A?N[NAG]?[AG]{0,2}(PD?A?N[NAG]?[AG]?){0,2}|[AGVR]"
+    links = phrases("de, d', du, des, à, au, aux, en, par, sans, sur")
+    articles = phrases("le, la, les, l'")
+    participle = "(é|[^oa]i|[^qg]u|ant|int|[ucr]it|ert|is)e?s?$"
+    vague = phrases(
+        """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent, nombreux, suivant, précédent, seul, ci-dessus,
+        ci-dessous, etc, al, cf, quelconque, plupart, donné, dit, présent, possible, correspondant, éventuel, lors"""
+    )
+    plural_terms = phrases(
+        """données, soins, gens, frais, ciseaux, lunettes, mathématiques, coordonnées, archives, honoraires, arrhes,
+        vacances, menstruations, selles, finances, fiançailles, funérailles, intempéries, décombres, pourparlers, égouts,
+        eaux, ordures, déchets, travaux publics, travaux pratiques, travaux dirigés, ressources humaines,
+        ressources naturelles, ressources en eau, droits de l' homme, droits humains, droits civiques, voies respiratoires,
+        voies urinaires, affaires étrangères, relations publiques, relations internationales, forces armées,
+        forces de l' ordre, pouvoirs publics, sciences humaines, sciences sociales, beaux-arts, états-unis, nations unies,
+        jeux olympiques, transports en commun, premiers secours, précipitations, fonds propres, capitaux propres,
+        conditions générales, heures supplémentaires, dommages-intérêts"""
+    )
+
     def split(self, word: str) -> list[Piece]:
         if pronoun := _INVERTED_PRONOUN.search(word):
             return [*super().split(word[: pronoun.start()]), (pronoun[0], len(pronoun[0]))]
@@ -31,6 +53,48 @@ class French(Grammar):
     def key(self, word: str) -> str:
         return _CONTRACTED.get(plain(word)) or plain(self.singular(self._accented(word)))
 
+    def letter(self, word: Word) -> str:
+        letter = super().letter(word)
+        lower = word.text.lower()
+        # "réduit" has a feminine and "finit" has none.
+        if letter == "G" and not re.search("(é|ant)e?s?$", lower):
+            masculine = re.sub("e?s?$", "", lower)
+            return "G" if self.zipf(masculine) and self.zipf(masculine + "e") and not lower.endswith("ue") else "V"
+        return letter
+
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        texts = [word.text for word in words]
+        noun = self.lemma(texts[head], Tag.NOUN)
+        if plural and not self.is_plural(words[head]) and not self.counts(noun, _plural(noun), seen):
+            plural = False
+        for n in self._agreeing(words, head):
+            if not plural:
+                texts[n] = self.lemma(texts[n], Tag.NOUN)
+            elif n == head or words[n].tag not in NOMINAL:
+                texts[n] = _plural(texts[n])
+        if head and not plural and fold(texts[head])[:1] in "aeiou":
+            texts[head - 1] = {"nouveau": "nouvel", "beau": "bel", "vieux": "vieil"}.get(
+                texts[head - 1], texts[head - 1]
+            )
+        return texts
+
+    def is_plural(self, noun: Word) -> bool:
+        return len(self.lemma(noun.text, Tag.NOUN)) < len(noun.text)
+
+    def _agreeing(self, words: list[Word], head: int) -> list[int]:
+        """The head and the words whose number follows it, as `nationaux` does in `systèmes de santé nationaux`."""
+        link = next((n for n in range(head, len(words)) if words[n].tag in (Tag.ADP, Tag.DET)), len(words))
+        near = [n for n in range(link) if words[n].tag in CONTENT and words[n].tag != Tag.ADV]
+        near = [n for n in near if n == head or words[n].tag != Tag.PROPN]
+        if (
+            any(word.tag in NOMINAL and word.text[-1] in "sx" for word in words[link:])
+            or words[head].text[-1] not in "sx"
+        ):
+            return near
+        return near + [
+            n for n in range(link, len(words)) if words[n].tag in (Tag.ADJ, Tag.VERB) and words[n].text[-1] in "sx"
+        ]
+
     def singular(self, word: str) -> str:
         """The singular of a noun or an adjective in lower case, in the same gender."""
         if "-" in word and word not in self.dictionary:
@@ -46,7 +110,7 @@ class French(Grammar):
             if listed:
                 return listed if not listed.endswith("er") else word
             return re.sub("(?<=eau)x$", "", word) if word.endswith("eaux") else re.sub("aux$", "al", word)
-        if word.endswith(("ss", "us", "is", "os", "as", "ès")) and word[:-1] not in self.dictionary:
+        if word.endswith(("ss", "us", "is", "os", "as", "ès", "ors", "ers")) and word[:-1] not in self.dictionary:
             return word
         return word[:-1] if listed or self.zipf(word) <= self.zipf(word[:-1]) + 1.5 else word
 
@@ -82,6 +146,13 @@ class French(Grammar):
     def _by_folded(self) -> dict[str, str]:
         common = [word for word, share in lexicon.frequencies("fr").items() if share > 2e-7 and not word.isascii()]
         return {fold(word): word for word in reversed(common) if word in self.dictionary}
+
+
+def _plural(word: str) -> str:
+    if word[-1] in "sxz" or is_symbol(word):
+        return word
+    word = word.replace("nouvel", "nouveau") if word == "nouvel" else word
+    return word[:-1] + "ux" if word.endswith("al") else word + ("x" if word.endswith(("au", "eu")) else "s")
 
 
 _FEMININE_ENDINGS = (

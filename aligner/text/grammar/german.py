@@ -1,15 +1,25 @@
 """German."""
 
 import re
+from collections.abc import Container
 
-from aligner.text.grammar.base import Grammar, is_symbol
+from aligner.text.grammar.base import Grammar, is_symbol, phrases
 from aligner.text.normalize import plain
-from aligner.text.tags import NOMINAL, Tag
+from aligner.text.tags import NOMINAL, Gender, Number, Tag, Word
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
 
 
 class German(Grammar):
+    pattern = "A{0,2}N(PA?N)?|NN|[AV]"
+    capitalizes_nouns = True
+    links = phrases("der, des, für")
+    vague = phrases(
+        """ander, andere, anderer, solch, verschieden, folgend, weiter, weit, viel, mehrere, einige, jeweilig, entsprechend,
+        bestimmt, gleich, eigen, obig, genannt, möglich, bzw, usw, ca, ganz, gesamt"""
+    )
+    plural_terms = phrases("vereinte nationen, vereinigte staaten, olympische spiele, menschenrechte, atemwege")
+
     def lemma(self, word: str, tag: Tag) -> str:
         start, hyphen, last = word.rpartition("-")
         if is_symbol(last) or not last:
@@ -31,6 +41,32 @@ class German(Grammar):
         # A glossary may write a noun in lower case, and a sentence may start with an adjective.
         return [*super().readings(word), self.key(word.lower()), self.key(word.capitalize())]
 
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        """Adjectives take the strong ending, as they do with no article."""
+        texts = [word.text for word in words]
+        noun = words[head]
+        singular = self.lemma(noun.text, Tag.NOUN)
+        plural = (plural and self.is_plural(noun)) or singular.lower().endswith(_PLURAL_ENDINGS)
+        if not plural:
+            texts[head] = singular
+        elif re.search("(er|el|e)n$", noun.text) and not singular.endswith(("e", "n")):
+            short = noun.text[:-1]  # the dative adds an n, unless the plural has one
+            texts[head] = short if self.zipf(short) > self.zipf(noun.text) - 0.5 else noun.text
+        ending = "e" if plural else {Gender.MASC: "er", Gender.FEM: "e", Gender.NEUT: "es"}[noun.gender]
+        for n in range(head):
+            is_place_name = (
+                texts[n][0].isupper() and texts[n].endswith("er") and texts[n].lower() not in self.dictionary
+            )
+            if words[n].tag == Tag.ADJ and not is_place_name and _ADJECTIVE_ENDING.search(texts[n]):
+                texts[n] = _ADJECTIVE_ENDING.sub(ending, texts[n])
+        return texts
+
+    def is_plural(self, noun: Word) -> bool:
+        return noun.number == Number.PLUR
+
+    def head(self, words: list[Word]) -> int:
+        return len(words) - 1 if words[-1].tag == Tag.VERB else super().head(words)
+
     def _noun(self, word: str) -> str:
         """A compound inflects as its last part does."""
         if word in _PLURAL_ONLY:
@@ -43,4 +79,5 @@ class German(Grammar):
         return word
 
 
-_PLURAL_ONLY = frozenset("Daten Kosten Eltern Leute Ferien Finanzen Masern Pocken Einkünfte Spesen Medien".split())
+_PLURAL_ONLY = frozenset(["Daten", "Kosten", "Eltern", "Leute", "Ferien", "Finanzen", "Masern", "Pocken", "Einkünfte", "Spesen", "Medien"])
+_PLURAL_ENDINGS = tuple(word.lower() for word in _PLURAL_ONLY)

@@ -1,17 +1,20 @@
 """Russian, on pymorphy3's dictionary."""
 
 import re
+from collections.abc import Container
 from functools import cache, lru_cache
 from typing import Any
 
-from aligner.text.grammar.base import Grammar, cased_like, is_symbol
+from aligner.text.grammar.base import Grammar, cased_like, is_symbol, phrases
 from aligner.text.normalize import plain
-from aligner.text.tags import Tag
+from aligner.text.tags import NOMINAL, Case, Number, Tag, Word
 
 Parse = Any  # pymorphy3 has no type hints
 
 _CYRILLIC = re.compile(r"(?i)[а-яё]{2}$")
 _ENDING = re.compile(r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|ов|ев|[аеиоуыьэюяй]{1,2}[мх]?)$")
+_CASES = dict(zip(Case, ("nomn", "gent", "datv", "accs", "loct", "ablt"), strict=True))
+_GENDERS = {"masc": "masculine", "femn": "feminine", "neut": "neuter"}
 _PARTS_OF_SPEECH = {
     Tag.NOUN: ("NOUN",),
     Tag.PROPN: ("NOUN",),
@@ -42,6 +45,21 @@ def _parses_as(word: str, tag: Tag) -> list[Parse]:
 
 
 class Russian(Grammar):
+    """The letter g is a noun that may be in the genitive, or that does not decline."""
+
+    pattern = "[AG]{0,3}[Ng]([AG]{0,2}g){0,3}|A?[Ng]PA?[Ng]g?|[AGVR]"
+    links = phrases("в, на, с, от, для, по, к, из")
+    participle = "(нн|[нм]|т|[шщ])(ый|ий|ая|ое|ее|ые|ие|[ое]го|[ое]му|[ыи]ми?|[ыи]х|[ое][йм]|ую)(ся)?$"
+    vague = phrases(
+        """другой, такой, данный, следующий, различный, разный, некоторый, многий, самый, весь, каждый, любой, иной,
+        определенный, указанный, соответствующий, подобный, предыдущий, прочий, возможный, являться, большинство, др"""
+    )
+    plural_terms = phrases(
+        """данные, легкие, осадки, выборы, отходы, переговоры, финансы, сточные воды, грунтовые воды, подземные воды,
+        дыхательные пути, права человека, природные ресурсы, вооруженные силы, денежные средства, основные средства,
+        соединенные штаты, олимпийские игры, полезные ископаемые, средства массовой информации"""
+    )
+
     def lemma(self, word: str, tag: Tag) -> str:
         if not (found := _parses_as(word, tag)):
             return word
@@ -61,6 +79,71 @@ class Russian(Grammar):
     def readings(self, word: str) -> list[str]:
         others = [plain(parse.normal_form) for parse in parses(word) if parse.is_known and parse.score > 0.02]
         return [self.key(word), *others, plain(word)]
+
+    def letter(self, word: Word) -> str:
+        letter = super().letter(word)
+        if letter != "N":
+            return letter
+        cases = {parse.tag.case for parse in _parses_as(word.text, Tag.NOUN)}
+        return "g" if word.case == Case.GEN or cases <= {"gent", None} else "N"
+
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        texts = [word.text for word in words]
+        noun = _noun_parse(words[head])
+        if not noun:
+            return texts
+        singular, many = noun.inflect({"nomn", "sing"}), noun.inflect({"nomn", "plur"})
+        if plural and singular and many and noun.tag.number == "sing":
+            plural = self.counts(singular.word, (noun.inflect({"gent", "plur"}) or many).word, seen)
+        cited = (many if plural else singular) or many or noun
+        texts[head] = _spelled_like(cited.word, texts[head])
+        gender = cited.tag.gender or "masc"
+        agreement = {"nomn", "plur"} if cited.tag.number == "plur" else {"nomn", "sing", gender}
+        trailing = all(word.tag not in (*NOMINAL, Tag.ADP) for word in words[head + 1 :])
+        for n in range(len(words) if trailing else head):
+            adjective = next((p for p in parses(texts[n]) if p.tag.POS in ("ADJF", "PRTF")), None)
+            if n != head and adjective and (form := adjective.inflect(agreement)):
+                texts[n] = _spelled_like(form.word, texts[n])
+        return texts
+
+    def head(self, words: list[Word]) -> int:
+        head = super().head(words)
+        # In "IP адрес" the foreign word only qualifies.
+        follower = words[head + 1] if head + 1 < len(words) else None
+        if follower and words[head].text.isascii() and follower.tag == Tag.NOUN and follower.case != Case.GEN:
+            return head + 1
+        return head
+
+    def is_plural(self, noun: Word) -> bool:
+        parse = _noun_parse(noun)
+        return bool(parse and parse.tag.number == "plur")
+
+    def plural_dominates(self, noun: str) -> bool:
+        # The nominative plural looks like a genitive singular, so the instrumentals are compared.
+        parse = _noun_parse(Word(noun, number=Number.PLUR))
+        one, many = (parse and parse.inflect({"ablt", number}) for number in ("sing", "plur"))
+        return bool(one and many and self.zipf(plain(many.word)) > max(self.zipf(plain(one.word)), 3) + 1.2)
+
+    def gender(self, noun: Word, seen: Container[str]) -> str:
+        parse = _noun_parse(noun)
+        return _GENDERS.get(str(parse.tag.gender), "") if parse else ""
+
+
+def _noun_parse(noun: Word) -> Parse | None:
+    """The dictionary's reading that best fits what the tagger saw."""
+
+    def fit(parse: Parse) -> float:
+        named = bool({"Name", "Surn", "Patr", "Geox"} & parse.tag.grammemes)
+        agreements = (
+            parse.tag.POS == "NOUN",
+            parse.tag.number == ("plur" if noun.number == Number.PLUR else "sing"),
+            parse.tag.case == _CASES[noun.case],
+            named == (noun.tag == Tag.PROPN and noun.text[0].isupper()),
+            "Fixd" not in parse.tag,
+        )
+        return (parse.score + 0.05) * 4 ** sum(agreements)
+
+    return max((p for p in parses(noun.text) if p.tag.POS in ("NOUN", "ADJF", "PRTF")), key=fit, default=None)
 
 
 def _spelled_like(form: str, seen: str) -> str:

@@ -1,0 +1,230 @@
+"""A term's citation form and metadata, from its spans in a text or from the bare term."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from aligner.encoder import Encoder
+from aligner.monitor import SILENT, Monitor
+from aligner.records import Side, Term
+from aligner.terms.idf import general_idf
+from aligner.text.corpus import AnalyzedText, analyze
+from aligner.text.grammar import grammar
+from aligner.text.grammar.base import is_symbol
+from aligner.text.normalize import plain
+from aligner.text.tags import NOMINAL, POS_NAMES, Tag, Word
+
+VARIANTS_HEARD = 8
+SPANS_HEARD = 25
+ATTESTED = 5  # a form that the corpus shows as it should be cited outvotes this many that rules had to change
+LOWER_CASE_SHARE = 0.2
+_LOOSE = (Tag.DET, Tag.CCONJ, Tag.SCONJ, Tag.PRON, Tag.PUNCT, Tag.AUX)
+
+Spans = np.ndarray | Sequence[tuple[int, int]]
+
+
+@dataclass
+class _Variant:
+    """One sequence of forms, with the tags that its occurrences mostly got."""
+
+    firsts: list[int]
+    words: list[Word]
+    head: int
+
+
+def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
+    """The term that these spans show, as a glossary writes it. They need fit no pattern.
+
+    `plural` asks for the plural, where the noun has one in use.
+    """
+    spans = np.asarray(spans).reshape(-1, 2)
+    rules = grammar(text.language)
+    by_forms = _by_forms(text, spans)
+    variants = [_variant(text, firsts, size) for firsts, size in by_forms[:VARIANTS_HEARD]]
+    citation, chosen = _citation(text, variants, plural)
+    head = chosen.words[chosen.head]
+    pos = _part_of_speech(text, chosen, citation)
+    seen: Counter[str] = Counter()
+    for firsts, size in by_forms:
+        seen[_joined(text, firsts[0], [text.forms[f] for f in text.form[firsts[0] : firsts[0] + size]])] += len(firsts)
+    texts = best_texts(text, spans)
+    return Term(
+        text=citation,
+        lemma=citation,
+        pos=pos,
+        gender=rules.gender(head, text.vocabulary) if head.tag in NOMINAL and not is_symbol(head.text) else "",
+        frequency=len(spans),
+        corpus_idf=round(log(len(text.texts) / len(texts)), 2),
+        general_idf=general_idf(citation, text.language),
+        variants=dict(seen),
+        example=text.texts[texts[0]],
+    )
+
+
+def best_texts(text: AnalyzedText, spans: Spans) -> list[int]:
+    """The numbers of the texts that hold these spans, the best example first."""
+    numbers = np.unique(text.text_number[np.asarray(spans).reshape(-1, 2)[:, 0]])
+    return numbers[np.argsort(-text.example_quality[numbers], kind="stable")].tolist()
+
+
+def describe_terms(
+    texts: Sequence[str], language: str, encoder: Encoder | None = None, monitor: Monitor = SILENT
+) -> list[Term]:
+    """Bare terms, each spelled as given, with its citation form as `lemma`."""
+    text = _analyze_bare(texts, language, encoder, monitor)
+    terms = []
+    for given, first, last in zip(texts, text.bounds[:-1].tolist(), text.bounds[1:].tolist(), strict=True):
+        term = Term(given, lemma=given, pos="other", general_idf=general_idf(given, language))
+        if last > first:
+            variant = _bare_variant(text, first, last)
+            head = variant.words[variant.head]
+            cited = _cite(text, variant, _lives_in_plural(text, variant))
+            term.lemma = _joined(text, variant.firsts[0], cited) if cited != [w.text for w in variant.words] else given
+            term.pos = POS_NAMES.get(head.tag, "other")
+            if head.tag in NOMINAL:
+                term.pos = "proper-noun" if head.tag == Tag.PROPN and head.text.istitle() else "noun"
+                term.gender = "" if is_symbol(head.text) else grammar(language).gender(head, ())
+        terms.append(term)
+    return terms
+
+
+def is_plural(terms: Sequence[str], language: str) -> list[bool]:
+    """For each bare term, whether its head is a plural noun."""
+    text = _analyze_bare(terms, language, None, SILENT)
+    spans = zip(text.bounds[:-1].tolist(), text.bounds[1:].tolist(), strict=True)
+    return [last > first and _is_plural(text, _bare_variant(text, first, last)) for first, last in spans]
+
+
+def _analyze_bare(terms: Sequence[str], language: str, encoder: Encoder | None, monitor: Monitor) -> AnalyzedText:
+    # A thesaurus in capitals would be all names to the tagger.
+    readable = [term.lower() if term.isupper() and not all(map(is_symbol, term.split())) else term for term in terms]
+    return analyze(Side(language, readable), encoder, monitor, bare=True)
+
+
+def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
+    words = text.words(first, last)
+    # A gloss or an alternative, as in "vis (à bois)", does not hold the head.
+    end = next((n for n, word in enumerate(words) if n and word.text in "(,;/["), len(words))
+    return _Variant([first], words, grammar(text.language).head(words[:end]))
+
+
+def _by_forms(text: AnalyzedText, spans: np.ndarray) -> list[tuple[list[int], int]]:
+    """The first tokens and the size of the spans with the same forms, commonest first."""
+    groups: dict[bytes, list[int]] = {}
+    for first, last in spans.tolist():
+        groups.setdefault(text.form[first:last].tobytes(), []).append(first)
+    return sorted(
+        ((firsts, len(key) // text.form.itemsize) for key, firsts in groups.items()), key=lambda g: -len(g[0])
+    )
+
+
+def _variant(text: AnalyzedText, firsts: list[int], size: int) -> _Variant:
+    readings = Counter(tuple(text.words(first, first + size)) for first in firsts[:: len(firsts) // SPANS_HEARD + 1])
+    words = list(readings.most_common(1)[0][0])
+    start, end = _core(text, words, firsts[0])
+    words = words[start:end]
+    return _Variant([first + start for first in firsts], words, grammar(text.language).head(words))
+
+
+def _core(text: AnalyzedText, words: list[Word], first: int) -> tuple[int, int]:
+    """Without the articles, conjunctions, clitics and punctuation at the edges."""
+
+    def is_loose(n: int, leading: bool) -> bool:
+        word = words[n]
+        if word.text in ")]" and not leading:
+            return not any(other.text in "([" for other in words[1:n])
+        if word.tag != Tag.ADP:
+            return word.tag in _LOOSE and (word.tag == Tag.PUNCT or not word.text.isupper() or len(word.text) < 2)
+        # "à domicile" and "в горле" keep their preposition; one that only ties the term to the sentence goes.
+        touching = n + 1 < len(words) and text.end[first + n] == text.start[first + n + 1]
+        return not leading or touching or plain(word.text) in ("de", "du", "des", "of")
+
+    start = next((n for n in range(len(words)) if not is_loose(n, True)), None)
+    end = next((n + 1 for n in reversed(range(len(words))) if not is_loose(n, False)), 0)
+    return (0, len(words)) if start is None or end <= start else (start, end)
+
+
+def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tuple[str, _Variant]:
+    """Each variant is put in citation form, and they vote."""
+    rules = grammar(text.language)
+    plurals = [variant for variant in variants if _is_plural(text, variant)]
+    mostly_plural = sum(len(v.firsts) for v in plurals) >= 0.8 * sum(len(v.firsts) for v in variants)
+    plural = plural or (mostly_plural and _lives_in_plural(text, plurals[0]))
+    votes: Counter[str] = Counter()
+    best: dict[str, tuple[list[str], _Variant]] = {}
+    for variant in variants:
+        cited = _cite(text, variant, plural)
+        head = variant.words[variant.head]
+        attested = plain(cited[variant.head]) == plain(head.text) and (variant in plurals) == plural
+        weight = ATTESTED if attested else 1
+        if attested and not rules.inflects_phrases and plain(rules.lemma(head.text, head.tag)) == plain(head.text):
+            weight *= ATTESTED**2
+        key = plain(_joined(text, variant.firsts[0], cited))
+        votes[key] += weight * len(variant.firsts)
+        best.setdefault(key, (cited, variant))
+    cited, chosen = best[votes.most_common(1)[0][0]]
+    alike = [variant for variant in variants if len(variant.words) == len(cited)]
+    return _joined(text, chosen.firsts[0], [_cased(text, word, n, alike) for n, word in enumerate(cited)]), chosen
+
+
+def _cite(text: AnalyzedText, variant: _Variant, plural: bool) -> list[str]:
+    return grammar(text.language).cite(variant.words, variant.head, plural, text.vocabulary)
+
+
+def _is_plural(text: AnalyzedText, variant: _Variant) -> bool:
+    head = variant.words[variant.head]
+    return head.tag in NOMINAL and grammar(text.language).is_plural(head)
+
+
+def _lives_in_plural(text: AnalyzedText, variant: _Variant) -> bool:
+    if not _is_plural(text, variant):
+        return False
+    return grammar(text.language).lives_in_plural(_cite(text, variant, True), variant.head)
+
+
+def _cased(text: AnalyzedText, cited: str, place: int, variants: list[_Variant]) -> str:
+    """A word loses the capitals that it owes to a sentence's start or to a title."""
+    rules = grammar(text.language)
+    words = [variant.words[place] for variant in variants]
+    if cited.islower() or cited.lower() == cited:
+        return cited
+    if rules.capitalizes_nouns and words[0].tag in NOMINAL:
+        return cited if is_symbol(cited) or not cited.isupper() else cited.title()
+    is_word = cited.lower() in rules.dictionary
+    if is_symbol(cited) and not (is_word and len(words) > 1 and any(word.text.islower() for word in words)):
+        in_shouted_phrase = is_word and len(variants[0].words) > 1 and all(w.text.isupper() for w in variants[0].words)
+        return cited.lower() if in_shouted_phrase and cited.lower() in text.form_counts else cited
+    tokens = np.array([first + place for variant in variants for first in variant.firsts])
+    chosen = tokens[text.case_is_chosen[tokens]]
+    if len(chosen):
+        is_name = np.mean(text.capital[chosen]) > 1 - LOWER_CASE_SHARE
+    else:
+        in_lower_case = any(word.text.lower() in text.form_counts for word in words)
+        is_name = not in_lower_case and (words[0].tag == Tag.PROPN or cited.isupper()) and not is_word
+    if is_name:
+        return cited
+    return cited.lower() if cited.isupper() else "-".join(p if is_symbol(p) else p.lower() for p in cited.split("-"))
+
+
+def _part_of_speech(text: AnalyzedText, variant: _Variant, citation: str) -> str:
+    head = variant.words[variant.head]
+    if variant.words[0].tag == Tag.ADP:
+        return "other"
+    if head.tag not in NOMINAL:
+        return POS_NAMES.get(head.tag, "other")
+    if grammar(text.language).capitalizes_nouns or citation.lower() == citation.upper():
+        return POS_NAMES[head.tag]
+    start = head.text[:3]
+    named = start.istitle() and start in citation and not is_symbol(head.text)
+    return "proper-noun" if named else "noun"
+
+
+def _joined(text: AnalyzedText, first: int, words: list[str]) -> str:
+    rules = grammar(text.language)
+    joined = words[0]
+    for token, word in enumerate(words[1:], first + 1):
+        joined = rules.join(joined, word, text.end[token - 1] == text.start[token])
+    return joined

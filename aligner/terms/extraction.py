@@ -1,0 +1,103 @@
+"""From an analysed text to its terms, best first."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aligner.encoder import Encoder
+from aligner.monitor import SILENT, Monitor
+from aligner.records import Decision, Term
+from aligner.terms.acronyms import full_forms
+from aligner.terms.description import describe
+from aligner.terms.domain import composed, domain_signals, unit
+from aligner.terms.learning import relearn
+from aligner.terms.signals import Signals, count_signals
+from aligner.terms.spans import Candidates, candidates
+from aligner.terms.termhood import log_odds, probability
+from aligner.text.corpus import AnalyzedText
+from aligner.text.lemmas import term_key
+from aligner.text.normalize import unvowelled
+
+MOST_TERMS = 10_000
+FLOOR = 0.03
+PHRASES_TO_ENCODE = 2500
+STAGE = "Finding terms"
+
+
+@dataclass
+class Found:
+    term: Term
+    spans: np.ndarray  # a row for each occurrence: its first token and the one after its last
+    group: int  # among the text's candidates
+    acronym: "Found | None" = None  # its forms are among the term's variants, but its spans are its own
+
+
+def extract_terms(
+    text: AnalyzedText,
+    encoder: Encoder,
+    decisions: Sequence[Decision] = (),
+    monitor: Monitor = SILENT,
+    *,
+    found: Candidates | None = None,
+    limit: int = MOST_TERMS,
+    learnable: bool = True,
+) -> list[Found]:
+    """`found` saves finding the candidates again. Terms that are not `learnable` carry no vector, and come sooner."""
+    monitor.progress(STAGE)
+    found = candidates(text) if found is None else found
+    if not len(found):
+        return []
+    signals, words = count_signals(text, found)
+    closeness, word_vectors = domain_signals(text, words, encoder, monitor)
+    results = _best(text, found, signals | closeness, limit, monitor)
+    if results and (learnable or decisions):
+        vectors = composed(words.lemma[[result.group for result in results]], word_vectors)
+        phrases = [unvowelled(r.term.text).replace("’", "'").lower() for r in results[:PHRASES_TO_ENCODE]]
+        encoded = encoder.encode(phrases, monitor)
+        vectors[: len(phrases)] = unit(encoded - encoded.mean(0))
+        for result, vector in zip(results, vectors.astype(np.float16), strict=True):
+            result.term.vector = vector.tobytes()
+    if decisions:
+        for result, term in zip(results, relearn([r.term for r in results], decisions, text.language), strict=True):
+            result.term = term
+    return sorted(results, key=lambda result: -result.term.termhood)
+
+
+def _best(text: AnalyzedText, found: Candidates, signals: Signals, limit: int, monitor: Monitor) -> list[Found]:
+    termhood = probability(log_odds(signals))
+
+    def described(group: int, scored_as: int) -> Found:
+        term = describe(text, found.spans(group))
+        term.termhood = float(termhood[scored_as])
+        term.signals = {name: round(float(values[scored_as]), 3) for name, values in signals.items()}
+        return Found(term, found.spans(group), group)
+
+    full_form = full_forms(text, found)
+    acronym_of = {full: short for short, full in full_form.items()}
+    order = np.argsort(-termhood, kind="stable")[: min(limit, np.count_nonzero(termhood >= FLOOR))].tolist()
+    by_key: dict[str, Found] = {}
+    done: set[int] = set()
+    for rank, scored in enumerate(order):
+        if not rank % 200:
+            monitor.progress(STAGE, rank / len(order))
+        group = full_form[scored] if acronym_of.get(full_form.get(scored, -1)) == scored else scored
+        if group in done:
+            continue
+        done.add(group)
+        result = described(group, scored)
+        if group in acronym_of:
+            result.acronym = described(acronym_of[group], scored)
+            _add_forms(result.term, result.acronym.term)
+        # Two groups can come to one citation form, as when the tagger took a noun for a verb here and there.
+        earlier = by_key.setdefault(term_key(result.term.text, text.language), result)
+        if earlier is not result:
+            _add_forms(earlier.term, result.term)
+            earlier.spans = np.concatenate([earlier.spans, result.spans])
+    return list(by_key.values())
+
+
+def _add_forms(term: Term, other: Term) -> None:
+    term.variants = dict((Counter(term.variants) + Counter(other.variants)).most_common())
+    term.frequency += other.frequency

@@ -1,0 +1,83 @@
+"""Termhood corrected by a team's decisions, from what the terms carry. No encoder runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aligner.records import Decision, Term, Verdict
+from aligner.terms.domain import unit
+from aligner.terms.termhood import log_odds, probability, weights
+from aligner.text.lemmas import term_key
+
+LATEST = 2000  # decisions heard; the work grows with the cube of their number
+ACCEPTED, REJECTED = 0.999, 0.001
+# How far the odds of two terms move together, for each kind of likeness.
+MEANING, SIGNALS, WORDS, SPELLING, OVERALL = 4.0, 0.6, 0.5, 0.5, 0.1
+
+
+def relearn(terms: Sequence[Term], decisions: Sequence[Decision], language: str) -> list[Term]:
+    """The same terms in the same order, with new termhood. It starts from their signals, so it is safe to repeat.
+
+    A Gaussian process shifts each term's odds toward the verdicts on terms like it. Terms that the user gave have no
+    signals, and change only by a verdict of their own.
+    """
+    verdicts: dict[str, bool] = {}
+    for decision in decisions:
+        key = term_key(decision.source, language)
+        verdicts.pop(key, None)
+        verdicts[key] = decision.verdict != Verdict.NOT_A_TERM
+    keys = [term_key(term.text, language) for term in terms]
+    termhood = np.array([term.termhood for term in terms])
+    if found := [n for n, term in enumerate(terms) if term.signals]:
+        termhood[found] = _corrected([terms[n] for n in found], [keys[n] for n in found], verdicts)
+    decided = {True: ACCEPTED, False: REJECTED}
+    return [
+        replace(term, termhood=decided[verdicts[key]] if key in verdicts else value)
+        for term, key, value in zip(terms, keys, termhood.tolist(), strict=True)
+    ]
+
+
+def _corrected(terms: list[Term], keys: list[str], verdicts: dict[str, bool]) -> np.ndarray:
+    signals = {name: np.array([term.signals.get(name, 0.0) for term in terms]) for name in weights()["signals"]}
+    prior = log_odds(signals)
+    place = {key: n for n, key in reversed(list(enumerate(keys)))}
+    heard = [key for key in verdicts if key in place][-LATEST:]
+    if not heard:
+        return probability(prior)
+    rows = np.array([place[key] for key in heard])
+    likeness = _likeness(terms, keys, signals, rows)
+    pull = _pull(likeness[rows], prior[rows], np.array([verdicts[key] for key in heard]))
+    return probability(prior + likeness @ pull)
+
+
+def _likeness(terms: list[Term], keys: list[str], signals: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """The covariance of each term with each decided one."""
+    from sklearn.feature_extraction.text import TfidfVectorizer  # a second to import, and most callers never learn
+
+    measured = np.column_stack([values / weights()["signals"][name]["spread"] for name, values in signals.items()])
+    measured = (measured - measured[rows].mean(0)).astype(np.float32)
+    likeness = OVERALL + SIGNALS / measured.shape[1] * measured @ measured[rows].T
+    size = max(len(term.vector) for term in terms)
+    vectors = np.array([np.frombuffer(term.vector.ljust(size, b"\0"), np.float16) for term in terms], np.float32)
+    likeness += MEANING * (unit(vectors) @ unit(vectors[rows]).T) ** 2
+    by_words = TfidfVectorizer(analyzer=str.split, use_idf=False, dtype=np.float32)
+    by_letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), dtype=np.float32)
+    for weight, vectorizer in ((WORDS, by_words), (SPELLING, by_letters)):
+        counts = vectorizer.fit_transform(keys)
+        likeness += weight * (counts @ counts[rows].T).toarray()
+    return likeness
+
+
+def _pull(likeness: np.ndarray, prior: np.ndarray, is_term: np.ndarray) -> np.ndarray:
+    """How hard each decision pulls at the mode of the posterior, by damped Newton steps."""
+    pull = np.zeros(len(prior))
+    for _ in range(30):
+        shift = likeness @ pull
+        expected = probability(prior + shift)
+        slope = np.maximum(expected * (1 - expected), 0.1)
+        step = np.linalg.solve(slope[:, None] * likeness + np.eye(len(prior)), is_term - expected - pull)
+        pull += step
+        if np.abs(step).max() < 0.01:
+            break
+    return pull

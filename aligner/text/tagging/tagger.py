@@ -1,0 +1,87 @@
+"""Both taggers together, within a fixed budget of encoder time."""
+
+import numpy as np
+
+from aligner.encoder import Encoder
+from aligner.monitor import Monitor
+from aligner.text.stream import TokenStream, offsets, ranges
+from aligner.text.tagging.head import STAGE, Head, head_for, passage_vectors
+from aligner.text.tagging.lexical import LexicalTagger
+from aligner.text.tagging.outputs import GROUPS, WIDTH, probabilities
+from aligner.text.tags import Tag
+
+WORDS_TO_READ = 12_000
+CONTEXTS_PER_FORM = 3
+MARGIN = 3  # words on each side of a doubtful one
+LONGEST_PASSAGE = 64
+TOKENS_AT_ONCE = 8192
+LEXICAL_WEIGHT = 0.8
+FORM_WEIGHT = 0.8
+BARE_PRIOR = {Tag.NOUN: 2.0, Tag.ADJ: 1.0}  # the treebanks are news, with more names and verbs than a glossary
+
+
+def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, bare: bool = False) -> np.ndarray:
+    """Four rows with a column for each token: tag, gender, number and case. `bare` texts are terms, not sentences."""
+    labels = np.zeros((len(GROUPS), len(stream.form)), np.uint8)
+    if not len(stream.form):
+        return labels
+    monitor.progress(STAGE)
+    lexical = LexicalTagger(stream)
+    leaning = np.zeros((len(stream.forms), WIDTH), np.float32)
+    read, scores = np.zeros(0, np.int64), leaning[:0]
+    if encoder and (head := head_for(encoder.name, stream.language)):
+        read, scores = _read(stream, lexical, head, encoder, monitor)
+        leaning = _leaning(stream, read, scores)
+    prior = np.zeros(WIDTH, np.float32)
+    prior[list(BARE_PRIOR)] = [bare * score for score in BARE_PRIOR.values()]
+    leaning += prior
+    for first in range(0, len(stream.form), TOKENS_AT_ONCE):
+        tokens = np.arange(first, min(first + TOKENS_AT_ONCE, len(stream.form)))
+        labels[:, tokens] = _best(lexical.scores(tokens) + leaning.take(stream.form[tokens], axis=0))
+    labels[:, read] = _best(prior + scores + LEXICAL_WEIGHT * lexical.scores(read))
+    return labels
+
+
+def _best(scores: np.ndarray) -> list[np.ndarray]:
+    return [scores[:, group].argmax(1) for group in GROUPS]
+
+
+def _read(
+    stream: TokenStream, lexical: LexicalTagger, head: Head, encoder: Encoder, monitor: Monitor
+) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens that the encoder saw with their neighbours, and the head's scores for them."""
+    tokens = _worth_reading(stream, lexical)
+    text = stream.text_of(tokens)
+    gap = np.flatnonzero((np.diff(tokens) > 1) | (np.diff(text) > 0)) + 1
+    passages = [part for run in np.split(tokens, gap) for part in np.array_split(run, len(run) // LONGEST_PASSAGE + 1)]
+    scores = head.scores(passage_vectors(stream, passages, encoder, monitor))
+    has_left = np.isin(tokens - 1, tokens) | (tokens == stream.bounds[text])
+    has_right = np.isin(tokens + 1, tokens) | (tokens + 1 == stream.bounds[text + 1])
+    return tokens[has_left & has_right], scores[has_left & has_right]
+
+
+def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
+    """A few passages for each form, the forms whose doubt costs the most tokens first."""
+    if len(stream.form) <= WORDS_TO_READ:
+        return np.arange(len(stream.form))
+    counts = np.bincount(stream.form)
+    taken = np.minimum(counts, CONTEXTS_PER_FORM)
+    form = np.repeat(np.arange(len(counts)), taken)
+    nth = ranges(np.zeros_like(taken), taken)
+    sample = np.argsort(stream.form, kind="stable")[
+        offsets(counts)[form] + (2 * nth + 1) * counts[form] // (2 * taken[form])
+    ]
+    doubt = 1 - probabilities(lexical.scores(sample))[:, GROUPS[0]].max(1)
+    worth = (np.bincount(form, doubt) / taken)[form] * np.sqrt(counts[form]) / (1 + nth)
+    chosen = sample[np.argsort(-worth, kind="stable")[:WORDS_TO_READ]]
+    text = stream.text_of(chosen)[:, None]
+    around = (chosen[:, None] + np.arange(-MARGIN, MARGIN + 1)).clip(stream.bounds[text], stream.bounds[text + 1] - 1)
+    tokens, first_need = np.unique(around, return_index=True)
+    return np.sort(tokens[np.argsort(first_need)[:WORDS_TO_READ]])
+
+
+def _leaning(stream: TokenStream, read: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """What the head made of each form, as scores to add wherever it stands. Zero for a form that it never saw."""
+    votes = np.zeros((len(stream.forms), WIDTH), np.float32)
+    np.add.at(votes, stream.form[read], probabilities(scores))
+    return FORM_WEIGHT * np.log1p(votes / 0.1)

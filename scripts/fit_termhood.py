@@ -1,0 +1,85 @@
+"""Fit the weights of the termhood signals. No word is learned.
+
+python scripts/fit_termhood.py FOLDER
+
+Each subfolder is a set: text files under `source/`, its terms in `gold.txt`, and its language as `source` in
+`set.json`. Also prints each set's figures with weights fitted on the other subjects (the name up to its last hyphen).
+"""
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from aligner.encoder import Encoder
+from aligner.monitor import SILENT
+from aligner.terms import candidates, locate
+from aligner.terms.domain import domain_signals
+from aligner.terms.signals import count_signals
+from aligner.terms.termhood import WEIGHTS
+from aligner.text.corpus import analyze
+from aligner.text.lemmas import term_key
+from termbank.formats.sides import text_side
+
+
+@dataclass
+class Set:
+    name: str
+    names: list[str]
+    signals: np.ndarray
+    is_term: np.ndarray
+    wanted: int
+
+
+def read_set(folder: Path, encoder: Encoder) -> Set:
+    language = json.loads((folder / "set.json").read_text())["source"]
+    text = analyze(text_side([folder / "source"], language), encoder)
+    found = candidates(text)
+    signals, words = count_signals(text, found)
+    signals |= domain_signals(text, words, encoder, SILENT)[0]
+    gold = (folder / "gold.txt").read_text(encoding="utf-8").splitlines()
+    spans = {tuple(span) for spans in locate(text, gold) for span in spans.tolist()}
+    hits = [span in spans for span in zip(found.first.tolist(), found.last.tolist(), strict=True)]
+    is_term = np.bincount(found.group, hits) > found.frequency / 2
+    wanted = len({term_key(term, language) for term in gold})
+    return Set(folder.name, list(signals), np.column_stack(list(signals.values())), is_term, wanted)
+
+
+def fit(sets: list[Set]) -> tuple[np.ndarray, float]:
+    """Reference lists leave out many terms that a translator would take, so 0.5 is moved to where F1 peaks."""
+    model = LogisticRegression(solver="newton-cholesky", C=3)
+    model.fit(np.vstack([s.signals for s in sets]).astype(float), np.concatenate([s.is_term for s in sets]))
+    weights = model.coef_[0]
+    biases = model.intercept_[0] + np.linspace(0, 2, 21)
+    return weights, max(biases, key=lambda bias: sum(f1(s, s.signals @ weights + bias > 0) for s in sets))
+
+
+def f1(gold: Set, kept: np.ndarray) -> float:
+    return 200 * gold.is_term[kept].sum() / (kept.sum() + gold.wanted)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    sets = [read_set(path.parent, Encoder()) for path in sorted(parser.parse_args().folder.glob("*/set.json"))]
+    for held_out in sets:
+        if others := [s for s in sets if s.name.rpartition("-")[0] != held_out.name.rpartition("-")[0]]:
+            weights, bias = fit(others)
+            scores = held_out.signals @ weights + bias
+            first = held_out.is_term[np.argsort(-scores)[:100]].sum()
+            print(f"{held_out.name}: p100 {first}, f1 {f1(held_out, scores > 0):.1f}")
+    weights, bias = fit(sets)
+    signals = np.vstack([s.signals for s in sets])
+    spreads = signals[signals @ weights + bias > -1].std(0).clip(0.05)
+    described = {
+        name: {"weight": round(float(weight), 3), "spread": round(float(spread), 3)}
+        for name, weight, spread in zip(sets[0].names, weights, spreads, strict=True)
+    }
+    WEIGHTS.write_text(json.dumps({"bias": round(float(bias), 3), "signals": described}, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

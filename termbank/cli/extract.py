@@ -1,0 +1,47 @@
+"""termbank extract: find the terms in a text."""
+
+import argparse
+import csv
+from pathlib import Path
+
+from aligner.errors import UserError
+from aligner.records import Term
+from termbank.cli.progress import ConsoleMonitor
+
+COLUMNS = (
+    *("source", "confidence", "variants", "variant_counts", "lemma", "pos", "gender"),
+    *("frequency", "corpus_idf", "general_idf", "example"),
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, folders or zip files")
+    parser.add_argument("--from", dest="language", required=True, metavar="LANGUAGE", help="a code or a name")
+    parser.add_argument("--decisions", type=Path, metavar="FILE", help="learn from a table of source, target, verdict")
+    parser.add_argument("--encoder", metavar="NAME_OR_FOLDER", help="default: $TERMBANK_ENCODER, or LaBSE")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a tab-separated file")
+
+
+def run(args: argparse.Namespace) -> None:
+    from aligner.encoder import Encoder
+    from aligner.terms import extract_terms
+    from aligner.text.corpus import analyze
+    from termbank.formats.languages import parse_language
+    from termbank.formats.readers import read_decisions
+    from termbank.formats.sides import text_side
+
+    side = text_side(args.paths, parse_language(args.language))
+    decisions = read_decisions(args.decisions) if args.decisions else []
+    encoder, monitor = Encoder(args.encoder), ConsoleMonitor()
+    found = extract_terms(analyze(side, encoder, monitor), encoder, decisions, monitor, learnable=False)
+    if not found:
+        raise UserError("The text holds no words that could be terms.")
+    with args.output.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows([COLUMNS, *(_row(result.term) for result in found)])
+
+
+def _row(term: Term) -> tuple[object, ...]:
+    return (
+        *(term.text, f"{term.termhood:.4f}", "|".join(term.variants), "|".join(map(str, term.variants.values()))),
+        *(term.lemma, term.pos, term.gender, term.frequency, term.corpus_idf, term.general_idf, term.example),
+    )
