@@ -31,7 +31,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
-    "django_filters",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -168,7 +167,34 @@ CONTENT_SECURITY_POLICY = {
 
 # API
 
-REST_FRAMEWORK: dict[str, Any] = {}
+API_RATE = os.environ.get("TERMBANK_API_RATE") or "1200"
+if not re.fullmatch(r"[1-9][0-9]*", API_RATE):
+    raise UserError("TERMBANK_API_RATE must be a number of requests a minute, such as 1200.")
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "termbank.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["termbank.api.authentication.TokenAllows"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "termbank.api.paging.Pages",
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": f"{API_RATE}/minute"},
+    "DEFAULT_SCHEMA_CLASS": "termbank.api.schema.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "termbank.api.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,  # `format` is a filter of exports
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Termbank",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "POSTPROCESSING_HOOKS": ["termbank.api.schema.add_errors"],
+}
 
 LOGGING = {
     "version": 1,

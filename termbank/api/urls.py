@@ -1,4 +1,28 @@
-from django.urls import URLPattern
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from termbank.api import errors, views
+from termbank.api.resources import banks, corpora, decisions, entries, jobs, matches, outputs, runs
+
+router = SimpleRouter(use_regex_path=False)
+router.register("banks", banks.Banks, "banks")
+for resource in (
+    *(banks.Members, banks.Invitations),
+    *(corpora.Corpora, corpora.Documents, corpora.Concordance, corpora.Glossaries),
+    *(jobs.Jobs, runs.Runs, runs.Proposals, decisions.Decisions),
+    *(entries.Entries, entries.History, matches.Matches),
+    *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
+):
+    name = resource.__name__.lower()
+    router.register(f"banks/<slug:slug>/{name}", resource, name)
 
 app_name = "api"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.reference, name="reference"),
+    path("tokens/", views.tokens, name="tokens"),
+    path("tokens/<int:pk>/revoke/", views.revoke, name="revoke"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("", include(router.urls)),
+    re_path(r"", errors.unknown_address),
+]

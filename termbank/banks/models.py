@@ -189,6 +189,7 @@ class Term(models.Model):
 
     folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
     key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
+    anchor = models.CharField(max_length=MAX_TERM_LENGTH, editable=False, default="")  # a text must hold this word
     words = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # what search looks through
 
     objects = TermQuerySet.as_manager()
@@ -197,6 +198,7 @@ class Term(models.Model):
         indexes = [
             models.Index(fields=["bank", "folded"]),
             models.Index(fields=["bank", "key"]),
+            models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
             models.Index(fields=["bank", "words", "language", "concept", "folded"]),  # search reads only this
         ]

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_, or_
 
 import regex
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, Prefetch, Q, QuerySet, Value, When
 from django.db.models.functions import Length
 
 from aligner.text.lexicon import zipf
@@ -68,7 +68,7 @@ def _matching(terms: QuerySet[Term], query: str, languages: Sequence[str]) -> Qu
     if words:
         terms = terms.filter(reduce(and_, (_holds(word, languages) for word in sorted(words, key=len, reverse=True))))
     else:
-        terms = terms.filter(folded__contains=whole)
+        terms = terms.filter(folded__contains=whole or query)
     tier = Case(When(folded__startswith=whole, then=Value(0)), default=Value(MAX_TERM_LENGTH))
     return terms.order_by(tier + Length("folded"), "concept_id").values_list("concept_id", flat=True)
 
@@ -89,7 +89,7 @@ def written_in(word: str, languages: Sequence[str]) -> list[str]:
 
 def load_entries(bank: Bank, ids: Sequence[int]) -> list[Concept]:
     """Concepts in the order given, with their terms, in two queries."""
-    found = Concept.objects.prefetch_related("terms").in_bulk(list(ids))
+    found = Concept.objects.prefetch_related(Prefetch("terms", Term.objects.order_by("pk"))).in_bulk(list(ids))
     for concept in found.values():
         concept.bank = bank
     return [found[pk] for pk in ids if pk in found]

@@ -6,12 +6,15 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.accounts.services import find_user
-from termbank.banks.models import Bank, Membership, Role
+from termbank.banks.drafts import writing
+from termbank.banks.models import Bank, Membership, Role, Status, Term
 from termbank.formats.languages import language_name, parse_language
 
 MAX_LANGUAGES = 100
@@ -56,8 +59,16 @@ def update_bank(bank: Bank, *, name: str, languages: Sequence[str], domain: str,
                 _("%(language)s cannot be removed while the bank has terms in it.")
                 % {"language": language_name(language)}
             )
-    bank.name, bank.languages, bank.domain, bank.guidelines = name, kept, domain, guidelines
-    bank.save(update_fields=["name", "languages", "domain", "guidelines"])
+    with writing(bank):
+        if kept[0] != bank.source_language:
+            _sort_by(bank, kept[0])
+        bank.name, bank.languages, bank.domain, bank.guidelines = name, kept, domain, guidelines
+        bank.save(update_fields=["name", "languages", "domain", "guidelines"])
+
+
+def _sort_by(bank: Bank, language: str) -> None:
+    lead = Term.objects.filter(concept=OuterRef("pk"), status=Status.PREFERRED).in_language(language).order_by("pk")
+    bank.concepts.update(heading=Coalesce(Subquery(lead.values("folded")[:1]), "heading"))
 
 
 @transaction.atomic

@@ -76,6 +76,6 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
         (_("Corpora, with their uploaded files"), bank.corpora.count()),
         (_("Runs, with their proposals"), bank.runs.count()),
         (_("Review decisions"), bank.decisions.count()),
-        (_("Releases"), bank.releases.count()),
+        (_("Releases"), bank.outputs.filter(kind="release").count()),
     ]
     return render(request, "banks/delete.html", {"bank": bank, "form": form, "losses": losses})

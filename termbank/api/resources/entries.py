@@ -1,0 +1,183 @@
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from termbank.api.base import BankResource
+from termbank.api.fields import Id, Language, Number, Texts
+from termbank.banks import editing, history
+from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS
+from termbank.banks.models import MAX_TERM_LENGTH, Change, Concept, PartOfSpeech, Role, Status, Term
+from termbank.banks.search import Filters, load_entries, search_entries
+
+MAX_TERMS = 500
+
+
+class TermSerializer(serializers.ModelSerializer):
+    id = Id(required=False, help_text="Left out for a new term.")
+    language = Language(help_text="Required for a new term.")
+    text = serializers.CharField(max_length=MAX_TERM_LENGTH, required=False, help_text="Required for a new term.")
+    frequency = Id(required=False, allow_null=True)
+    corpus_idf = Number(required=False, allow_null=True)
+    general_idf = Number(required=False, allow_null=True)
+    extra = Texts(required=False)
+
+    class Meta:
+        model = Term
+        fields = ["id", *TERM_FIELDS]
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if not values.get("id") and not values.keys() >= {"language", "text"}:
+            raise serializers.ValidationError(_("A new term needs a language and a text."))
+        return values
+
+
+class EntrySerializer(serializers.ModelSerializer):
+    uid = serializers.RegexField(
+        r"^[A-Za-z0-9_.-]+$",
+        max_length=200,
+        required=False,
+        help_text="The id that exports carry. Give one, and the request adds one entry however often it is sent.",
+    )
+    extra = Texts(required=False)
+    terms = TermSerializer(many=True, max_length=MAX_TERMS)  # type: ignore[call-arg]
+
+    class Meta:
+        model = Concept
+        fields = ["id", "uid", *CONCEPT_FIELDS, "terms", "version", "created_at", "updated_at", "deleted_at"]
+        read_only_fields = ["version", "created_at", "updated_at", "deleted_at"]
+
+
+class EntryChange(EntrySerializer):
+    version = Id(help_text="Required: the version that you read.")
+    terms = TermSerializer(  # type: ignore[call-arg]
+        many=True, max_length=MAX_TERMS, required=False, help_text="All that stay, by id, and any new ones."
+    )
+
+    class Meta:
+        model = Concept
+        fields = ["version", *CONCEPT_FIELDS, "terms"]
+
+
+class EntryFilters(serializers.Serializer):
+    q = serializers.CharField(
+        max_length=500, default="", allow_blank=True, help_text="Ignores case, accents, vowel marks and inflection."
+    )
+    language = Language(help_text="`q`, `status` and `pos` then apply to terms in this language.")
+    status = serializers.ChoiceField(Status.choices, required=False)
+    pos = serializers.ChoiceField(PartOfSpeech.choices, required=False)
+    domain = serializers.CharField(max_length=500, required=False)
+    missing = Language(help_text="Entries with no term in this language.")
+    do_not_translate = serializers.BooleanField(required=False)
+    recent_first = serializers.BooleanField(required=False, help_text="Without `q`; otherwise A to Z.")
+
+
+class ChangeSerializer(serializers.ModelSerializer):
+    entry = serializers.IntegerField(source="concept_id")
+
+    class Meta:
+        model = Change
+        fields = ["id", "entry", "version", "action", "username", "batch", "before", "after", "created_at"]
+
+
+class Version(serializers.Serializer):
+    version = Id()
+
+
+class Merge(serializers.Serializer):
+    other = Id(help_text="The entry that is moved into this one.")
+
+
+class Split(serializers.Serializer):
+    move = serializers.ListField(child=Id(), default=list, help_text="Ids of terms that go to the new entry.")
+    copy = serializers.ListField(child=Id(), default=list, help_text="Ids of terms that belong in both.")
+
+
+class Entries(mixins.RetrieveModelMixin, BankResource):
+    """A concept with its terms. A deleted entry has `deleted_at` and no terms."""
+
+    serializer_class = EntrySerializer
+    filters = EntryFilters
+    write_role = Role.TRANSLATOR
+
+    def rows(self) -> QuerySet[Concept]:
+        terms = Prefetch("terms", Term.objects.order_by("pk"))
+        return Concept.with_deleted.filter(bank=self.bank).select_related("bank").prefetch_related(terms)
+
+    def _saved(self, concept: Concept, status: int = 200) -> Response:
+        return self.answer(self.rows().get(pk=concept.pk), status=status)
+
+    def list(self, request: Request, **_: Any) -> Response:
+        """Search the entries, best match first."""
+        asked = self.asked(EntryFilters)
+        query = asked.pop("q")
+        found = search_entries(self.bank, query, Filters(**asked))
+        return self.page(found, EntrySerializer, lambda ids: load_entries(self.bank, ids))
+
+    def create(self, request: Request, **_: Any) -> Response:
+        """A term without a status is the preferred one if its language has none."""
+        fields = {"domain": self.bank.domain} | self.sent(EntrySerializer)
+        terms, uid = fields.pop("terms"), fields.pop("uid", None)
+        return self._saved(editing.add_entry(bank=self.bank, user=self.user, fields=fields, terms=terms, uid=uid), 201)
+
+    @extend_schema(request=EntryChange)
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        """Changes that others made since `version` are kept. If they changed the same field, the answer is 409."""
+        concept, fields = self.get_object(), self.sent(EntryChange)
+        version, terms = fields.pop("version"), fields.pop("terms", None)
+        return self._saved(editing.edit_entry(concept, user=self.user, version=version, fields=fields, terms=terms))
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        """It can be restored."""
+        editing.delete_entry(self.get_object(), user=self.user)
+        return Response(status=204)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, **_: Any) -> Response:
+        """Bring back a deleted entry."""
+        history.restore_entry(concept := self.get_object(), user=self.user)
+        return self._saved(concept)
+
+    @extend_schema(request=Version)
+    @action(detail=True, methods=["post"])
+    def revert(self, request: Request, **_: Any) -> Response:
+        """Make the entry what it was at `version`."""
+        history.revert_entry(concept := self.get_object(), user=self.user, to_version=self.sent(Version)["version"])
+        return self._saved(concept)
+
+    @extend_schema(request=Merge)
+    @action(detail=True, methods=["post"])
+    def merge(self, request: Request, **_: Any) -> Response:
+        """Move another entry's terms and texts into this one."""
+        concept, other = self.get_object(), get_object_or_404(self.rows(), pk=self.sent(Merge)["other"])
+        editing.merge_entries(concept, other, user=self.user)
+        return self._saved(concept)
+
+    @extend_schema(request=Split, responses={201: EntrySerializer})
+    @action(detail=True, methods=["post"])
+    def split(self, request: Request, **_: Any) -> Response:
+        """Make a new entry of some of the terms."""
+        return self._saved(editing.split_entry(self.get_object(), user=self.user, **self.sent(Split)), 201)
+
+
+class ChangeFilters(serializers.Serializer):
+    entry = Id(source="concept", required=False)
+    username = serializers.CharField(required=False)
+    after = Id(source="pk__gt", required=False, help_text="Only changes with a higher id, to keep a copy in step.")
+
+
+class History(mixins.ListModelMixin, BankResource):
+    """Every change to an entry, oldest first, with the entry before and after."""
+
+    serializer_class = ChangeSerializer
+    filters = ChangeFilters
+
+    def rows(self) -> QuerySet[Change]:
+        return self.bank.changes.order_by("pk")

@@ -1,0 +1,131 @@
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from aligner.errors import UserError
+from aligner.text.normalize import fold
+from termbank.api.base import BankResource
+from termbank.api.fields import Id, Language, Number
+from termbank.api.resources.jobs import JobSerializer
+from termbank.banks.models import Bank, PartOfSpeech
+from termbank.corpora.models import Corpus
+from termbank.jobs.models import Job
+from termbank.review.handout import BEST_FIRST
+from termbank.runs import services
+from termbank.runs.models import Candidate, Proposal, Run
+
+_CORPUS_LISTS = ("corpora", "general_corpora", "training_corpora")
+_DESCRIPTION = ["text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example"]
+_SHOWN_STATES = [choice for choice in Candidate.State.choices if choice[0] != Candidate.State.HIDDEN]
+
+
+class RunSerializer(serializers.ModelSerializer):
+    job = JobSerializer()
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "name", "kind", "source_language", "target_language", "corpora", "method", "top", "encoder"),
+            *("found", "queued", "timings", "job", "created_at"),
+        ]
+
+
+def corpus_ids(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=Id(), max_length=1000, **options)
+
+
+class NewRun(serializers.Serializer):
+    corpora = corpus_ids(min_length=1)
+    source_language = Language(help_text="By default, that of the first corpus.")
+    target_language = Language()
+    terms = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Translate these instead of finding terms."
+    )
+    general_corpora = corpus_ids(required=False, help_text="General-language text, to tell terms from common words.")
+    training_corpora = corpus_ids(required=False, help_text="Text for a method that learns word vectors.")
+    method = serializers.CharField(max_length=40, required=False)
+    top = serializers.IntegerField(min_value=1, max_value=services.MAX_TOP, required=False)
+
+
+class RunFilters(serializers.Serializer):
+    state = serializers.ChoiceField(Job.State.choices, source="job__state", required=False)
+    corpus = Id(source="corpora", required=False)
+
+
+def _corpora(bank: Bank, ids: list[int]) -> list[Corpus]:
+    found = bank.corpora.filter(deleted=False).in_bulk(ids)
+    if missing := set(ids) - set(found):
+        raise UserError(_("This bank has no corpus %(id)d.") % {"id": min(missing)})
+    return [found[pk] for pk in dict.fromkeys(ids)]
+
+
+class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
+    """Runs find terms and propose translations. `job` has the progress."""
+
+    serializer_class = RunSerializer
+    filters = RunFilters
+
+    def rows(self) -> QuerySet[Run]:
+        return self.bank.runs.select_related("job").prefetch_related("corpora").defer("terms")
+
+    @extend_schema(request=NewRun, responses={202: RunSerializer})
+    def create(self, request: Request, **_: Any) -> Response:
+        """Asking again for a run that is under way gives that run."""
+        sent = self.sent(NewRun)
+        sent |= {name: _corpora(self.bank, sent[name]) for name in _CORPUS_LISTS if name in sent}
+        return self.answer(services.start_run(bank=self.bank, user=self.user, **sent), status=202)
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        """Its untouched proposals go with it. Decisions and entries stay."""
+        services.delete_run(self.get_object())
+        return Response(status=204)
+
+
+class TargetSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Proposal
+        fields = [*_DESCRIPTION, "confidence", "reasons"]
+
+
+class ProposalSerializer(serializers.ModelSerializer):
+    state = serializers.ChoiceField(_SHOWN_STATES)
+    targets = TargetSerializer(source="proposals", many=True)
+
+    class Meta:
+        model = Candidate
+        fields = ["id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"]
+
+
+class ProposalFilters(serializers.Serializer):
+    q = serializers.CharField(source="folded__contains", required=False, help_text="In the source or any target.")
+    run = Id(required=False)
+    state = serializers.ChoiceField(_SHOWN_STATES, required=False)
+    source_language = Language()
+    target_language = Language()
+    pos = serializers.ChoiceField(PartOfSpeech.choices, required=False)
+    min_confidence = Number(source="confidence__gte", required=False)
+    max_confidence = Number(source="confidence__lte", required=False)
+    min_frequency = Id(source="frequency__gte", required=False)
+
+    def validate_q(self, text: str) -> str:
+        return fold(text)
+
+
+def shown_cards(bank: Bank) -> QuerySet[Candidate]:
+    return bank.candidates.exclude(state=Candidate.State.HIDDEN).defer("vector", "signals")
+
+
+class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
+    """Source terms with their ranked targets, most confident first."""
+
+    serializer_class = ProposalSerializer
+    filters = ProposalFilters
+
+    def rows(self) -> QuerySet[Candidate]:
+        targets = Prefetch("proposals", Proposal.objects.defer("evidence", "segments"))
+        return shown_cards(self.bank).order_by(*BEST_FIRST).prefetch_related(targets)

@@ -1,0 +1,66 @@
+import pytest
+from django.contrib.auth.models import User
+from django.template import Context, Template
+
+from termbank.banks.models import Bank
+
+
+@pytest.fixture
+def owner(client, db):
+    client.force_login(User.objects.create_superuser("owner"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["French, Arabic", "fr ar", "FR;AR;", "français – arabe", "French and Arabic", "fr، ar"]
+)
+def test_languages_are_read_as_people_type_them(client, owner, typed):
+    client.post("/banks/new/", {"name": "Culture", "languages": typed})
+    assert Bank.objects.get().languages == ["fr", "ar"]
+
+
+@pytest.mark.parametrize(("typed", "message"), [("fr, French", "two different"), ("fr, Elvish!", "is not a language")])
+def test_wrong_languages_are_named(client, owner, typed, message):
+    assert message in client.post("/banks/new/", {"name": "Culture", "languages": typed}).text
+    assert not Bank.objects.exists()
+
+
+def test_every_name_gets_an_address_of_its_own(client, owner):
+    names = ["Été", "été", "New", "!!!", "Наследие"]
+    urls = [client.post("/banks/new/", {"name": name, "languages": "fr ar"}).url for name in names]
+    assert [url.split("/")[2] for url in urls] == ["ete", "ete-2", "new-2", "bank", "nasledie"]
+
+
+def test_a_language_with_terms_cannot_be_removed(client, admin, bank, add):
+    add(fr="abri", ar="ملجأ")
+    client.force_login(admin)
+    assert (
+        "Arabic cannot be removed" in client.post("/banks/heritage/settings/", {"name": "H", "languages": "fr en"}).text
+    )
+    client.post("/banks/heritage/settings/", {"name": "H", "languages": "ar fr en"})
+    bank.refresh_from_db()
+    assert (bank.slug, bank.languages) == ("heritage", ["ar", "fr", "en"])
+    assert bank.concepts.get().heading == "ملجا"
+
+
+def test_a_bank_keeps_an_admin(client, bank, admin, translator):
+    client.force_login(admin)
+    mine, theirs = (f"/banks/heritage/team/members/{user.memberships.get().pk}/" for user in (admin, translator))
+    for change in ({"role": "viewer"}, {"remove": ""}):
+        assert "needs an admin" in client.post(mine, change, follow=True).text
+    client.post(theirs, {"role": "admin"})
+    assert client.post(mine, {"remove": ""}).url == "/"
+    assert list(bank.memberships.values_list("user__username", "role")) == [("translator", "admin")]
+
+
+def test_an_admin_adds_someone_by_name(client, admin, outsider):
+    client.force_login(admin)
+    assert "no account named" in client.post("/banks/heritage/team/", {"add-username": "x", "add-role": "viewer"}).text
+    client.post("/banks/heritage/team/", {"add-username": "Outsider", "add-role": "viewer"})
+    assert outsider.memberships.get().role == "viewer"
+
+
+def test_highlights_escape_markup_and_survive_overlaps():
+    context = Context({"text": "<b>a&b</b>", "spans": [(4, 8), (3, 6), (4, 5)]})
+    assert Template('{% sentence text "ar" spans %}').render(context) == (
+        '<span class="sentence" lang="ar" dir="rtl">&lt;b&gt;<mark>a&amp;b</mark><mark>&lt;/</mark>b&gt;</span>'
+    )

@@ -1,0 +1,60 @@
+import re
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from django.contrib.auth.models import User
+from django.test import Client
+
+from termbank.accounts.services import invitation_path
+from tests.site.world import addresses
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def serious_problems(page):
+    """Everything in the light theme; in the dark one, only contrast can differ."""
+    for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+        page.emulate_media(color_scheme=scheme)
+        for found in Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]:
+            if found["impact"] in ("serious", "critical"):
+                yield f"{page.url} ({scheme}): {found['id']} at {found['nodes'][0]['html'][:150]}"
+
+
+def test_axe_finds_nothing_serious_on_any_page(live_server, world, admin, page, sign_in):
+    User.objects.filter(pk=admin.pk).update(is_superuser=True)
+    problems = []
+    for path in ("/login/", invitation_path(bank=world.bank, role="viewer", label="", created_by=admin), "/join/"):
+        page.goto(live_server.url + path)
+        problems += serious_problems(page)
+    sign_in(page, admin)
+    client = Client()
+    client.force_login(admin)
+    for name, path, _ in addresses(world):
+        path += "?q=patrimoine" * ("search" in name)
+        response = client.get(path)
+        if response.status_code == 200 and not response.streaming and "<html" in response.text:
+            page.goto(live_server.url + path)
+            if name == "api:reference":
+                page.get_by_text("/api/banks/").first.wait_for()
+            problems += serious_problems(page)
+    assert problems == []
+
+
+def test_styles_use_logical_properties():
+    physical = re.compile(r"(?:margin|padding|border)-(?:left|right)|(?<![\w-])(?:left|right)\s*[:;]")
+    found = [
+        f"{path.name}: {match}" for path in ROOT.glob("static/**/*.css") for match in physical.findall(path.read_text())
+    ]
+    assert found == []
+
+
+def test_all_text_in_templates_is_marked_for_translation():
+    marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
+    not_prose = r"<(code|kbd|pre)\b.*?</\1>|<[^>]*>|&\w+;|Termbank"
+    found = []
+    for path in ROOT.glob("templates/**/*.html"):
+        source = re.sub(marked, "", path.read_text(), flags=re.S)
+        shown = re.findall(r'\b(?:title|placeholder|aria-label|alt|data-confirm)="([^"]*)"', source)
+        words = re.findall(r"[^\W\d_]{2,}", " ".join([re.sub(not_prose, " ", source, flags=re.S), *shown]))
+        found += [f"{path.relative_to(ROOT)}: {' '.join(words)}"] * bool(words)
+    assert found == []

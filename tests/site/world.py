@@ -1,0 +1,152 @@
+"""A bank with one of everything, and every URL of the site that leads into it."""
+
+import uuid
+from fnmatch import fnmatch
+from types import SimpleNamespace
+
+from django.core.files.base import ContentFile
+from django.urls import URLResolver, get_resolver, reverse
+
+from aligner import records
+from termbank.accounts.services import invitation_path
+from termbank.api.authentication import create_token
+from termbank.banks import editing
+from termbank.corpora.glossaries import upload_glossary
+from termbank.corpora.services import import_files
+from termbank.exports import exporting, fixing, reports, using
+from termbank.exports.scope import Scope
+from termbank.jobs.models import Job
+from termbank.review import deciding
+from termbank.review.handout import taking_turns
+from termbank.review.queue import publish
+from termbank.review.rulings import Choice, Ruling
+from termbank.runs.cards import as_rows, save_rows
+from termbank.runs.services import start_run
+from termbank.sample import CORPUS
+
+MARKUP = "<u id=x>&\"'"  # stands in every text that a user can give
+PAIRS = [("patrimoine", "تراث"), ("musée", "متحف"), ("loi", "قانون"), ("culture", "ثقافة"), ("mois", "شهر")]
+COPIES = 7  # more rows than the query cap has room for, so that a query a row shows
+
+
+def build(bank, admin, translator, run_jobs):
+    """The proposals are made up, so that no model is needed; all else goes through the services."""
+    bank.name, bank.domain, bank.guidelines = f"Heritage {MARKUP}", f"Culture {MARKUP}", f"Be brief. {MARKUP}"
+    bank.save()
+    lines = [line.replace("\t", f" {MARKUP}\t") + f" {MARKUP}" for line in CORPUS.read_text("utf-8").splitlines()[:40]]
+    text = ContentFile("\n".join(lines).encode(), f"texts {MARKUP}.tsv")
+    corpus = import_files(bank=bank, user=admin, files=[text]).corpus
+    listed = ContentFile(f"fr,ar\nksar {MARKUP},قصر\n".encode(), f"list {MARKUP}.csv")
+    glossary = upload_glossary(bank=bank, user=admin, file=listed)
+    run_jobs()
+    corpus.refresh_from_db()
+    run = _run(bank, admin, corpus)
+    entry = _entries(bank, translator)
+    for card, action in zip(run.candidates.order_by("-pk"), ["accept", "not-a-term", "flag"] * 2, strict=False):
+        step = deciding.Step.prepare(action, Ruling(card, choices=[Choice(card.proposals.all()[0].text)]))
+        with taking_turns(bank):
+            deciding.decide(bank=bank, user=translator, token=uuid.uuid4(), step=step, reason=MARKUP)
+    Job.objects.queued().delete()
+    outputs = _outputs(bank, admin, corpus, run_jobs)
+    finding = next(row for row in outputs["readiness"].findings.all() if row.can_override)
+    fixing.override(finding, user=admin, reason=MARKUP)
+    invitation_path(bank=bank, role="viewer", label=MARKUP, created_by=admin)
+    create_token(admin, name=MARKUP)
+    rows = {
+        "banks:entry*": [entry, bank.concepts.model.with_deleted.exclude(deleted_at=None).first()],
+        "banks:member": [translator.memberships.get()],
+        "banks:withdraw": [bank.invitations.get()],
+        "*:glossar*": [glossary],
+        "*:document*": [corpus.documents.get()],
+        "corpora:original": [corpus.documents.get()],
+        "*corpora*": [corpus],
+        "*jobs*": [run.job],
+        "*runs*": [run],
+        "review:*": [run.candidates.first()],
+        "exports:withdraw": [bank.rulings.get()],
+        "exports:*": list(outputs.values()),
+        "api:revoke": [admin.api_tokens.get()],
+        "api:members*": [translator.memberships.get()],
+        "api:entries*": [entry],
+        "api:proposals*": [run.candidates.first()],
+        "api:decisions*": [bank.decisions.first()],
+        "api:findings*": [finding],
+        **{f"api:{name}*": [output] for name, output in outputs.items()},
+    }
+    return SimpleNamespace(bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, **outputs)
+
+
+def _run(bank, admin, corpus):
+    run = start_run(bank=bank, user=admin, corpora=[corpus])
+    segments = list(corpus.documents.get().segments.values_list("pk", flat=True))
+    cards = [
+        records.Card(
+            records.Term(f"{source} {MARKUP} {copy}", pos="noun", frequency=9, variants={source: 9}),
+            [
+                records.Proposal(records.Term(f"{target} {MARKUP}"), 0.95 - copy / 10, ["Aligned"], segments=[0, 1]),
+                records.Proposal(records.Term("تاريخ"), 0.03),
+            ],
+            segments=[0, 1],
+        )
+        for copy in range(COPIES)
+        for source, target in PAIRS
+    ]
+    save_rows([as_rows(card, run, segments, segments) for card in cards])
+    run.found, run.queued = len(cards), publish(run)
+    run.results.save("results.tsv", ContentFile(b"source\ttarget\tconfidence\n"))
+    Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE)
+    return run
+
+
+def _entries(bank, user):
+    notes = {"note": MARKUP, "extra": {MARKUP: MARKUP}}
+    added = []
+    for copy in range(COPIES):
+        for source, target in PAIRS:
+            terms = [
+                {"language": "fr", "text": f"{source} {MARKUP} {copy}" if copy else source, "pos": "noun", **notes},
+                {"language": "ar", "text": target, "example": f"هذا {target} {MARKUP}", "frequency": 3},
+                {"language": "ar", "text": f"إرث {MARKUP}", "status": ["forbidden", "deprecated"][copy % 2]},
+            ]
+            fields = {"domain": bank.domain, "definition": f"Biens hérités. {MARKUP}", **notes}
+            added.append(editing.add_entry(bank=bank, user=user, fields=fields, terms=terms))
+    editing.edit_entry(added[0], user=user, version=1, fields={"note": f"Revu. {MARKUP}"})
+    editing.merge_entries(added[0], added[len(PAIRS)], user=user)
+    return added[0]
+
+
+def _outputs(bank, user, corpus, run_jobs):
+    bank.refresh_from_db()
+    who = {"scope": Scope.whole(bank), "user": user}
+    outputs = {
+        "earlier": exporting.start_release(**who, format="csv", name="first"),
+        "releases": exporting.start_release(**who, format="csv", name=MARKUP),
+        "exports": exporting.start_export(**who, format="deepl"),
+        "readiness": reports.start_report(**who),
+        "check": using.start_check(**who, corpora=[corpus.pk]),
+        "annotation": using.start_annotation(**who, corpora=[corpus.pk]),
+    }
+    assert [job.error for job in run_jobs() if job.error] == []
+    return outputs
+
+
+def routes(resolver=None, prefix="", arguments=()):
+    """Every named URL with the names of its arguments and its view."""
+    for pattern in (resolver or get_resolver()).url_patterns:
+        names = (*arguments, *pattern.pattern.regex.groupindex)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern, f"{prefix}{pattern.namespace}:" if pattern.namespace else prefix, names)
+        elif pattern.name:
+            yield prefix + pattern.name, names, pattern.callback
+
+
+def addresses(world, slug=None):
+    """Each URL's name, path and view, once for each kind of row that it can show."""
+    for name, arguments, view in routes():
+        rows = [None]
+        if "pk" in arguments:
+            rows = next((rows for pattern, rows in world.rows.items() if fnmatch(name, pattern)), None)
+            assert rows, f"Give {name} a row in tests/site/world.py."
+        for row in rows:
+            values = {"slug": slug or world.bank.slug, "pk": row and row.pk}
+            yield name, reverse(name, kwargs={argument: values[argument] for argument in arguments}), view
