@@ -13,10 +13,10 @@ from aligner.text.matcher import Matcher
 from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
 from termbank.banks.models import Action, Bank, Term
 from termbank.corpora.models import Corpus, Document, Segment
+from termbank.corpora.rows import batches
 from termbank.formats.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
-from termbank.runs.sharing import SharedEncoder, split
 
 Values = dict[str, Any]
 
@@ -35,12 +35,12 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
         bare = list(terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None)).only("text", "concept_id"))
         uncounted = list(terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example="")))
         concepts.update(term.concept_id for term in [*bare, *uncounted])
-        for values in (describe(bare, language, job, monitor), count(uncounted, language, bank, monitor)):
+        for values in (describe(bare, language, monitor), count(uncounted, language, bank, monitor)):
             for text, fields in values.items():
                 found.setdefault((language, text), {}).update(fields)
 
     batch, changed = uuid4(), 0
-    for number, ids in enumerate(split(sorted(concepts), ENTRIES_IN_BATCH)):
+    for number, ids in enumerate(batches(sorted(concepts), ENTRIES_IN_BATCH)):
         monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
         with writing(bank):
             drafts = open_drafts(bank, ids).values()
@@ -50,13 +50,12 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     return changed
 
 
-def describe(terms: list[Term], language: str, job: Job, monitor: JobMonitor) -> dict[str, Values]:
+def describe(terms: list[Term], language: str, monitor: JobMonitor) -> dict[str, Values]:
     texts = sorted({term.text for term in terms})
-    encoder, values = SharedEncoder(job), {}
-    for part in split(texts, TERMS_IN_PART):
-        encoder.load(monitor)
+    values: dict[str, Values] = {}
+    for part in batches(texts, TERMS_IN_PART):
         monitor.progress(_("Describing the %s terms") % language_name(language), len(values) / len(texts))
-        for text, term in zip(part, describe_terms(part, language, encoder), strict=True):
+        for text, term in zip(part, describe_terms(part, language), strict=True):
             values[text] = filled_fields(term, ("lemma", "pos", "gender", "general_idf"))
     return values
 

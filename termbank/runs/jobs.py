@@ -45,7 +45,7 @@ def rerank(job: Job, monitor: JobMonitor) -> None:
             return
 
 
-@handler("enrich", title=_("Filling in terms"), queue="gpu")
+@handler("enrich", title=_("Filling in terms"))
 def enrich(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.runs.enriching import enrich_bank
 

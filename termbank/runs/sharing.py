@@ -12,6 +12,7 @@ import numpy as np
 
 from aligner.encoder import ENCODING, Encoder
 from aligner.monitor import SILENT, Monitor
+from termbank.corpora.rows import batches
 from termbank.jobs import storage
 from termbank.jobs.models import Job, Worker
 from termbank.jobs.services import enqueue
@@ -28,7 +29,7 @@ class SharedEncoder(Encoder):
         self.parts_shared = 0
 
     def compute(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
-        return np.concatenate(self.share(split(texts, TERMS_IN_PART), None, monitor, ENCODING))
+        return np.concatenate(self.share(list(batches(texts, TERMS_IN_PART)), None, monitor, ENCODING))
 
     def word_vectors(
         self, sentences: Sequence[Sequence[str]], layer: int, monitor: Monitor = SILENT, stage: str = "Reading the text"
@@ -36,11 +37,11 @@ class SharedEncoder(Encoder):
         if not sentences:
             return []
         order = sorted(range(len(sentences)), key=lambda place: sum(map(len, sentences[place])))
-        parts = self.share(split([sentences[place] for place in order], SENTENCES_IN_PART), layer, monitor, stage)
-        vectors = [vector for part in parts for vector in part]
+        parts = list(batches((sentences[place] for place in order), SENTENCES_IN_PART))
+        vectors = [vector for part in self.share(parts, layer, monitor, stage) for vector in part]
         return [vectors[place] for place in np.argsort(order)]
 
-    def share(self, parts: list[Sequence[Any]], layer: int | None, monitor: Monitor, stage: str) -> list[Any]:
+    def share(self, parts: list[list[Any]], layer: int | None, monitor: Monitor, stage: str) -> list[Any]:
         offers = self.offer(parts, layer)
         results: dict[int, Any] = {}
 
@@ -62,7 +63,7 @@ class SharedEncoder(Encoder):
             storage.delete(f"{path}.in", f"{path}.out")
         return [results[number] for number in range(len(parts))]
 
-    def offer(self, parts: list[Sequence[Any]], layer: int | None) -> dict[int, Job]:
+    def offer(self, parts: list[list[Any]], layer: int | None) -> dict[int, Job]:
         if len(parts) < 2 or not Worker.objects.alive().filter(queue="gpu").exclude(name=self.job.worker).exists():
             return {}
         offers = {}
@@ -72,10 +73,6 @@ class SharedEncoder(Encoder):
             payload = {"path": path, "encoder": self.name, "layer": layer}
             offers[number] = enqueue("encode", self.job.bank, None, payload, parent=self.job)
         return offers
-
-
-def split(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def encode_part(

@@ -107,7 +107,7 @@ def fill():
     client = Client(headers={"Host": "localhost"})
     client.force_login(user)
     for card in bank.candidates.all():
-        assert client.post("/banks/heritage/review/decide/", decision(card.pk)).status_code == 200
+        assert client.post("/banks/heritage/review/decide/?pair=fr:ar", decision(card.pk)).status_code == 200
     Term.objects.filter(concept=bank.concepts.latest("pk")).delete()
 
 

@@ -13,7 +13,9 @@ def test_an_acknowledged_decision_outlives_the_web_process(site):
     headers = {"Cookie": f"sessionid={site.call('session')}; csrftoken={TOKEN}", "X-CSRFToken": TOKEN}
     forms = [site.call("decision", card) for [card] in site.call("values", "runs.Candidate", "id")]
     for form in forms:
-        with urlopen(Request(f"{site.url}/banks/heritage/review/decide/", urlencode(form).encode(), headers)) as answer:
+        with urlopen(
+            Request(f"{site.url}/banks/heritage/review/decide/?pair=fr:ar", urlencode(form).encode(), headers)
+        ) as answer:
             assert answer.status == 200
     server.kill()
 

@@ -56,7 +56,7 @@ def test_the_commands_of_the_compose_file_run_as_local_processes(install, postgr
         program("redis-server", package="Redis"), *services["redis"]["command"][1:], password=given["REDIS_PASSWORD"]
     )
     try:
-        environment = services["web"]["environment"]
+        environment = {name: value or "" for name, value in services["web"]["environment"].items()}
         environment["REDIS_URL"] = environment["REDIS_URL"].replace("@redis:6379", f"@127.0.0.1:{broker.port}")
         address = postgres.new_database().partition("@")[2]
         environment["DATABASE_URL"] = environment["DATABASE_URL"].replace("postgres:5432/termbank", address)
