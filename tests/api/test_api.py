@@ -1,6 +1,7 @@
 import uuid
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -163,8 +164,6 @@ def test_releases_are_compared_and_findings_answered(api, world, run_jobs):
 def test_deleting_a_bank_takes_its_rows_and_files_and_nothing_else(
     api, world, settings, outsider, django_capture_on_commit_callbacks
 ):
-    from django.apps import apps
-
     assert api.delete(f"{BANK}/?confirm=no").status_code == 400
     with django_capture_on_commit_callbacks(execute=True):
         assert api.delete(f"{BANK}/?confirm=heritage").status_code == 204

@@ -65,7 +65,7 @@ def build(bank, admin, translator, run_jobs):
         "review:*": [run.candidates.first()],
         "exports:withdraw": [bank.rulings.get()],
         "exports:*": list(outputs.values()),
-        "api:revoke": [admin.api_tokens.get()],
+        "api:revoke": [admin.api_tokens.first()],
         "api:members*": [translator.memberships.get()],
         "api:entries*": [entry],
         "api:proposals*": [run.candidates.first()],

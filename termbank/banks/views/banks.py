@@ -36,7 +36,7 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    counts = dict(bank.terms.values_list("language").annotate(Count("*")))
+    counts = dict(bank.terms.values_list("language").annotate(count=Count("*")))
     context = {
         "bank": bank,
         "entry_count": bank.concepts.count(),
