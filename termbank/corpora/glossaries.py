@@ -107,7 +107,7 @@ def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor
     glossary.save(update_fields=["report", "conflicts"])
 
 
-def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMonitor) -> dict[str, int]:
+def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMonitor) -> None:
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank
     take_back(glossary, user)  # what an attempt that was killed wrote
@@ -123,7 +123,6 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     glossary.report |= merger.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])
-    return glossary.report["counts"]
 
 
 def _add(bank: Bank, new: list[Entry], user: User | None, glossary: GlossaryImport) -> list[int]:
@@ -165,4 +164,4 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) 
     for batch in rows.batches(read_entries(file, languages, layout), 1000):
         monitor.progress(_("Reading the file"), file.fraction_read)
         read += batch
-    return consolidate(read, languages)
+    return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm"))

@@ -114,11 +114,13 @@ def _roll_back(job: Job) -> None:
 @handler("import-glossary", title=_("Importing a glossary"), cleanup=_roll_back)
 def import_glossary(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.corpora import glossaries
+    from termbank.runs.services import request_enrichment
 
     glossary = _glossary(job)
-    if glossary.state == GlossaryImport.State.IMPORTED:
-        return glossary.report["counts"]
-    return glossaries.import_entries(glossary, job.user, monitor)
+    if glossary.state == GlossaryImport.State.PREVIEW:
+        glossaries.import_entries(glossary, job.user, monitor)
+    request_enrichment(job.bank, job.user)
+    return glossary.report["counts"]
 
 
 @handler("undo-glossary", title=_("Undoing an import"))

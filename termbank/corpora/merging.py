@@ -33,13 +33,13 @@ def headwords(entry: Entry, languages: Sequence[str]) -> list[entries.Term]:
     return [term for term in entry.terms if term.language == language]
 
 
-def consolidate(read: Iterable[Entry], languages: Sequence[str]) -> list[Entry]:
+def consolidate(read: Iterable[Entry], languages: Sequence[str], *, are_rows: bool) -> list[Entry]:
     """Rows that repeat a source term give its synonyms, unless an id, domain or definition tells the senses apart."""
     found: list[Entry] = []
     rows: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in read:
         head = headwords(entry, languages)[0]
-        earlier = [] if entry.id else rows[head.language, plain(head.text)]
+        earlier = rows[head.language, plain(head.text)] if are_rows and not entry.id else []
         twin = next((other for other in earlier[:20] if _one_sense(other, entry, head)), None)
         if twin is None:
             earlier.append(entry)

@@ -9,7 +9,6 @@ from django.db import transaction
 
 from aligner.text.normalize import clean
 from termbank.corpora.models import Document, GlossaryImport, upload_path
-from termbank.formats import limits
 from termbank.formats.files import InputFile
 
 
@@ -17,8 +16,8 @@ def shown_name(name: str | None) -> str:
     return clean(name or "")[-255:] or "upload"
 
 
-def check_size(upload: File, limit: int = limits.FILE_SIZE) -> None:
-    InputFile(shown_name(upload.name), upload.size, lambda: upload).check_size(limit)
+def check_size(upload: File) -> None:
+    InputFile(shown_name(upload.name), upload.size, lambda: upload).check_size()
 
 
 def digest(upload: File) -> str:

@@ -40,7 +40,8 @@ class InputFile:
     def error(self, problem: str, line: int | None = None) -> UserError:
         return UserError(f"{self.name}, line {line}: {problem}." if line else f"{self.name} {problem}.")
 
-    def check_size(self, limit: int = limits.FILE_SIZE) -> None:
+    def check_size(self, limit: int | None = None) -> None:
+        limit = limit or limits.FILE_SIZE
         if self.size > limit:
             raise self.error(f"is larger than the limit of {limits.in_words(limit)}; split it into smaller files")
 

@@ -1,6 +1,7 @@
 """Which language a text is in, for files that do not say."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -107,7 +108,8 @@ def _script_fits(text: str, language: str) -> bool:
 def _common_share(words: list[str], language: str) -> float:
     """Running text takes about half of its words from its language's commonest."""
     common = _common_words(language)
-    return sum(word in common for word in words) / len(words)
+    most = len(words) // 12 + 1  # one word repeated proves nothing
+    return sum(min(count, most) for word, count in Counter(words).items() if word in common) / len(words)
 
 
 @lru_cache(maxsize=64)

@@ -49,6 +49,7 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
     else:
         entries = raw_entries(file, kind, languages, layout)
     names: dict[str, str] = {}
+    order = {language: place for place, language in enumerate(languages)}
     for entry in entries:
         for term in entry.terms:
             if len(term.text) > limits.TERM_LENGTH:
@@ -60,6 +61,7 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
                 names[term.language] = closest(term.language, languages)
             term.language = names[term.language]
         if entry.terms:
+            entry.terms.sort(key=lambda term: order.get(term.language, len(order)))
             yield entry
     if not names:
         raise file.error("holds no terms")

@@ -49,6 +49,8 @@ class _RowReader:
             own = [place for place in places if columns[place].language == column.language]
             owner = max((place for place in own if place < at), default=own[0] if own else None)
             self.fields.append((at, column.name or f"column {at + 1}", column.field, owner))
+        # Our own CSV, which has ids, keeps formulas from running. Files meant for machines do not.
+        self.guarded = bool(layout.delimiter) and any(field == "id" for _, _, field, _ in self.fields)
 
     def is_noise(self, row: Row) -> bool:
         """An OmegaT comment, or the header again where two files were joined."""
@@ -87,7 +89,7 @@ class _RowReader:
             mark = DELIMITERS[layout.delimiter]
             problem = f"there are more cells than the header's {width}; put quotes round a cell that holds a {mark}"
             raise self.file.error(problem, row.line)
-        return [unguard_cell(cell) for cell in cells] if layout.delimiter and layout.header else cells
+        return [unguard_cell(cell) for cell in cells] if self.guarded else cells
 
     def _terms(self, cell: str, language: str) -> list[Term]:
         terms = []

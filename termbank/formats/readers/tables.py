@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from aligner.errors import UserError
 from termbank.formats.files import InputFile
+from termbank.formats.readers.headers import read_header
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 _SAMPLE_LINES = 200
@@ -35,16 +36,22 @@ def guess_delimiter(file: InputFile, kind: str) -> str:
     if sum("\t" in line for line in lines) >= 0.3 * len(lines):
         return "\t"
 
-    def regularity(delimiter: str) -> float:
-        rows = list(csv.reader((line[:20_000] for line in lines), delimiter=delimiter, skipinitialspace=True))
-        widths = Counter(len(row) for row in rows)
+    lines = [line[:20_000] for line in lines]
+    punctuating = {mark: sum(f"{mark} " in line for line in lines) / len(lines) for mark in ";,|"}
+
+    def merit(delimiter: str) -> tuple[bool, float, float]:
+        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
         titles = min(next((at for at, row in enumerate(rows) if len(row) > 1), 0), 5)
-        return max((count for width, count in widths.items() if width > 1), default=0) / (len(rows) - titles)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        regularity = max(widths.values(), default=0) / (len(rows) - titles)
+        header = next((row for row in rows[:10] if sum(map(bool, row)) > 1), None)
+        return bool(header and read_header(header, ())), regularity, -punctuating[delimiter]
 
     # In a plain list, "Dupont, Jean" and "vis ; écrou" are punctuation.
-    candidates = [mark for mark in ";,|" if kind == "csv" or sum(f"{mark} " in line for line in lines) < len(lines) / 2]
-    best = max(candidates, key=regularity, default="\t")
-    return best if regularity(best) >= (0.5 if kind == "csv" else 0.8) else "\t"
+    merits = {mark: merit(mark) for mark in ";,|" if kind == "csv" or punctuating[mark] < 0.5}
+    best = max(merits, key=merits.__getitem__, default="\t")
+    has_header, regularity, _ = merits.get(best, (False, 0, 0))
+    return best if has_header or regularity >= (0.5 if kind == "csv" else 0.8) else "\t"
 
 
 def every_cell_is_quoted(file: InputFile) -> bool:

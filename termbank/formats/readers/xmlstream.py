@@ -31,7 +31,6 @@ def records(file: InputFile, *names: str) -> Iterator[Element]:
         huge_tree=True,  # sdlxliff holds the whole original document in one text node
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     try:
         for chunk in _chunks(file):
