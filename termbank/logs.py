@@ -19,7 +19,8 @@ class DiscreetFormatter(logging.Formatter):
         return super().format(record)
 
     def formatException(self, ei: Any) -> str:
-        error, parts = ei[1], []
+        error = ei[1]
+        parts: list[str] = []
         while error and len(parts) < 5:
             code = getattr(error, "pgcode", None) or getattr(error, "sqlite_errorname", None)
             detail = code or getattr(error, "strerror", None) or ""

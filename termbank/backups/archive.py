@@ -34,7 +34,7 @@ def applied_migrations() -> list[tuple[str, str]]:
 
 def models_at(migrations: list[tuple[str, str]]) -> list[type[Model]]:
     """The models as those migrations left them, so that a newer program can back up and restore older data."""
-    state = MigrationLoader(None).project_state(migrations)  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(migrations)
     return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
 
 

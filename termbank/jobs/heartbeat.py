@@ -30,6 +30,8 @@ def beat_for_ever(name: str, queue: str) -> None:
         try:
             beat(name, queue)
         except Exception as error:
-            log.warning("The heartbeat cannot write to the database (%s)", type(error).__name__)
+            log.warning(
+                "The heartbeat cannot write to the database (%s)", runner.database_code(error) or type(error).__name__
+            )
             connection.close()
         time.sleep(settings.JOB_BEAT_SECONDS)
