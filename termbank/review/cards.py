@@ -145,10 +145,10 @@ def _targets(proposals: list[Proposal], opinions: list[Opinion], entries: list[l
 
 
 def _add_examples(queue: Queue, cards: list[Card]) -> None:
-    """Three sentences for the first target, which most decisions are about, and two for each of the others."""
+    """Three sentences for the first target, which most decisions are about, and fewer for the others."""
 
     def wanted(card: Card, place: int) -> tuple[list[int], list[int]]:
-        proposal, count = card.targets[place].proposal if card.targets else None, 2 if place else 3
+        proposal, count = card.targets[place].proposal if card.targets else None, max(3 - place, 1)
         return card.candidate.segments[:count], proposal.segments[:count] if proposal else []
 
     places = [(card, place) for card in cards for place in range(len(card.targets) or 1)]

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from aligner.terms.idf import general_idf
-from aligner.text.lemmas import lemma, term_key
+from aligner.terms import describe_terms
+from aligner.text.lemmas import term_key
 from aligner.text.normalize import clean
-from aligner.text.tokens import is_word, tokenize
 from termbank.banks.accepting import Pair
 from termbank.banks.models import MAX_TERM_LENGTH
 from termbank.formats import entries
@@ -77,15 +76,12 @@ class Ruling:
     def pair(self, action: str) -> Pair:
         """The terms as the bank will hold them."""
         card = self.candidate
-        source = _bank_term(self.source, card.source_language, [card], card)
+        source = _bank_term(self.source, card.source_language, [card])
         if action == Action.DO_NOT_TRANSLATE:
             same = entries.Term(card.target_language, source.text, source.lemma, source.pos, origin=source.origin)
             return Pair(source, [same], self.new_sense, do_not_translate=True)
         proposals = list(self.proposals.values())
-        targets = [
-            _bank_term(choice.text, card.target_language, proposals, self.proposals.get(choice.proposed, card))
-            for choice in self.choices
-        ]
+        targets = [_bank_term(choice.text, card.target_language, proposals) for choice in self.choices]
         return Pair(source, targets, self.new_sense)
 
 
@@ -98,21 +94,15 @@ def checked(text: str) -> str:
     return text
 
 
-def _bank_term(text: str, language: str, found: Sequence[FoundTerm], nearest: FoundTerm) -> entries.Term:
-    """Counts and examples carry over only from a form of the same term; any other edit keeps the part of speech."""
-    term = entries.Term(language, text, pos=nearest.pos, origin="review")
+def _bank_term(text: str, language: str, found: Sequence[FoundTerm]) -> entries.Term:
+    """Counts and examples carry over to another form of the same term, and to nothing else."""
     same = next((row for row in found if clean(row.text) == text), None)
-    if same:
-        term.lemma = same.lemma
-    else:
+    described = same if same and same.lemma else describe_terms([text], language)[0]
+    term = entries.Term(language, text, described.lemma, described.pos, described.gender, origin="review")
+    term.general_idf = described.general_idf
+    if same is None:
         key = term_key(text, language)
         same = next((row for row in found if row.key == key), None)
     if same:
-        term.pos, term.gender, term.example = same.pos, same.gender, same.example
-        term.frequency, term.corpus_idf, term.general_idf = same.frequency or None, same.corpus_idf, same.general_idf
-    if not term.lemma:
-        words = [token.text for token in tokenize(text, language) if is_word(token.text)]
-        term.lemma = " ".join(lemma(word, language) for word in words)
-    if term.general_idf is None:
-        term.general_idf = general_idf(text, language)
+        term.frequency, term.corpus_idf, term.example = same.frequency or None, same.corpus_idf, same.example
     return term

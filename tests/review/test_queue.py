@@ -1,0 +1,132 @@
+import json
+import uuid
+from datetime import timedelta
+
+from django.utils import timezone
+
+from termbank.banks.accepting import accept_pair
+from termbank.formats.entries import Term
+from termbank.review.models import Lease
+from termbank.review.queue import Item, publish, send_to_review
+
+
+def waiting(bank):
+    return sorted(bank.candidates.filter(state="pending").values_list("text", flat=True))
+
+
+def test_translators_get_different_cards_until_a_lease_runs_out(amel, boris, finish_run):
+    finish_run()
+    first = amel.deck()
+
+    assert first == ["patrimoine culturel", "site archéologique", "minaret", "tissage"]
+    assert boris.deck() == ["foggara", "mosaïque", "poterie", "burnous"]
+    assert amel.deck() == first
+
+    held = sorted(Lease.objects.filter(user=amel.user).values_list("pk", flat=True))
+    Lease.objects.filter(user=amel.user).update(expires=timezone.now() - timedelta(seconds=1))
+    assert boris.deck() == first
+    assert amel.post("sync", held=" ".join(map(str, held)))["Termbank-Lost"].split() == list(map(str, held))
+
+
+def test_a_decision_is_answered_with_the_next_card(amel, finish_run):
+    finish_run()
+    amel.deck()
+    held = " ".join(str(pk) for pk in Lease.objects.values_list("pk", flat=True))
+
+    amel.decide("patrimoine culturel", "تراث ثقافي", held=held, want=1)
+
+    assert [card.candidate.text for card in amel.answer.context["cards"]] == ["foggara"]
+
+
+def test_a_skipped_card_goes_to_the_others_and_comes_back_on_request(amel, boris, finish_run):
+    finish_run({"poterie": {"فخار": 0.9}})
+    amel.decide("poterie", action="skip", want=1)
+
+    assert "Bring back 1 skipped card" in amel.answer.text
+    assert boris.deck() == ["poterie"]
+    Lease.objects.all().delete()
+    assert len(amel.post("sync", unskip="true", want=1).context["cards"]) == 1
+
+
+def test_a_second_run_brings_up_only_what_is_new_or_changed(amel, bank, finish_run):
+    finish_run(
+        {
+            "poterie": {"فخار": 0.9, "خزف": 0.6},
+            "minaret": {"قبة": 0.8},
+            "tapis": {"صوف": 0.8},
+            "année": {"سنة": 0.7},
+            "foggara": {"فقارة": 0.7},
+            "burnous": {"برنوس": 0.6},
+        }
+    )
+    amel.decide("poterie", "فخار")
+    amel.decide("minaret", action="wrong-translation")
+    amel.decide("tapis", action="wrong-translation")
+    amel.decide("année", action="not-a-term")
+    amel.decide("foggara", "فقارة")
+    accept_pair(bank=bank, user=None, source=Term("fr", "musée"), targets=[Term("ar", "متحف")])
+
+    run = finish_run(
+        {
+            "poteries": {"خزف": 0.9, "الفخار": 0.8},
+            "minaret": {"قبة": 0.8, "مئذنة": 0.7},
+            "tapis": {"صوف": 0.8, "لون": 0.1},
+            "années": {"عام": 0.9},
+            "foggara": {"قناة": 0.9},
+            "burnous": {"برنوس": 0.65},
+            "musée": {"متحف": 0.99},
+            "luth": {"عود": 0.9},
+        }
+    )
+
+    assert (waiting(bank), run.queued) == (["burnous", "foggara", "luth", "minaret"], 4)
+    minaret = bank.candidates.get(text="minaret", state="pending")
+    assert ([row.text for row in minaret.proposals.all()], minaret.confidence) == (["مئذنة"], 0.7)
+    assert not bank.candidates.filter(state="hidden").exists()
+    assert (publish(run), len(waiting(bank))) == (0, 4)
+
+
+def test_a_run_leaves_cards_on_a_screen_alone_and_replaces_its_early_ones(amel, bank, finish_run):
+    run = finish_run({"poterie": {"فخار": 0.9}})
+    amel.deck()
+    on_screen = bank.candidates.get()
+    finish_run({"début": {"مطلع": 0.2}}, run=run)
+
+    finish_run({"poterie": {"خزف": 0.9}, "luth": {"عود": 0.9}}, run=run)
+
+    assert waiting(bank) == ["luth", "poterie"]
+    assert bank.candidates.get(text="poterie") == on_screen
+
+
+def test_comments_and_late_decisions_follow_a_term_to_its_new_card(amel, bank, finish_run, entries):
+    finish_run({"poterie": {"فخار": 0.9}})
+    old = bank.candidates.get().pk
+    amel.post("comment", token=uuid.uuid4(), card=old, term="poterie", text="Ask the client")
+    finish_run({"poterie": {"خزف": 0.9}})
+
+    amel.decide("poterie", card=old, choices=json.dumps([["فخار", "فخار"]]))
+
+    card = bank.candidates.get()
+    assert (card.pk != old, card.state, card.comments.get().text) == (True, "accepted", "Ask the client")
+    assert entries() == [["poterie", "فخار"]]
+
+
+def test_cards_sent_by_hand_join_the_waiting_card_of_their_term(bank, amel, finish_run):
+    finish_run({"poterie": {"فخار": 0.9}})
+    items = [Item("poteries", ["خزف"], note="Rival in the memory"), Item("luth")]
+
+    def send():
+        return send_to_review(bank=bank, source_language="fr", target_language="ar", items=items)
+
+    assert (send(), send()) == (2, 0)
+    pottery, lute = amel.get("card").context["cards"]
+    assert ([target.text for target in pottery.targets], lute.source) == (["فخار", "خزف"], "luth")
+    assert pottery.candidate.note == "Rival in the memory"
+
+
+def test_adding_a_term_that_has_a_card_brings_that_card_up(amel, bank, finish_run):
+    finish_run()
+
+    (card,) = amel.post("add", text="Manuscrits").context["cards"]
+
+    assert (card.source, bank.candidates.count()) == ("manuscrit", 10)
