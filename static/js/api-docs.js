@@ -4,7 +4,6 @@ SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,
   validatorUrl: null, // the default is a service on the internet
-  deepLinking: true,
   defaultModelsExpandDepth: -1,
   syntaxHighlight: false,
   requestInterceptor(request) {

@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from aligner.errors import UserError
+from aligner.text.normalize import clean
 from termbank.accounts import services, throttle
 from termbank.accounts.forms import ChangePasswordForm, NewAccountForm, NewPasswordForm, SignInForm
 from termbank.accounts.models import Link
@@ -129,7 +130,7 @@ def people(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"people": User.objects.order_by("username").prefetch_related("memberships__bank")}
     if request.method == "POST":
         # Nobody acts on their own account here, so an active admin always remains.
-        person = get_object_or_404(User.objects.exclude(pk=me.pk), username=request.POST.get("person"))
+        person = get_object_or_404(User.objects.exclude(pk=me.pk), username=clean(request.POST.get("person", "")))
         action = request.POST.get("action", "")
         if action != "reset":
             User.objects.filter(pk=person.pk).update(**_SWITCHES.get(action, {}))

@@ -35,4 +35,4 @@ def _delete_leaves_first(rows: models.QuerySet) -> None:
         for field in files:
             for name in filter(None, batch.values_list(field.name, flat=True)):
                 field.storage.delete(name)
-        batch.only("pk").delete()
+        batch.delete()

@@ -12,6 +12,7 @@ from termbank.banks.models import MAX_TERM_LENGTH, Term
 from termbank.formats import entries
 from termbank.formats.languages import same_language
 
+_LONGEST_ACRONYM = 4
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
@@ -50,6 +51,9 @@ def same_term(one: Term | entries.Term, other: Term | entries.Term) -> bool:
     if not (one.language == other.language if regional else same_language(one.language, other.language)):
         return False
     first, second = clean(one.text), clean(other.text)
-    if one.case_sensitive or other.case_sensitive or first.isupper() != second.isupper():
+    if one.case_sensitive or other.case_sensitive:
         return first == second
+    if first.isupper() != second.isupper():
+        # A short word in capitals is an acronym. A long one is from a glossary in capitals, which drops accents.
+        return len(first) > _LONGEST_ACRONYM and fold(first) == fold(second)
     return plain(first) == plain(second)

@@ -47,6 +47,12 @@ def test_words_that_only_search_confuses_stay_apart(accept, contents, one, other
     assert len(contents()) == 2
 
 
+def test_a_pair_joins_an_entry_from_a_glossary_in_capitals(add, accept, contents):
+    add(fr="RHETORIQUE", ar="البلاغة")
+    accept("rhétorique", "خطابة")
+    assert contents() == [["RHETORIQUE*", "البلاغة*", "خطابة"]]
+
+
 def test_undo_leaves_what_other_decisions_need(accept, undo, contents):
     first, same, second = accept("masque", "قناع"), accept("masque", "قناع"), accept("masque", "كمامة")
     undo(first)

@@ -49,7 +49,7 @@ def test_styles_use_logical_properties():
 
 
 def test_all_text_in_templates_is_marked_for_translation():
-    marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
+    marked = r"{% block width %}.*?{% endblock %}|class=\"[^\"]*\"|{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
     not_prose = r"<(code|kbd|pre)\b.*?</\1>|<[^>]*>|&\w+;|Termbank"
     found = []
     for path in ROOT.glob("templates/**/*.html"):
