@@ -68,8 +68,8 @@ def attempt(job: Job) -> None:
         if is_passing(error):
             raise
         log.exception("Job %s failed", job)
-        if is_disk_full(error):
-            storage.delete_folder(job.folder)  # makes room to record the failure
+        if not isinstance(error, MemoryError):
+            storage.delete_folder(job.folder)  # saved stages may be the cause, and a full disk needs the room
         conclude(job, Job.State.FAILED, error=explain(error))
     else:
         conclude(job, Job.State.DONE, result=result or {}, progress=1)

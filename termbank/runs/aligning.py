@@ -5,13 +5,13 @@ from collections.abc import Callable
 from io import StringIO
 from typing import TypeVar
 
-from aligner.pipeline import align
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.monitor import Monitor
+from aligner.pipeline import align
 from aligner.records import Card, Kind, Request, Side
 from termbank.banks.entries import usable_pairs
 from termbank.corpora.models import CorpusQuerySet
@@ -36,6 +36,8 @@ class Alignment(Monitor):
 
     def __init__(self, run: Run, monitor: JobMonitor) -> None:
         self.run, self.monitor = run, monitor
+        if not run.corpora.visible().exists():
+            raise UserError(_("The run's corpora have been deleted."))
         self.progress(_("Reading the corpora"))
         # Saved, because the later stages only fit the very text and decisions that they were computed from.
         self.request, self.source_ids, self.target_ids = self.stage("run inputs", lambda: gather(run))
@@ -84,10 +86,7 @@ class Alignment(Monitor):
 
 def gather(run: Run) -> tuple[Request, list[int], list[int]]:
     languages = run.source_language, run.target_language
-    corpora = run.corpora.visible()
-    if not corpora:
-        raise UserError(_("The run's corpora have been deleted."))
-    source, target = load_sides(corpora, *languages)
+    source, target = load_sides(run.corpora.visible(), *languages)
     for side in (source, target):
         if not side.texts and not (side is source and run.terms and run.kind == Kind.LISTS):
             raise UserError(_("The run's corpora hold no %s text.") % language_name(side.language))

@@ -26,8 +26,9 @@ class CorporaField(forms.ModelMultipleChoiceField):
 
     def label_from_instance(self, corpus: Corpus) -> str:
         languages = f"{language_name(corpus.source_language)}–{language_name(corpus.target_language)}"
+        size = (_("%s terms") if corpus.kind == Corpus.Kind.LISTS else _("%s segments")) % f"{corpus.segment_count:,}"
         # Isolates keep an Arabic name from reordering what follows it.
-        return f"\u2068{corpus.name}\u2069 · {corpus.get_kind_display()} · {languages} · {corpus.segment_count:,}"
+        return f"\u2068{corpus.name}\u2069 · {corpus.get_kind_display()} · {languages} · {size}"
 
 
 class RunForm(forms.Form):
