@@ -125,7 +125,7 @@ def save_drafts(
     """Write what changed, with one Change for each draft that did. Call it inside `writing`."""
     changed = [draft for draft in drafts if draft.pair or draft.snapshot() != draft.before]
     for draft in changed:
-        _tidy(draft)
+        tidy(draft)
     _save_concepts(changed)
     _save_terms(changed)
     batch = batch or uuid.uuid4()
@@ -146,7 +146,7 @@ def save_drafts(
     )
 
 
-def _tidy(draft: Draft) -> None:
+def tidy(draft: Draft) -> None:
     """Clean the terms, and give those without a status one: the first of a language is the preferred one."""
     led = {term.language for term in draft.terms if term.status == Status.PREFERRED}
     for term in draft.terms:
@@ -174,13 +174,13 @@ def _save_concepts(drafts: list[Draft]) -> None:
         concept.version += 1
         concept.updated_at = now
         concept.deleted_at = None if draft.terms else now
-        heading, concept.heading = concept.heading, _heading(draft)
+        stored_heading, concept.heading = concept.heading, heading(draft)
         if concept.pk is None:
             new.append(concept)
             continue
         touched[bool(draft.terms)].append(concept.pk)
         stored = {name: value for name, value in (draft.before or {}).items() if name != "terms"}
-        if draft.terms and (heading != concept.heading or filled_fields(concept, CONCEPT_FIELDS) != stored):
+        if draft.terms and (stored_heading != concept.heading or filled_fields(concept, CONCEPT_FIELDS) != stored):
             edited.append(concept)
     for alive, ids in touched.items():
         Concept.with_deleted.filter(pk__in=ids).update(
@@ -191,7 +191,7 @@ def _save_concepts(drafts: list[Draft]) -> None:
     Concept.with_deleted.bulk_create(new)
 
 
-def _heading(draft: Draft) -> str:
+def heading(draft: Draft) -> str:
     source = draft.concept.bank.source_language
     terms = sorted(best_first(draft.terms), key=lambda term: not same_language(term.language, source))
     return folded(terms[0].text) if terms else draft.concept.heading

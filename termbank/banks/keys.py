@@ -1,13 +1,13 @@
 """The forms under which a stored term is looked up."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts, stem, term_key, word_key
 from aligner.text.normalize import clean, fold, plain
-from aligner.text.tokens import tokenize
+from aligner.text.tokens import split_chunk, tokenize
 from termbank.banks.models import MAX_TERM_LENGTH, Term
 from termbank.formats import entries
 from termbank.formats.languages import same_language
@@ -24,25 +24,33 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def word_forms(word: str, language: str) -> set[str]:
+@lru_cache(maxsize=200_000)
+def word_forms(word: str, language: str) -> tuple[str, ...]:
     """What a word shares with its inflected forms."""
-    return {fold(word_key(word, language)), fold(stem(word, language))} - {""}
+    return tuple(sorted({fold(word_key(word, language)), fold(stem(word, language))} - {""}))
 
 
-def readings(text: str, language: str) -> list[Sequence[str]]:
-    """For each word, the keys that the term matcher knows it by; the first is the one it has inside a term."""
-    parts = (part for token in tokenize(text, language) for part in hyphen_parts(token.text))
-    return [grammar(language).readings(part) for part in parts]
+def readings(text: str, language: str) -> set[str]:
+    """Every key that the term matcher may know a word of the text by."""
+    parts = {part for token in tokenize(text, language) for part in hyphen_parts(token.text)}
+    return {key for part in parts for key in grammar(language).readings(part)}
+
+
+@lru_cache(maxsize=200_000)
+def _analysed(chunk: str, language: str) -> tuple[str, tuple[str, ...]]:
+    """Of a run of characters without a space: its longest matcher key, and the words that search should find it by."""
+    keys = (key for token in split_chunk(chunk, language) for key in word_key(token.text, language).split())
+    forms = (form for word in split_words(chunk) for form in word_forms(word, language))
+    return max(keys, key=len, default=""), (*split_words(fold(chunk)), *forms)
 
 
 def set_keys(term: Term) -> None:
+    chunks = [_analysed(chunk, term.language) for chunk in term.text.split()]
     term.folded = folded(term.text)
     term.key = term_key(term.text, term.language)[:MAX_TERM_LENGTH]
-    term.anchor = max((keys[0] for keys in readings(term.text, term.language)), key=len, default="")[:MAX_TERM_LENGTH]
-    forms = split_words(term.folded)
-    forms += [form for word in split_words(term.text) for form in sorted(word_forms(word, term.language))]
+    term.anchor = max((anchor for anchor, _ in chunks), key=len, default="")[:MAX_TERM_LENGTH]
     # Spaces all round, so that search can ask for a whole word or the start of one.
-    term.words = f" {' '.join(dict.fromkeys(forms))} "[:MAX_TERM_LENGTH]
+    term.words = f" {' '.join(dict.fromkeys(word for _, words in chunks for word in words))} "[:MAX_TERM_LENGTH]
 
 
 def same_term(one: Term | entries.Term, other: Term | entries.Term) -> bool:

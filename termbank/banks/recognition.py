@@ -31,7 +31,7 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
     """
     from termbank.usage.occurrences import find_terms  # NumPy and the tagger, which pages do without
 
-    keys = list({key for text in texts for word in readings(text, source_language) for key in word})
+    keys = list(readings(" ".join(texts), source_language))
     in_source = Term.objects.filter(bank=bank).in_language(source_language)
     terms = [
         term

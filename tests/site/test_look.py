@@ -49,11 +49,12 @@ def test_styles_use_logical_properties():
 
 
 def test_all_text_in_templates_is_marked_for_translation():
-    marked = r"{% block width %}.*?{% endblock %}|class=\"[^\"]*\"|{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
+    names = r'{% block width %}.*?{% endblock %}|class="[^"]*"'
+    marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
     not_prose = r"<(code|kbd|pre)\b.*?</\1>|<[^>]*>|&\w+;|Termbank"
     found = []
     for path in ROOT.glob("templates/**/*.html"):
-        source = re.sub(marked, "", path.read_text(), flags=re.S)
+        source = re.sub(f"{names}|{marked}", "", path.read_text(), flags=re.S)
         shown = re.findall(r'\b(?:title|placeholder|aria-label|alt|data-confirm)="([^"]*)"', source)
         words = re.findall(r"[^\W\d_]{2,}", " ".join([re.sub(not_prose, " ", source, flags=re.S), *shown]))
         found += [f"{path.relative_to(ROOT)}: {' '.join(words)}"] * bool(words)
