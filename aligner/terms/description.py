@@ -10,7 +10,7 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side, Term
-from aligner.terms.idf import general_idf
+from aligner.text.idf import general_idf
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.grammar import grammar
 from aligner.text.grammar.base import is_symbol
