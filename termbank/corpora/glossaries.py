@@ -9,10 +9,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS, filled_fields, new_draft, save_drafts, writing
+from termbank.banks.drafts import save_drafts, writing
 from termbank.banks.history import undo_batch
 from termbank.banks.models import Action, Bank
 from termbank.corpora import rows, uploads
+from termbank.corpora.adding import add_entries, prepare
 from termbank.corpora.merging import Merger, consolidate
 from termbank.corpora.models import GlossaryImport
 from termbank.formats.entries import Entry
@@ -115,26 +116,16 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     merger = Merger(bank, glossary.conflicts)
     for number, chunk in enumerate(rows.batches(read, _CHUNK)):
         monitor.progress(_("Writing entries"), number * _CHUNK / len(read))
+        prepared = {id(entry): prepare(bank, entry) for entry in chunk}
         with writing(bank):
             monitor.confirm()
             new, changed = merger.merge(chunk)
             save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
-            merger.claimed.update(_add(bank, new, user, glossary))
+            drafts = [(entry.id, prepared[id(entry)]) for entry in new]
+            merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
     glossary.report |= merger.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])
-
-
-def _add(bank: Bank, new: list[Entry], user: User | None, glossary: GlossaryImport) -> list[int]:
-    drafts = []
-    for entry in new:
-        drafts.append(
-            new_draft(bank, **filled_fields(entry, CONCEPT_FIELDS), **({"uid": entry.id} if entry.id else {}))
-        )
-        for term in entry.terms:
-            drafts[-1].add_term(**filled_fields(term, TERM_FIELDS))
-    save_drafts(drafts, user=user, action=Action.IMPORT, batch=glossary.batch)
-    return [draft.concept.pk for draft in drafts]
 
 
 def take_back(glossary: GlossaryImport, user: User | None) -> int:

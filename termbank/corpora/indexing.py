@@ -116,3 +116,4 @@ def _write(
             monitor.confirm()
             values = [(document_id, block, key, places) for key, places in batch]
             rows.insert(Posting, ("document_id", "block", "key", "places"), values)
+        rows.give_way()

@@ -50,12 +50,15 @@ def consolidate(read: Iterable[Entry], languages: Sequence[str], *, are_rows: bo
             both = f"{held}; {value}" if name == "note" and held and value not in held else held or value
             setattr(twin, name, value | held if name == "extra" else both)
         twin.terms += entry.terms
+    ids = set()
     for entry in found:
         if len({term.language for term in entry.terms}) < len(entry.terms):
             entry.terms = _distinct(entry.terms)
-        if entry.id and not _OWN_ID.fullmatch(entry.id):  # two clients' files may both have an entry "c1"
+        # Only our own ids name an entry: two clients' files may both have a "c1".
+        if entry.id and (entry.id in ids or not _OWN_ID.fullmatch(entry.id)):
             entry.extra.setdefault(_FOREIGN_ID, entry.id)
             entry.id = ""
+        ids.add(entry.id)
     return found
 
 
@@ -102,8 +105,6 @@ class Merger:
             draft = drafts[by_id[entry.id]] if entry.id in by_id else None
             draft = draft or self._match(entry, [drafts[pk] for text in texts for pk in by_text.get(text, ())])
             if draft is None:
-                if entry.id in uids and uids.count(entry.id) > 1:
-                    entry.id = ""
                 new.append(entry)
                 self._count(NEW, entry, [])
                 continue

@@ -1,5 +1,6 @@
 """Write and remove many rows in short transactions, so that reviewers never wait behind an import."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
@@ -20,14 +21,25 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
         yield batch
 
 
-def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def insert(
+    model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[object]], returning: bool = False
+) -> list[int]:
     """Several times faster than `bulk_create`, which makes an object of every row and prepares every value."""
     names = ", ".join(map(connection.ops.quote_name, columns))
     slots = f"({', '.join(['%s'] * len(columns))})"
+    ids: list[int] = []
     with connection.cursor() as cursor:
         for batch in batches(rows, _PARAMETERS // len(columns)):
-            values = ", ".join([slots] * len(batch))
-            cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) VALUES {values}", list(chain(*batch)))
+            statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}"
+            cursor.execute(statement + " RETURNING id" * returning, list(chain(*batch)))
+            ids += sorted(row[0] for row in cursor.fetchall()) if returning else []
+    return ids
+
+
+def give_way() -> None:
+    """SQLite has one writer and no queue: those who wait get in only if there is a gap between transactions."""
+    if connection.vendor == "sqlite":
+        time.sleep(0.02)
 
 
 def remove_postings(document_id: int) -> None:
@@ -41,4 +53,4 @@ def remove_segments(document_id: int) -> None:
 
 def _remove(rows: models.QuerySet[Segment] | models.QuerySet[Posting]) -> None:
     while rows.model.objects.filter(pk__in=rows.values("pk")[:BATCH]).delete()[0]:
-        pass
+        give_way()
