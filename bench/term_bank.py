@@ -84,6 +84,8 @@ def measure() -> None:
         show(f"search as typed, {language}", [(f"{BANK}terms/", query) for query in typed], 100, **fragment)
     filtered = [query | {"language": "ar", "status": "preferred"} for query in typed[:20]]
     show("search with filters", [(f"{BANK}terms/", query) for query in filtered], 100, **fragment)
+    filtered = [query | {"domain": "cult"} for query in typed[:20]]
+    show("search within a domain", [(f"{BANK}terms/", query) for query in filtered], 100, **fragment)
     show("search, API", [(f"/api{BANK}entries/", query) for query in typed[:20]], 100)
 
     ids = chance.sample(list(Concept.objects.values_list("pk", flat=True)), 10)

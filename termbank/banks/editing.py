@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from aligner.terms.idf import general_idf
+from aligner.text.idf import general_idf
 from aligner.text.normalize import clean
 from termbank.banks.drafts import (
     CONCEPT_FIELDS,

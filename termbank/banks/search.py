@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_, or_
 
 import regex
-from django.db.models import Case, Prefetch, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, Value, When
 from django.db.models.functions import Length
 
 from aligner.text.lexicon import zipf
@@ -23,7 +23,9 @@ _SCRIPTS = {code: regex.compile(rf"\p{{{code}}}") for code in ("Latn", "Arab", "
 
 @dataclass(frozen=True)
 class Filters:
-    language: str = ""  # the query, the status and the part of speech apply to terms of this language
+    """One term of an entry must fit the query, the language, the status and the part of speech together."""
+
+    language: str = ""
     status: str = ""
     pos: str = ""
     domain: str = ""
@@ -35,29 +37,29 @@ class Filters:
 def search_entries(bank: Bank, query: str = "", filters: Filters | None = None) -> Sequence[int] | QuerySet:
     """Concept ids, best match first, or in alphabetical order without a query. Paginate, then `load_entries`."""
     filters = filters or Filters()
-    terms = Term.objects.filter(bank=bank)
+    query, concepts = clean(query), _filtered(filters)
+    terms = Term.objects.filter(**{name: value for name in ("status", "pos") if (value := getattr(filters, name))})
     if filters.language:
         terms = terms.in_language(filters.language)
-    concepts = everything = Concept.objects.filter(bank=bank)
-    query = clean(query)
-    of_term = {name: value for name in ("status", "pos") if (value := getattr(filters, name))}
-    if of_term or (filters.language and not query):
-        concepts = concepts.filter(pk__in=terms.filter(**of_term).values("concept_id"))
+    if not query:
+        if filters.language or filters.status or filters.pos:
+            concepts = concepts.filter(Exists(terms.filter(concept=OuterRef("pk"))))
+        order = ("-updated_at", "-pk") if filters.recent_first else ("heading", "pk")
+        return concepts.filter(bank=bank).order_by(*order).values_list("pk", flat=True)
+    if filters.missing or filters.domain or filters.do_not_translate:
+        terms = terms.filter(Exists(concepts.filter(pk=OuterRef("concept_id"))))
+    matches = _matching(terms.filter(bank=bank), query, [filters.language] if filters.language else bank.languages)
+    return list(dict.fromkeys([*concepts.filter(bank=bank, uid=query).values_list("pk", flat=True), *matches]))
+
+
+def _filtered(filters: Filters) -> QuerySet[Concept]:
+    """Not yet limited to a bank: in a subquery, that would tempt SQLite to scan the bank's index once for each row."""
+    concepts, own = Concept.objects.all(), Term.objects.filter(concept=OuterRef("pk"))
     if filters.missing:
-        concepts = concepts.exclude(pk__in=bank.terms.all().in_language(filters.missing).values("concept_id"))
+        concepts = concepts.filter(~Exists(own.in_language(filters.missing)))
     if filters.domain:
         concepts = concepts.filter(domain__icontains=filters.domain)
-    if filters.do_not_translate:
-        concepts = concepts.filter(do_not_translate=True)
-    if not query:
-        order = ("-updated_at", "-pk") if filters.recent_first else ("heading", "pk")
-        return concepts.order_by(*order).values_list("pk", flat=True)
-    matches = _matching(terms, query, [filters.language] if filters.language else bank.languages)
-    found = list(dict.fromkeys([*everything.filter(uid=query).values_list("pk", flat=True), *matches]))
-    if found and concepts is not everything:
-        allowed = set(concepts.values_list("pk", flat=True))
-        return [pk for pk in found if pk in allowed]
-    return found
+    return concepts.filter(do_not_translate=True) if filters.do_not_translate else concepts
 
 
 def _matching(terms: QuerySet[Term], query: str, languages: Sequence[str]) -> QuerySet:

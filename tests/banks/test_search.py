@@ -44,7 +44,7 @@ def test_filters_combine_with_each_other_and_with_a_query(bank, found):
     Term.objects.filter(text="إرث").update(status="forbidden", pos="noun")
     assert found() == ["trait", "eau", "d'art", "patrimoine", "immateriel"]
     assert found(recent_first=True)[0] == "eau"
-    assert found(status="forbidden") == found("patrimoine", pos="noun") == found(domain="droit") == ["patrimoine"]
+    assert found(status="forbidden") == found("ارث", pos="noun") == found(domain="droit") == ["patrimoine"]
     assert found(status="forbidden", language="fr") == found("patrimoine", language="en") == []
     assert found(missing="ar") == ["eau", "d'art"]
     assert found(do_not_translate=True) == ["d'art"]

@@ -69,7 +69,7 @@ class EntryFilters(serializers.Serializer):
     q = serializers.CharField(
         max_length=500, default="", allow_blank=True, help_text="Ignores case, accents, vowel marks and inflection."
     )
-    language = Language(help_text="`q`, `status` and `pos` then apply to terms in this language.")
+    language = Language(help_text="One term must fit `q`, `language`, `status` and `pos` together.")
     status = serializers.ChoiceField(Status.choices, required=False)
     pos = serializers.ChoiceField(PartOfSpeech.choices, required=False)
     domain = serializers.CharField(max_length=500, required=False)

@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+
+def test_two_people_add_find_edit_split_and_restore_an_entry(live_server, translator, admin, new_page, sign_in):
+    mine, theirs = new_page(), new_page()
+    sign_in(mine, translator)
+    sign_in(theirs, admin)
+
+    def press(page, name):
+        page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("link", name=name, exact=True)).click()
+
+    mine.goto(f"{live_server.url}/banks/heritage/terms/")
+    mine.get_by_role("searchbox").fill("قِنَاع")
+    press(mine, "Add it as a new entry")
+    expect(mine.locator("[name=terms-1-text]")).to_have_value("قِنَاع")
+    mine.fill("[name=terms-0-text]", "masque")
+    press(mine, "Add a term in Arabic")
+    mine.keyboard.type("كمامة")
+    press(mine, "Save")
+    expect(mine.locator(".entry-term .term[lang=ar][dir=rtl]")).to_have_text(["قِنَاع", "كمامة"])
+
+    theirs.goto(f"{live_server.url}/banks/heritage/terms/")
+    theirs.get_by_role("searchbox").press_sequentially("القناع")
+    theirs.wait_for_url("**q=%D8%A7%D9%84%D9%82%D9%86%D8%A7%D8%B9**")
+    press(theirs, "masque")
+    for page, definition in ((mine, "Le mien."), (theirs, "Le leur.")):
+        press(page, "Edit")
+        page.get_by_label("Definition").fill(definition)
+    theirs.select_option("[name=terms-0-pos]", "noun")
+    press(theirs, "Save")
+    expect(theirs.locator(".facts")).to_contain_text("Le leur.")
+    press(mine, "Save")
+    expect(mine.locator("ins").last).to_have_text("Le leur.")
+    expect(mine.get_by_label("Definition")).to_have_value("Le mien.")
+    press(mine, "Save")
+    expect(mine.locator(".facts")).to_contain_text("Le mien.")
+    expect(mine.locator(".entry-term").first).to_contain_text("Noun")
+
+    press(mine, "Split")
+    mine.get_by_role("radiogroup", name="masque").get_by_label("Both").check()
+    mine.get_by_role("radiogroup", name="كمامة").get_by_label("New entry").check()
+    press(mine, "Split")
+    expect(mine.locator(".entry-term .text")).to_have_text(["masque", "كمامة"])
+    press(mine, "Merge")
+    press(mine, "Merge this one")
+    expect(mine.locator(".entry-term .text")).to_have_text(["masque", "كمامة", "قِنَاع"])
+    press(mine, "Revert to this version")
+    press(mine, "Delete")
+    press(mine, "Restore")
+    expect(mine.locator(".entry-term .text")).to_have_text(["masque", "كمامة"])
+
+    theirs.goto(f"{live_server.url}/banks/heritage/terms/")
+    theirs.context.clear_cookies()
+    theirs.get_by_role("searchbox").fill("masque")
+    expect(theirs.get_by_text("You are signed out")).to_be_visible()
