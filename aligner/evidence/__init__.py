@@ -1,0 +1,1 @@
+"""Signals that two terms translate each other, one module each."""

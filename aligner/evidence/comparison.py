@@ -1,0 +1,87 @@
+"""All that can be said of two terms from their own words, whatever kind of input they came from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from aligner.encoder import Encoder
+from aligner.evidence.composition import Cells, Lexicon, lexicon_evidence
+from aligner.evidence.meaning import centred
+from aligner.evidence.pairs import Evidence, Pairs, sigmoid
+from aligner.evidence.phrases import Phrases, readable
+from aligner.evidence.search import products
+from aligner.evidence.shape import Shapes, shape_evidence
+from aligner.evidence.spelling import Spelling
+from aligner.monitor import Monitor
+from aligner.records import Term
+
+
+def word_likeness(cosines: np.ndarray, spelling: np.ndarray) -> np.ndarray:
+    """From 0 to 1: how far meaning or spelling suggests that two words translate each other."""
+    return 1 - (1 - sigmoid(9 * (cosines - 0.55))) * (1 - sigmoid(0.7 * (spelling - 6)))
+
+
+class Comparison:
+    """Seed pairs follow each side's terms in `source` and `target`; `seeds` holds their places."""
+
+    def __init__(
+        self,
+        sources: Sequence[Term],
+        targets: Sequence[Term],
+        languages: tuple[str, str],
+        encoder: Encoder,
+        monitor: Monitor,
+        seeds: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.source, self.target = source, target = [
+            Phrases([*(readable(term.text, language) for term in terms), *(seed[side] for seed in seeds)], language)
+            for side, (terms, language) in enumerate(zip((sources, targets), languages, strict=True))
+        ]
+        self.seeds = Pairs(np.arange(len(sources), len(source)), np.arange(len(targets), len(target)))
+        parts = [source.texts, target.texts, source.words, target.words]
+        encoded = encoder.encode([text for part in parts for text in part], monitor)
+        vectors = [centred(part) for part in np.split(encoded, np.cumsum([len(part) for part in parts[:-1]]))]
+        self.vectors, self.word_vectors = (vectors[0], vectors[1]), (vectors[2], vectors[3])
+        self.spelling = Spelling(source.words, target.words)
+        self.shapes = Shapes(sources, source), Shapes(targets, target)
+        self.lexicon: Lexicon | None = None
+
+    def _word_signals(self, cells: Cells) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each cell: its cosine, its spelling score, and the chance from both that its words translate."""
+        cosines, spelling = products(*self.word_vectors, cells.distinct), self.spelling.scores(cells.distinct)
+        return cosines[cells.place], spelling[cells.place], word_likeness(cosines, spelling)[cells.place]
+
+    def evidence(self, pairs: Pairs) -> Evidence:
+        cells = Cells(self.source, self.target, pairs)
+        cosines, spelling, likeness = self._word_signals(cells)
+        evidence = {
+            **cells.coverage("word_meaning", cosines),
+            **cells.coverage("spelling", spelling),
+            "best_spelling": cells.best(spelling),
+            **cells.coverage("alike", likeness),
+            **shape_evidence(*self.shapes, pairs),
+        }
+        return evidence | lexicon_evidence(cells, self.lexicon, likeness) if self.lexicon else evidence
+
+    def learn(self, believed: Pairs, weights: np.ndarray) -> None:
+        """Refit the lexicon and the character model on pairs, each as far as it is believed."""
+        cells = Cells(self.source, self.target, believed)
+        self.lexicon = Lexicon.fitted(cells, self._word_signals(cells)[2] + 0.05, weights)
+        self.spelling.learn(cells.distinct, np.bincount(cells.place, self.lexicon.counts).clip(0, 1))
+
+    def word_translations(self, look_alikes: Pairs) -> sparse.csr_array:
+        """Words that are spelled alike or that the lexicon links, each pair with its strength."""
+        strengths = sigmoid(0.3 * (self.spelling.scores(look_alikes) - 8))
+        shape = len(self.source.words), len(self.target.words)
+        alike = look_alikes[strengths > 0.12].matrix(strengths[strengths > 0.12], shape)
+        return alike.maximum(self.lexicon.likeness()) if self.lexicon else alike
+
+    def placed(self, pairs: Sequence[tuple[str, str]]) -> Pairs:
+        """Where pairs of readable texts stand among the terms; pairs that are not there are left out."""
+        sizes = len(self.source) - len(self.seeds), len(self.target) - len(self.seeds)
+        sources, targets = (
+            {text: n for n, text in enumerate(side.texts[:size])}
+            for side, size in zip((self.source, self.target), sizes, strict=True)
+        )
+        return Pairs.of([(sources[s], targets[t]) for s, t in pairs if s in sources and t in targets])

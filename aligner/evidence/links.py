@@ -1,0 +1,283 @@
+"""Word links in parallel text: a hidden Markov model in each direction, trained to agree.
+
+A word pair is judged by its counts in the rest of the corpus, which stops a rare word from collecting every
+unexplained word of its sentence. Meaning and spelling can be given as a prior for the words that counts say little of.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import numpy as np
+
+from aligner.encoder import Encoder
+from aligner.evidence.comparison import word_likeness
+from aligner.evidence.composition import Cells, Lexicon
+from aligner.evidence.meaning import centred
+from aligner.evidence.pairs import Pairs
+from aligner.evidence.phrases import Phrases, readable
+from aligner.evidence.search import products
+from aligner.evidence.spelling import UNLIKE, Spelling
+from aligner.monitor import SILENT, Monitor
+from aligner.text.corpus import AnalyzedText
+from aligner.text.lemmas import lemma, stem
+from aligner.text.stream import offsets
+
+LONGEST_SEGMENT = 250  # tokens; longer segments get no links
+REACH = 6  # longer jumps are all equally likely
+NO_LINK = 0.15
+SMOOTHING = 0.002
+LIKENESS_COUNTS = 3.0  # the links that a sure likeness is worth
+SURE = 255  # a probability of one, in a byte
+
+
+def stem_ids(text: AnalyzedText) -> tuple[np.ndarray, list[str]]:
+    """Each token's stem, and the lemma of each stem's commonest form."""
+    numbers: dict[str, int] = {}
+    ids = np.array([numbers.setdefault(stem(key, text.language), len(numbers)) for key in text.lemmas], np.int32)[
+        text.lemma
+    ]
+    spelling = np.zeros(len(numbers), np.int64)
+    rare_first = np.argsort(np.bincount(text.form)[text.form], kind="stable")
+    spelling[ids[rare_first]] = text.form[rare_first]
+    return ids, [readable(lemma(text.forms[form], text.language), text.language) for form in spelling]
+
+
+class Links:
+    """For each segment, two tables of source words by target words, flattened into `forward` and `backward`.
+
+    `forward` is the chance that the target word comes from the source word, and `backward` the reverse.
+    """
+
+    def __init__(self, source: AnalyzedText, target: AnalyzedText) -> None:
+        (self.source_ids, self.source_words), (self.target_ids, self.target_words) = stem_ids(source), stem_ids(target)
+        self.source_bounds, self.target_bounds = source.bounds, target.bounds
+        heights, self.widths = np.diff(source.bounds), np.diff(target.bounds)
+        self.starts = offsets(heights * self.widths * (np.maximum(heights, self.widths) <= LONGEST_SEGMENT))
+        self.cell, keys = _number_cells(*self._layout())
+        self.word_pairs = Pairs.from_keys(keys)
+        self.forward, self.backward = (np.full(len(self.cell), SURE // 8, np.uint8) for _ in range(2))
+        self.jumps = np.tile(1 / (1 + np.abs(np.arange(-REACH, REACH + 2) - 1.0)) ** 1.5, (2, 1))
+        self.jumps[:, -1] = 0.03
+        self.prior = np.full(len(keys), SMOOTHING)
+
+    def _layout(self) -> tuple[np.ndarray, ...]:
+        return self.starts, self.source_ids, self.source_bounds, self.target_ids, self.target_bounds
+
+    def counts(self) -> np.ndarray:
+        """How often each of `word_pairs` is linked."""
+        return _count_links(self.cell, self.forward, self.backward, len(self.word_pairs))
+
+    def train(self, rounds: int, ordered: bool, report: Callable[[float], None]) -> None:
+        """Unless `ordered`, word order counts for nothing, which is the safe way to start."""
+        sides = (self.word_pairs.source, self.source_ids), (self.word_pairs.target, self.target_ids)
+        parts = np.searchsorted(self.starts, np.linspace(0, self.starts[-1], 33))
+        for done in range(rounds):
+            report(done / rounds)
+            counts = self.counts()
+            linked = [np.bincount(words, counts, ids.max(initial=0) + 1) for words, ids in sides]
+            seen = [np.bincount(ids, minlength=1) for _, ids in sides]
+            unlinked = [(total - some).clip(0) + 0.1 for total, some in zip(seen, linked, strict=True)]
+            model = (counts + self.prior, *linked, *(alone / alone.sum() for alone in unlinked))
+
+            def expect(first: int, last: int, model: tuple[np.ndarray, ...] = model) -> np.ndarray:
+                tables = self.cell, self.forward, self.backward
+                return _expect(first, last, *self._layout(), *tables, *model, self.jumps, ordered)
+
+            with ThreadPoolExecutor(os.cpu_count()) as threads:
+                jumps = np.sum(list(threads.map(expect, parts[:-1], parts[1:])), axis=0)
+            if ordered:
+                jumps = jumps + 20 * self.jumps / self.jumps.sum(axis=1, keepdims=True)
+                self.jumps = jumps / jumps.sum(axis=1, keepdims=True)
+                self.jumps[:, -1] /= 12  # the last count is spread over all far places
+
+    def of(self, segment: int) -> list[tuple[int, int]]:
+        """A segment's likely links, as places among its source and its target tokens."""
+        cells = slice(self.starts[segment], self.starts[segment + 1])
+        likely = np.flatnonzero(self.forward[cells].astype(np.int32) + self.backward[cells] > SURE * 0.9)
+        return [divmod(place, int(self.widths[segment])) for place in likely.tolist()]
+
+
+def word_links(
+    source: AnalyzedText,
+    target: AnalyzedText,
+    monitor: Monitor = SILENT,
+    encoder: Encoder | None = None,
+    seeds: Sequence[tuple[str, str]] = (),
+) -> Links:
+    links = Links(source, target)
+    if encoder and len(links.word_pairs):
+        links.prior += LIKENESS_COUNTS * _likeness(links, encoder, monitor) ** 2
+    links.prior += LIKENESS_COUNTS * _seeded(links, seeds, source.language, target.language)
+    links.train(2, False, lambda done: monitor.progress("Linking words", done * 0.3))
+    links.train(3, True, lambda done: monitor.progress("Linking words", 0.3 + done * 0.7))
+    return links
+
+
+def _likeness(links: Links, encoder: Encoder, monitor: Monitor) -> np.ndarray:
+    source, target = (centred(encoder.encode(words, monitor)) for words in (links.source_words, links.target_words))
+    model, pairs = Spelling(links.source_words, links.target_words), links.word_pairs
+    alike, spelling = pairs.among(model.look_alikes()), np.full(len(pairs), UNLIKE)
+    spelling[alike] = model.scores(pairs[alike])
+    return word_likeness(products(source, target, pairs), spelling)
+
+
+def _seeded(links: Links, seeds: Sequence[tuple[str, str]], source_language: str, target_language: str) -> np.ndarray:
+    """For each word pair, how much of a known term pair it makes up."""
+    if not seeds:
+        return np.zeros(len(links.word_pairs))
+    sides = Phrases([s for s, _ in seeds], source_language), Phrases([t for _, t in seeds], target_language)
+    cells = Cells(*sides, Pairs(np.arange(len(seeds)), np.arange(len(seeds))))
+    known = Lexicon.fitted(cells, np.full(len(cells.pair), 0.3), np.ones(len(seeds))).likeness()
+    sources, targets = (
+        np.array([side.stems.get(stem(word, side.language), -1) for word in words], np.int64)
+        for side, words in zip(sides, (links.source_words, links.target_words), strict=True)
+    )
+    pairs = Pairs(sources[links.word_pairs.source], targets[links.word_pairs.target])
+    return pairs.look_up(known) ** 2 * (pairs.source >= 0) * (pairs.target >= 0)
+
+
+@numba.njit(cache=True, nogil=True)
+def _number_cells(
+    starts: np.ndarray, source: np.ndarray, source_bounds: np.ndarray, target: np.ndarray, target_bounds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct word pairs, one source word at a time, so that an array can stand in for a hash table."""
+    cell = np.empty(starts[-1], np.int32)
+    segments = np.repeat(np.arange(len(starts) - 1), np.diff(source_bounds))
+    numbers = np.full(target.max() + 1 if len(target) else 0, -1, np.int64)
+    keys, filled, word, word_start = np.empty(1 << 16, np.int64), 0, -1, 0
+    for token in np.argsort(source, kind="mergesort"):
+        segment = segments[token]
+        if starts[segment] == starts[segment + 1]:
+            continue
+        if source[token] != word:
+            word, word_start = source[token], filled
+        words = target[target_bounds[segment] : target_bounds[segment + 1]]
+        if filled + len(words) > len(keys):
+            keys = np.concatenate((keys, keys))
+        row = starts[segment] + (token - source_bounds[segment]) * len(words)
+        for j in range(len(words)):
+            if numbers[words[j]] < word_start:
+                numbers[words[j]], keys[filled] = filled, np.int64(word) << 32 | words[j]
+                filled += 1
+            cell[row + j] = numbers[words[j]]
+    return cell, keys[:filled].copy()
+
+
+@numba.njit(cache=True, nogil=True)
+def _count_links(cell: np.ndarray, forward: np.ndarray, backward: np.ndarray, size: int) -> np.ndarray:
+    counts = np.zeros(size)
+    for n in range(len(cell)):
+        if forward[n] and backward[n]:
+            counts[cell[n]] += np.sqrt(float(forward[n]) * backward[n]) / SURE
+    return counts
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _expect(
+    first: int,
+    last: int,
+    starts: np.ndarray,
+    source: np.ndarray,
+    source_bounds: np.ndarray,
+    target: np.ndarray,
+    target_bounds: np.ndarray,
+    cell: np.ndarray,
+    forward: np.ndarray,
+    backward: np.ndarray,
+    counts: np.ndarray,
+    source_linked: np.ndarray,
+    target_linked: np.ndarray,
+    source_alone: np.ndarray,
+    target_alone: np.ndarray,
+    jumps: np.ndarray,
+    ordered: bool,
+) -> np.ndarray:
+    """Renew the link tables of some segments, and return how often each jump was taken."""
+    taken = np.zeros_like(jumps)
+    own_share = 0.1 if ordered else 0.5
+    for segment in range(first, last):
+        if starts[segment] == starts[segment + 1]:
+            continue
+        a = source[source_bounds[segment] : source_bounds[segment + 1]]
+        b = target[target_bounds[segment] : target_bounds[segment + 1]]
+        there, back = np.empty((len(b), len(a))), np.empty((len(a), len(b)))
+        for i in range(len(a)):
+            for j in range(len(b)):
+                n = starts[segment] + i * len(b) + j
+                count = counts[cell[n]] - (1 - own_share) * np.sqrt(float(forward[n]) * backward[n]) / SURE
+                there[j, i], back[i, j] = count / (source_linked[a[i]] + 3), count / (target_linked[b[j]] + 3)
+        _posteriors(there, target_alone[b], jumps[0], taken[0], ordered)
+        _posteriors(back, source_alone[a], jumps[1], taken[1], ordered)
+        for i in range(len(a)):
+            for j in range(len(b)):
+                n = starts[segment] + i * len(b) + j
+                forward[n], backward[n] = int(there[j, i] * SURE + 0.5), int(back[i, j] * SURE + 0.5)
+    return taken
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _posteriors(emission: np.ndarray, alone: np.ndarray, jumps: np.ndarray, taken: np.ndarray, ordered: bool) -> None:
+    """Turn each word's likelihood at each place into the chance that it comes from there, in place."""
+    steps, places = emission.shape
+    if not ordered:
+        for t in range(steps):
+            total = emission[t].sum() + NO_LINK * alone[t] * places
+            for i in range(places):
+                emission[t, i] /= total
+        return
+    far = jumps[-1]
+    near = jumps[:-1] - far
+    scale = np.zeros(places)
+    _spread(np.ones(places), near, far, -1, scale)
+    scale = (1 - NO_LINK) / scale
+    # A word with no link leaves the position where it was.
+    position, linked, totals = np.zeros((steps + 1, places)), np.empty((steps, places)), np.empty(steps)
+    leaving, ahead, arriving = np.empty(places), np.ones(places), np.empty(places)
+    position[0, 0] = 1
+    for t in range(steps):
+        for i in range(places):
+            leaving[i] = position[t, i] * scale[i]
+        _spread(leaving, near, far, 1, arriving)
+        total = NO_LINK * alone[t]
+        for i in range(places):
+            total += arriving[i] * emission[t, i]
+        totals[t] = total
+        for i in range(places):
+            linked[t, i] = arriving[i] * emission[t, i] / total
+            position[t + 1, i] = linked[t, i] + position[t, i] * NO_LINK * alone[t] / total
+    for t in range(steps - 1, -1, -1):
+        moved = 0.0
+        for i in range(places):
+            arriving[i] = emission[t, i] * ahead[i] / totals[t]
+            emission[t, i] = linked[t, i] * ahead[i]
+            moved += emission[t, i]
+            leaving[i] = position[t, i] * scale[i]
+        # Every fourth word is sample enough for a dozen numbers.
+        if t % 4 == 1:
+            for jump in range(-REACH, REACH + 1):
+                flow = 0.0
+                for i in range(max(0, -jump), min(places, places - jump)):
+                    flow += leaving[i] * arriving[i + jump]
+                taken[jump + REACH] += flow * jumps[jump + REACH]
+                moved -= flow * jumps[jump + REACH]
+            taken[-1] += max(moved, 0)
+        _spread(arriving, near, far, -1, leaving)
+        for i in range(places):
+            ahead[i] = leaving[i] * scale[i] + ahead[i] * NO_LINK * alone[t] / totals[t]
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _spread(mass: np.ndarray, near: np.ndarray, far: float, direction: int, result: np.ndarray) -> None:
+    """Move the mass at each place by every jump."""
+    everywhere = far * mass.sum()
+    for i in range(len(mass)):
+        total = everywhere
+        if REACH <= i < len(mass) - REACH:
+            for k in range(2 * REACH + 1):
+                total += mass[i - direction * (k - REACH)] * near[k]
+        else:
+            for origin in range(max(0, i - REACH), min(len(mass), i + REACH + 1)):
+                total += mass[origin] * near[direction * (i - origin) + REACH]
+        result[i] = total

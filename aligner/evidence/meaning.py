@@ -1,0 +1,62 @@
+"""Closeness in the encoder's space, centred for each language and corrected for hubs."""
+
+import numpy as np
+
+from aligner.evidence.pairs import Evidence, Pairs
+from aligner.evidence.search import nearest, products, row_pairs, unit
+
+HUB_NEIGHBOURS = 10
+FOLDS = 3
+STIFFNESS = 3.0  # how firmly the learned map is held to the identity
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Without what all of one language's terms share. A few terms give a poor mean, so less of it goes."""
+    return unit(vectors - vectors.sum(axis=0) / np.float32(len(vectors) + 10))
+
+
+class Meaning:
+    """Takes each side's centred vectors. Rows past `open_sizes` are seeds: they teach, and are never proposed."""
+
+    def __init__(self, source: np.ndarray, target: np.ndarray, open_sizes: tuple[int, int], count: int) -> None:
+        self.source, self.target, self.open_sizes, self.count = source, target, open_sizes, count
+        sources, targets = source[: open_sizes[0]], target[: open_sizes[1]]
+        back, back_places = nearest(targets, sources, HUB_NEIGHBOURS)
+        self.target_hubs = back.mean(axis=1)
+        _, places = nearest(sources, targets, count, self.target_hubs / 2)
+        near = products(source, target, row_pairs(places)).reshape(places.shape)
+        self.source_hubs = np.sort(near)[:, -HUB_NEIGHBOURS:].mean(axis=1)
+        self.shortlist = Pairs.union(row_pairs(places), row_pairs(back_places[:, :3]).flipped)
+
+    def evidence(self, pairs: Pairs) -> Evidence:
+        cosines = products(self.source, self.target, pairs)
+        return {
+            "meaning": cosines,
+            "source_hub": self.source_hubs[pairs.source],
+            "target_hub": self.target_hubs[pairs.target],
+        }
+
+    def adapted(self, sure: Pairs, pairs: Pairs) -> np.ndarray:
+        """Cosines in a space bent toward the sure pairs. No source is judged by a map that it helped to fit."""
+        cosines = np.zeros(len(pairs), np.float32)
+        sources, targets = self.source[sure.source], self.target[sure.target]
+        for fold in range(FOLDS):
+            taught = (sure.source % FOLDS != fold) | (sure.source >= self.open_sizes[0])
+            forward, backward, metric = _maps(sources[taught], targets[taught])
+            rows, columns = self.source[fold : self.open_sizes[0] : FOLDS], self.target[: self.open_sizes[1]]
+            asked = pairs.source % FOLDS == fold
+            places = Pairs(pairs.source[asked] // FOLDS, pairs.target[asked])
+            there = products(unit(rows @ (forward @ metric)), unit(columns @ metric), places)
+            back = products(unit(rows @ metric), unit(columns @ (backward @ metric)), places)
+            cosines[asked] = (there + back) / 2
+        return cosines
+
+
+def _maps(sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Ridge maps both ways, and a metric that discounts the directions in which translations differ."""
+    prior = STIFFNESS * np.eye(sources.shape[1], dtype=np.float32)
+    own, other, shared = sources.T @ sources, targets.T @ targets, sources.T @ targets
+    forward = np.linalg.solve(own + prior, shared + prior)
+    backward = np.linalg.solve(other + prior, shared.T + prior)
+    metric = np.linalg.inv(np.linalg.cholesky(own + other - shared - shared.T + prior)).T
+    return forward, backward, metric

@@ -1,0 +1,29 @@
+"""The aligner's front door."""
+
+from dataclasses import replace
+from importlib import import_module
+
+from aligner import methods
+from aligner.encoder import Encoder
+from aligner.errors import UserError
+from aligner.monitor import SILENT, Monitor
+from aligner.ranking.learning import rerank
+from aligner.records import Card, Kind, Request, Side, Verdict
+
+
+def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list[Card]:
+    """Cards for the request's source terms, best first, without the pairs that decisions rejected."""
+    methods.check(request)
+    if request.kind == Kind.LISTS and request.terms is not None:
+        request = replace(request, source=Side(request.source.language, request.terms), terms=None)
+    if not request.source.texts or not request.target.texts or request.terms == []:
+        raise UserError("There is nothing to align: one side has no text.")
+    accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
+    request = replace(request, seeds=list(dict.fromkeys([*accepted, *request.seeds])))
+    cards = import_module(f"aligner.proposers.{request.kind}").propose(request, encoder, monitor)
+    return finished(cards, request)
+
+
+def finished(cards: list[Card], request: Request) -> list[Card]:
+    cards = rerank(cards, request.decisions, request.source.language, request.target.language)
+    return [replace(card, proposals=[p for p in card.proposals if p.confidence > 0][: request.top]) for card in cards]

@@ -1,0 +1,1 @@
+"""From signals to a calibrated confidence, and learning from decisions."""

@@ -1,0 +1,115 @@
+"""Decisions reweigh cards from the evidence that the cards carry. No encoder runs, and repeating it changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aligner.evidence.composition import Cells, Lexicon, strength
+from aligner.evidence.pairs import Pairs, sigmoid
+from aligner.evidence.phrases import Phrases, readable
+from aligner.ranking.reasons import FROM_DECISIONS
+from aligner.records import Card, Decision, Proposal, Verdict
+from aligner.terms import relearn
+
+# Each signal with its usual spread.
+REWEIGHED = {
+    "odds": 3,
+    "meaning": 0.15,
+    "best_spelling": 5,
+    "word_gap": 0.4,
+    "dice": 0.3,
+    "contexts": 0.15,
+    "other_category": 0.5,
+}
+TRUST_IN_SHIPPED = 25.0
+BUILT_FROM_ACCEPTED = 1.0  # log odds gained by a pair whose every word the accepted pairs vouch for
+SURE = 0.999
+
+
+def rerank(
+    cards: Sequence[Card], decisions: Sequence[Decision], source_language: str, target_language: str
+) -> list[Card]:
+    """Cards and proposals best first. A rejected pair stays, with a confidence of zero."""
+    if decisions:
+        terms = relearn([card.source for card in cards], decisions, source_language)
+        cards = [replace(card, source=term) for card, term in zip(cards, terms, strict=True)]
+    rows = [(card, proposal) for card in cards for proposal in card.proposals]
+    if not rows:
+        return list(cards)
+    odds = np.array([proposal.evidence.get("odds", 0.0) for _, proposal in rows])
+    built, verdicts = np.zeros(len(rows)), np.full(len(rows), np.nan)
+    if decisions:
+        odds, built, verdicts = _learned(rows, odds, decisions, (source_language, target_language))
+    chances = sigmoid(odds).clip(1e-6, SURE - 0.001) * [card.source.termhood for card, _ in rows]
+    known = np.array([bool(proposal.evidence.get("known")) for _, proposal in rows])
+    chances = np.where(np.isnan(verdicts), np.where(known, SURE, chances), verdicts)
+    weighed = (
+        _weighed(proposal, chance, vouched > 0.4)
+        for (_, proposal), chance, vouched in zip(rows, chances.tolist(), built.tolist(), strict=True)
+    )
+    cards = [
+        replace(card, proposals=sorted((next(weighed) for _ in card.proposals), key=lambda p: -p.confidence))
+        for card in cards
+    ]
+    return sorted(cards, key=lambda card: -card.confidence)
+
+
+def _weighed(proposal: Proposal, confidence: float, vouched: bool) -> Proposal:
+    reasons = [reason for reason in proposal.reasons if reason != FROM_DECISIONS] + [FROM_DECISIONS] * vouched
+    return Proposal(proposal.target, confidence, reasons, proposal.evidence, proposal.segments)
+
+
+def _learned(
+    rows: list[tuple[Card, Proposal]], odds: np.ndarray, decisions: Sequence[Decision], languages: tuple[str, str]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """New odds, how far accepted pairs vouch for each row, and each row's own verdict if it has one."""
+
+    def keyed(source: str, target: str) -> tuple[str, str]:
+        return readable(source, languages[0]), readable(target, languages[1])
+
+    judged = {
+        keyed(d.source, d.target): d.verdict == Verdict.ACCEPT for d in decisions if d.verdict != Verdict.NOT_A_TERM
+    }
+    last_verdicts = {readable(d.source, languages[0]): d.verdict for d in decisions}
+    keys = [keyed(card.source.text, proposal.target.text) for card, proposal in rows]
+    verdicts = np.array([judged.get(key, np.nan) for key in keys], float)
+    built = _built_from([pair for pair, accepted in judged.items() if accepted], keys, languages)
+    signals = np.array([[proposal.evidence.get(name, 0.0) for name in REWEIGHED] for _, proposal in rows])
+    signals[:, 0] = signals[:, 0].clip(-6, 6)
+    signals = (signals - signals.mean(axis=0)) / list(REWEIGHED.values())
+    signals = np.column_stack([signals, built * 3, np.ones(len(rows))])
+    odds = odds + BUILT_FROM_ACCEPTED * built
+    decided = ~np.isnan(verdicts)
+    odds += signals @ _correction(signals[decided], odds[decided], verdicts[decided])
+    verdicts[[last_verdicts.get(source) == Verdict.NOT_A_TERM for source, _ in keys]] = 0
+    return odds, built, verdicts
+
+
+def _correction(signals: np.ndarray, odds: np.ndarray, accepted: np.ndarray) -> np.ndarray:
+    """Logistic regression on top of the shipped odds, held near zero until the decisions say otherwise."""
+    weights = np.zeros(signals.shape[1])
+    for _ in range(20):
+        expected = sigmoid(odds + signals @ weights)
+        slope = np.maximum(expected * (1 - expected), 0.05)
+        curvature = signals.T * slope @ signals + TRUST_IN_SHIPPED * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, signals.T @ (accepted - expected) - TRUST_IN_SHIPPED * weights)
+    return weights
+
+
+def _built_from(
+    accepted: list[tuple[str, str]], proposed: list[tuple[str, str]], languages: tuple[str, str]
+) -> np.ndarray:
+    if not accepted:
+        return np.zeros(len(proposed))
+    sides, places = [], []
+    for texts, language in zip(zip(*accepted, *proposed, strict=True), languages, strict=True):
+        numbers = {text: n for n, text in enumerate(dict.fromkeys(texts))}
+        sides.append(Phrases(list(numbers), language))
+        places.append(np.array([numbers[text] for text in texts]))
+    pairs, is_accepted = Pairs(*places), np.arange(len(places[0])) < len(accepted)
+    taught = Cells(sides[0], sides[1], pairs[is_accepted])
+    lexicon = Lexicon.fitted(taught, np.full(len(taught.pair), 0.3), np.ones(len(accepted)))
+    cells = Cells(sides[0], sides[1], pairs[~is_accepted])
+    covered = cells.coverage("built", strength(*lexicon.support(cells)))
+    return np.minimum(covered["built_source"], covered["built_target"])

@@ -1,0 +1,110 @@
+"""Match two pools of terms: shortlist, weigh, then learn from the believed pairs and weigh again."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from aligner.encoder import Encoder
+from aligner.evidence.comparison import Comparison
+from aligner.evidence.competition import free_odds
+from aligner.evidence.composition import composed_shortlist
+from aligner.evidence.kinship import Kinship
+from aligner.evidence.meaning import Meaning
+from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead, logit, sigmoid
+from aligner.monitor import SILENT, Monitor
+from aligner.ranking.model import Model, shipped
+from aligner.records import Term
+
+ROUNDS = 3
+BY_MEANING = 24
+BY_WORDS = 8
+BY_KINSHIP = 4
+KEPT = 12
+MOST_SEEDS = 20_000
+SETTLED = 15.0  # the log odds of a pair that a person accepted
+
+Models = Callable[[str], Model]
+
+
+class Pool:
+    """Holds the current shortlist with its evidence. Terms are distinct, and pairs given, in readable form."""
+
+    def __init__(
+        self,
+        sources: Sequence[Term],
+        targets: Sequence[Term],
+        languages: tuple[str, str],
+        encoder: Encoder,
+        monitor: Monitor = SILENT,
+        seeds: Sequence[tuple[str, str]] = (),
+        refused: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.sizes = len(sources), len(targets)
+        self.comparison = Comparison(sources, targets, languages, encoder, monitor, seeds[:MOST_SEEDS])
+        self.source, self.target, self.seeds = self.comparison.source, self.comparison.target, self.comparison.seeds
+        self.known, self.refused = self.comparison.placed(seeds), self.comparison.placed(refused)
+        monitor.progress("Shortlisting translations")
+        self.meaning = Meaning(*self.comparison.vectors, self.sizes, BY_MEANING)
+        self.kinship = Kinship(self.source, self.target)
+        self.look_alikes = self.comparison.spelling.look_alikes()
+        self._shortlist(self.meaning.shortlist)
+        self.evidence = self.meaning.evidence(self.pairs) | self.comparison.evidence(self.pairs)
+
+    def _shortlist(self, *parts: Pairs) -> None:
+        bags = self.source.bags[: self.sizes[0]], self.target.bags[: self.sizes[1]]
+        composed = composed_shortlist(*bags, self.comparison.word_translations(self.look_alikes), BY_WORDS)
+        pairs = Pairs.union(*parts, composed, self.known, self.refused)
+        self.pairs = pairs[(pairs.source < self.sizes[0]) & (pairs.target < self.sizes[1])]
+
+    def _settled(self, odds: np.ndarray) -> np.ndarray:
+        return np.select([self.pairs.among(self.refused), self.pairs.among(self.known)], [-SETTLED, SETTLED], odds)
+
+    def standing(self, scores: np.ndarray) -> Evidence:
+        """What competition makes of each pair's own score."""
+        pairs = self.pairs
+        source_free, target_free = free_odds(pairs, self._settled(scores))
+        matched = scores + source_free + target_free
+        belief = sigmoid(matched)
+        # How many terms have a partner is read from the run itself.
+        source_share, target_share = (
+            (np.square(group_max(side, belief)).sum() + 1) / (size + 2)
+            for side, size in zip((pairs.source, pairs.target), self.sizes, strict=True)
+        )
+        return {
+            "score": scores.clip(-10, 12),
+            "matched": matched.clip(-10, 8),
+            "target_free": target_free.clip(-10),
+            "source_lead": lead(pairs.source, scores, -10).clip(-8, 8),
+            "target_lead": lead(pairs.target, scores, -10).clip(-8, 8),
+            "source_share": np.full(len(pairs), logit(source_share)),
+            "target_share": np.full(len(pairs), logit(target_share)),
+        }
+
+    def weigh(self, stage: str, models: Models = shipped) -> tuple[Evidence, np.ndarray]:
+        """Each pair's standing, and the log odds that it is right, leaving aside any verdict on the pair itself."""
+        standing = self.standing(models(f"pair-{stage}")(self.evidence))
+        return standing, models(f"pool-{stage}")(standing)
+
+    def learn(self, standing: Evidence, odds: np.ndarray) -> None:
+        pairs, belief = self.pairs, sigmoid(self._settled(odds)) * ~self.pairs.among(self.known)
+        believed = Pairs.joined(pairs[belief > 0.05], self.seeds)
+        weights = np.concatenate([belief[belief > 0.05], np.ones(len(self.seeds))])
+        self.comparison.learn(believed, weights)
+        matrix = believed.matrix(weights, (len(self.source), len(self.target)))
+        promise = odds + standing["score"]
+        kept = (group_ranks(pairs.source, promise) < KEPT) | (group_ranks(pairs.target, promise) < 2)
+        self._shortlist(pairs[kept], self.kinship.shortlist(matrix, BY_KINSHIP))
+        self.evidence = {
+            **self.meaning.evidence(self.pairs),
+            **self.comparison.evidence(self.pairs),
+            **self.kinship.evidence(self.pairs, matrix),
+            "adapted_meaning": self.meaning.adapted(believed[weights > 0.5], self.pairs),
+        }
+
+    def match(self, monitor: Monitor = SILENT, models: Models = shipped) -> tuple[Evidence, np.ndarray]:
+        result = self.weigh("first", models)
+        for done in range(ROUNDS):
+            monitor.progress("Weighing the evidence", done / ROUNDS)
+            self.learn(*result)
+            result = self.weigh("later", models)
+        return result

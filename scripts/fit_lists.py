@@ -1,0 +1,105 @@
+"""Refit the weights that match two pools of terms.
+
+    python scripts/fit_lists.py GOLD -o aligner/ranking/weights [--without SET...]
+
+GOLD holds evaluation sets, each a folder with set.json, source.txt, target.txt and gold.tsv. Each set is also cut
+down at random, so that the weights meet small lists and lists in which few terms have a partner.
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from ranker_fitting import Examples, fit
+
+from aligner.encoder import Encoder
+from aligner.evidence.pairs import group_ranks
+from aligner.evidence.phrases import readable
+from aligner.proposers.lists import listed
+from aligner.ranking.model import Model
+from aligner.ranking.pool import Pool
+from aligner.records import Side
+
+LARGEST = 4000
+# The shares of the sources and of the targets that are kept, and whether partners are kept together.
+CUTS = [(1.0, 1.0, True), (0.4, 0.4, False), (0.2, 1.0, False), (0.25, 0.25, True), (0.02, 0.02, True)]
+
+
+def lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").rstrip("\n").split("\n")
+
+
+class Trial:
+    def __init__(self, name: str, pool: Pool, gold: set[tuple[str, str]]) -> None:
+        self.name, self.pool = name, pool
+        self.gold = pool.comparison.placed(sorted(gold))
+
+    def examples(self, evidence: dict[str, np.ndarray]) -> Examples:
+        return Examples(self.name, self.pool.pairs, evidence, self.pool.pairs.among(self.gold))
+
+
+def trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
+    about = json.loads((folder / "set.json").read_text())
+    a, b = about["source"], about["target"]
+    sources = listed(Side(a, lines(folder / "source.txt")))
+    targets = listed(Side(b, lines(folder / "target.txt")))
+    gold = {(readable(s, a), readable(t, b)) for s, t in (line.split("\t") for line in lines(folder / "gold.tsv"))}
+    partner = {t: s for s, t in sorted(gold)}
+    for number, (source_share, target_share, together) in enumerate(CUTS):
+        draw = random.Random(number)
+        scale = min(1, LARGEST / len(sources))
+        lots = {s: draw.random() for s in sources}
+        kept_sources = [sources[s][0] for s in sources if lots[s] < source_share * scale]
+        kept_targets = [
+            targets[t][0]
+            for t in targets
+            if (lots[partner[t]] if together and t in partner else draw.random()) < target_share * scale
+        ]
+        yield Trial(folder.name, Pool(kept_sources, kept_targets, (a, b), encoder), gold)
+
+
+def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], dropped: list[str]) -> None:
+    examples = [run.examples(run.pool.evidence) for run in runs]
+    signals = [name for name in examples[0].evidence if not name.startswith(tuple(dropped))]
+    # A linear pass finds the wrong pairs that are worth learning from.
+    rough = fit([each.only(each.pairs.source % 4 == 0) for each in examples], signals, 1, 1e-3, "sources", steps=25)
+    hard = []
+    for each in examples:
+        scores = rough(each.evidence)
+        near = (group_ranks(each.pairs.source, scores) < 10) | (group_ranks(each.pairs.target, scores) < 4)
+        hard.append(each.only(near))
+    scorer = models[f"pair-{stage}"] = fit(hard, signals, 12, 2e-4, "both", steps=100)
+    standings = [run.examples(run.pool.standing(scorer(run.pool.evidence))) for run in runs]
+    standings = [each.only(group_ranks(each.pairs.source, each.evidence["matched"]) < 3) for each in standings]
+    models[f"pool-{stage}"] = fit(standings, list(standings[0].evidence), 3, 2e-4, "pairs")
+
+
+def fit_all(runs: list[Trial], dropped: list[str]) -> dict[str, Model]:
+    models: dict[str, Model] = {}
+    for stage, following in (("first", "later"), ("later", "later")):
+        if stage == "first":
+            fit_stage(stage, runs, models, dropped)
+        for run in runs:
+            run.pool.learn(*run.pool.weigh(stage, models.__getitem__))
+        fit_stage(following, runs, models, dropped)
+    return models
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("--without", nargs="*", default=[], metavar="SET", help="leave these sets out")
+    parser.add_argument("--drop", nargs="*", default=[], metavar="PREFIX", help="leave these signals out")
+    parser.add_argument("-o", dest="output", type=Path, required=True)
+    args = parser.parse_args()
+    folders = [path.parent for path in sorted(args.gold.glob("*/*/target.txt")) if path.parent.name not in args.without]
+    runs = [run for folder in folders for run in trials(folder, Encoder())]
+    for name, model in fit_all(runs, args.drop).items():
+        model.save(args.output / f"{name}.json")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""Refit the weights for parallel or comparable text.
+
+    python scripts/fit_texts.py parallel GOLD -o aligner/ranking/weights [--without SET...]
+
+GOLD/KIND holds evaluation sets, each a folder with set.json, terms.txt, gold.tsv, and corpus.tsv or the folders
+source and target. Fit the lists' weights first: comparable text builds on them.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+from fit_lists import lines
+from ranker_fitting import Examples, fit
+
+from aligner.encoder import Encoder
+from aligner.evidence.links import word_links
+from aligner.monitor import SILENT
+from aligner.proposers import comparable, parallel
+from aligner.proposers.sources import given
+from aligner.ranking.cards import Shortlist
+from aligner.ranking.model import Model
+from aligner.records import Kind, Request
+from aligner.text.corpus import analyze
+from aligner.text.lemmas import term_key
+from termbank.formats.sides import parallel_sides, text_side
+
+SIGNALS = {
+    Kind.PARALLEL: [
+        *("log_share", "link_share", "best_share", "covered", "pure", "missed", "foreign", "weakest", "frequency"),
+        *(
+            "log_dice",
+            "shaped",
+            "meaning",
+            "alike_source",
+            "alike_target",
+            "word_meaning_source",
+            "word_meaning_target",
+        ),
+        *("best_spelling", "word_gap", "other_category", "other_digits"),
+    ],
+    Kind.COMPARABLE: [
+        *("as_lists", "score", "meaning", "contexts", "context_gain", "target_frequency", "frequency_gap"),
+        *("target_rarer", "word_gap", "other_category", "composed_source", "composed_target", "best_spelling"),
+    ],
+}
+
+
+def shortlist(kind: Kind, folder: Path, languages: tuple[str, str], encoder: Encoder) -> Shortlist:
+    if kind == Kind.PARALLEL:
+        sides = parallel_sides([folder / "corpus.tsv"], *languages)
+    else:
+        sides = text_side([folder / "source"], languages[0]), text_side([folder / "target"], languages[1])
+    request = Request(kind, *sides, terms=lines(folder / "terms.txt"))
+    source, target = (analyze(side, encoder) for side in sides)
+    terms = given(request.terms, source)
+    if kind == Kind.PARALLEL:
+        return parallel.gather(
+            request, terms, word_links(source, target, SILENT, encoder), source, target, encoder, SILENT
+        )[0]
+    return comparable.gather(request, terms, source, target, encoder, SILENT)[0]
+
+
+def examples(folder: Path, found: Shortlist, language: str) -> Examples:
+    gold = {(s, term_key(t, language)) for s, t in (line.split("\t") for line in lines(folder / "gold.tsv"))}
+    keys = [term_key(term.text, language) for term in found.targets]
+    right = [
+        (found.sources[s].text, keys[t]) in gold for s, t in zip(found.pairs.source, found.pairs.target, strict=True)
+    ]
+    return Examples(folder.name, found.pairs, found.evidence, np.array(right))
+
+
+def fit_kind(kind: Kind, runs: list[Examples], signals: list[str]) -> Model:
+    if kind == Kind.COMPARABLE:
+        # Each gold term has its translation in the other text. Many real terms do not, so some are made to lose it.
+        runs = runs + [run.only(~run.right & (run.pairs.source % 3 == 0)) for run in runs]
+    return fit(runs, signals, 1, 4e-3, "sources")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", type=Kind, choices=list(SIGNALS))
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("--without", nargs="*", default=[], metavar="SET", help="leave these sets out")
+    parser.add_argument("-o", dest="output", type=Path, required=True)
+    args = parser.parse_args()
+    runs = []
+    for folder in sorted((args.gold / args.kind).iterdir()):
+        if folder.name not in args.without:
+            about = json.loads((folder / "set.json").read_text())
+            found = shortlist(args.kind, folder, (about["source"], about["target"]), Encoder())
+            runs.append(examples(folder, found, about["target"]))
+    fit_kind(args.kind, runs, SIGNALS[args.kind]).save(args.output / f"{args.kind}.json")
+
+
+if __name__ == "__main__":
+    main()
