@@ -27,9 +27,9 @@ _ENOUGH_TO_CENTRE = 20
 class Weights:
     """A link's score is its similarity, from 0 for chance to 1 for a typical translation, less these."""
 
-    floor: float = 0.3  # below it, both sentences are better left out
-    join: float = 0.02  # for each sentence beyond one a side
-    length: float = 0.15  # for the squared difference in length, in units of its usual spread
+    floor: float = 0.15  # below it, both sentences are better left out
+    join: float = 0.01  # for each sentence beyond one a side
+    length: float = 0.17  # for the squared difference in length, in units of its usual spread
 
 
 def embed(texts: Sequence[str], encoder: Encoder, monitor: Monitor, stage: str) -> np.ndarray:

@@ -26,7 +26,7 @@ from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
 
 State = GlossaryImport.State
-_CHUNK = 500  # entries to a transaction
+_CHUNK = 1000  # entries to a transaction
 _SHOWN_ROWS = 8
 
 
@@ -95,6 +95,7 @@ def _queue(
     return job
 
 
+@rows.in_bulk()
 def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> None:
     read = _read(glossary, given, monitor)
     merger = Merger(glossary.bank, glossary.conflicts)
@@ -108,6 +109,7 @@ def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor
     glossary.save(update_fields=["report", "conflicts"])
 
 
+@rows.in_bulk()
 def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMonitor) -> None:
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank

@@ -78,6 +78,7 @@ class _Chunks(dict[str, int]):
             yield words[keys[first]], places[first:last]
 
 
+@rows.in_bulk()
 def index_corpus(corpus: Corpus, monitor: JobMonitor) -> None:
     waiting = Document.objects.ready().filter(corpus=corpus, indexed=False, segment_count__gt=0)
     counts = dict(waiting.values_list("pk", "segment_count"))

@@ -85,7 +85,7 @@ class Merger:
     policy: str
     counts: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
-    extra_fields: Counter[str] = field(default_factory=Counter)
+    extra_fields: dict[str, str] = field(default_factory=dict)
     examples: defaultdict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
     claimed: set[int] = field(default_factory=set)  # two entries of one file are never one concept
 
@@ -94,7 +94,8 @@ class Merger:
         heads = [[folded(term.text) for term in headwords(entry, self.bank.languages)] for entry in chunk]
         held = Term.objects.filter(bank=self.bank, folded__in={text for texts in heads for text in texts})
         by_text = defaultdict(list)
-        for text, concept_id in held.order_by().values_list("folded", "concept"):
+        # Asking for the text as well keeps SQLite from scanning the search index, which covers the other two.
+        for text, concept_id, _ in held.order_by().values_list("folded", "concept", "text"):
             if concept_id not in self.claimed:
                 by_text[text].append(concept_id)
         uids = [entry.id for entry in chunk if entry.id]
@@ -139,10 +140,10 @@ class Merger:
         languages = [term.language for term in entry.terms]
         self.counts[outcome] += 1
         self.counts["untranslated"] += len(set(languages)) == 1 and not entry.do_not_translate
-        self.languages.update(languages)
-        for item in (entry, *entry.terms):
-            if item.extra:
-                self.extra_fields.update(item.extra.keys())
+        for term in entry.terms:
+            self.languages[term.language] += 1
+            self.extra_fields |= term.extra
+        self.extra_fields |= entry.extra
         if len(self.examples[outcome]) < _EXAMPLES[outcome]:
             terms = [[term.language, term.text] for term in entry.terms[:8]]
             self.examples[outcome].append({"line": entry.line, "terms": terms, "clashes": clashes[:8]})
@@ -151,7 +152,7 @@ class Merger:
         return {
             "counts": {name.replace(" ", "_"): count for name, count in self.counts.items()},
             "languages": self.languages.most_common(),
-            "extra_fields": [name for name, _ in self.extra_fields.most_common(30)],
+            "extra_fields": list(self.extra_fields)[:30],
             "examples": dict(self.examples),
         }
 

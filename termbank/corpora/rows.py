@@ -1,7 +1,9 @@
 """Write and remove many rows in short transactions, so that reviewers never wait behind an import."""
 
+import gc
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -12,6 +14,7 @@ from termbank.corpora.models import Posting, Segment
 T = TypeVar("T")
 
 BATCH = 5_000
+_USUAL_THRESHOLD = gc.get_threshold()[0]
 _PARAMETERS = 30_000  # SQLite takes 32,766 a statement
 
 
@@ -34,6 +37,29 @@ def insert(
             cursor.execute(statement + " RETURNING id" * returning, list(chain(*batch)))
             ids += sorted(row[0] for row in cursor.fetchall()) if returning else []
     return ids
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Settings for millions of live objects, and for writes that fall all over SQLite's indexes."""
+    # Pragmas last only as long as the connection, which is this thread's own.
+    wanted = {"cache_size": -64_000, "wal_autocheckpoint": 20_000} if connection.vendor == "sqlite" else {}
+    usual = _set_pragmas(wanted)
+    gc.set_threshold(100_000)  # at its usual pace, the collector takes a fifth of the time
+    try:
+        yield
+    finally:
+        gc.set_threshold(_USUAL_THRESHOLD)
+        _set_pragmas(usual)
+
+
+def _set_pragmas(values: dict[str, int]) -> dict[str, int]:
+    before = {}
+    for name, value in values.items():
+        with connection.cursor() as cursor:
+            before[name] = cursor.execute(f"PRAGMA {name}").fetchone()[0]
+            cursor.execute(f"PRAGMA {name} = {value}")
+    return before
 
 
 def give_way() -> None:
