@@ -72,7 +72,7 @@ def build_export(output: Output, monitor: Monitor) -> None:
             write(glossary, profile, file)
             summary["size"] = file.tell()
             file.seek(0)
-            summary["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            summary["sha256"] = hashlib.sha256(file.read()).hexdigest()
         summary |= {"file_name": file_name(scope, output.format, output.name), "media_type": profile.media_type}
     rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in glossary.notices]
     files.save_json(output, files.DETAILS, rows)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from aligner.terms.idf import general_idf
+from aligner.text.idf import general_idf
 from aligner.text.normalize import clean
 from termbank.banks.drafts import Draft, open_drafts, save_drafts, writing
 from termbank.banks.models import Action, Bank, Status, Term
@@ -78,8 +78,12 @@ def _rule(finding: Finding, user: User, action: str, *, target: str = "", reason
     values = {"action": action, "source": finding.source, "target": target, "reason": reason}
     values_by = {"user": user, "username": user.username, "created_at": timezone.now()}
     with transaction.atomic():
-        ruling, _created = Ruling.objects.update_or_create(
-            bank=scope.bank, **scope.pair, key=finding.key, rule=finding.rule, defaults=values | values_by
+        ruling, _created = scope.bank.rulings.update_or_create(
+            source_language=scope.source_language,
+            target_language=scope.target_language,
+            key=finding.key,
+            rule=finding.rule,
+            defaults=values | values_by,
         )
         _findings(ruling).update(state=action, **({"target": target} if target else {}))
     finding.state, finding.target = action, target or finding.target

@@ -103,7 +103,7 @@ def build_check(output: Output, monitor: Monitor) -> None:
 
 def _use_row(use: "Use", translations: Translations) -> dict[str, Any]:
     examples = []
-    for alarm in sorted(use.alarms, key=lambda alarm: alarm.kind == "missing")[:EXAMPLES]:
+    for alarm in sorted(use.alarms, key=lambda alarm: alarm.kind in ("missing", "fewer"))[:EXAMPLES]:
         spans = [alarm.target_span, *(rival.spans.get(alarm.segment) for rival in use.rivals)]
         source, target = translations.segments[alarm.segment]
         examples.append(
@@ -123,7 +123,7 @@ def _use_row(use: "Use", translations: Translations) -> dict[str, Any]:
         "used": use.followed,
         "missed": use.missed,
         "forbidden": use.banned,
-        "rivals": [[rival.text, rival.segments] for rival in use.rivals],
+        "rivals": [[rival.text, len(rival.segments)] for rival in use.rivals],
         "examples": examples,
     }
 

@@ -9,8 +9,8 @@ from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.sources import Direction, Source
 from termbank.readiness.vocabulary import Vocabulary
-from termbank.usage.check import TargetFinder
 from termbank.usage.near import is_function_word, words_of
+from termbank.usage.targets import Targets, Translation
 
 WORDY = 5  # content words
 
@@ -106,7 +106,7 @@ def outside_vocabulary(source: Source, pair: Pair, vocabulary: Vocabulary) -> Fi
 def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Finding]:
     """`brake pedal cover` should be translated with the target of `brake pedal`."""
     matcher = Matcher([source.text for source in sources], direction.source_language)
-    finder = TargetFinder(sources, direction.target_language)
+    targets = Targets(sources, direction.target_language)
     for source in sources:
         if " " not in source.text:
             continue
@@ -119,12 +119,12 @@ def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Fi
         longest = [a for a in spans if not any(b.start <= a.start and a.end <= b.end and b[1:] != a[1:] for b in spans)]
         if not longest or pair.entry.do_not_translate:
             continue
-        finder.read(pair.target.text)
+        translation = Translation(pair.target.text, targets)
         inner = [sources[term] for term in dict.fromkeys(match.term for match in longest)]
         lines = [
             f"“{other.text}” is “{other.leaders[0].target.text}”, which “{pair.target.text}” does not hold."
             for other in inner
-            if not finder.usable(other)
+            if not translation.usable(other)
         ]
         if lines:
             review = Fix("review", "Send to review", [pair.target.text])

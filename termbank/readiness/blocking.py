@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import exp
 
-from aligner.terms.idf import general_idf
+from aligner.text.idf import general_idf
 from aligner.text.lemmas import lemma
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, unvowelled
@@ -54,7 +54,10 @@ def too_general(source: Source, language: str) -> Finding | None:
     if idf is None or idf > limit:
         return None
     reason = "It is common in general language, so an engine would force this target on sentences from any field."
-    evidence = f"General IDF {idf:.1f}, about one sentence in {round(exp(idf), -1) or 2:,.0f}; a term has over {limit}."
+    sentences = round(exp(idf), -1) or 2
+    evidence = (
+        f"It stands in about one general sentence in {sentences:,.0f}: IDF {idf:.1f}, where a term has over {limit}."
+    )
     return finding("general", source, reason, [evidence], [EXCLUDE])
 
 
@@ -97,7 +100,7 @@ def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
 def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | None) -> Finding | None:
     """The corpus decides when it holds the word often enough; otherwise general language does, in English."""
     uses = evidence.parts_of_speech if evidence else {}
-    if (total := sum(map(len, uses.values()))) >= 3:
+    if (total := sum(map(len, uses.values()))) >= 2:
         real = {pos: lines for pos, lines in uses.items() if len(lines) >= max(2, OTHER_USE_SHARE * total)}
         if len(real) < 2:
             return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from aligner.terms import describe_terms
+from aligner.terms import describe_terms, is_plural
 from aligner.text.normalize import base_language, plain
 from termbank.formats.entries import Term
 
@@ -21,14 +21,24 @@ _ARTICLES = {
 
 
 def citation_forms(terms: Sequence[Term], language: str) -> list[str]:
-    """The lemma that an entry states, or else the one that the language's grammar gives. Names stay as they are."""
+    """Each term as a dictionary would give it, where the grammar is sure that it is given otherwise.
+
+    A fix must not spoil a right term, and a tagger has little to go by in a bare phrase, so a phrase changes only for
+    its article or its plural. A lemma that the entry states comes before the grammar's.
+    """
     bare = [without_article(term) for term in terms]
-    unstated = list({text: None for term, text in zip(terms, bare, strict=True) if not term.lemma})
-    derived = dict(zip(unstated, describe_terms(unstated, language), strict=True)) if unstated else {}
+    doubted = list({text: None for term, text in zip(terms, bare, strict=True) if term.lemma != text})
+    described = dict(zip(doubted, describe_terms(doubted, language), strict=True)) if doubted else {}
+    phrases = [text for text, found in described.items() if " " in text and found.lemma != text]
+    plural = dict(zip(phrases, is_plural(phrases, language), strict=True)) if phrases else {}
     forms = []
     for term, text in zip(terms, bare, strict=True):
-        form = term.lemma or (text if term.pos in ("proper-noun", "other") else derived[text].lemma)
-        forms.append(term.text if plain(form) == plain(term.text) else form)
+        form, found = text, described.get(text)
+        if found and plain(found.lemma) != plain(text) and plural.get(text, True):
+            # An unstated verb is more often a noun that looks like one: `aquaplaning`.
+            sure = found.pos == term.pos if term.pos else found.pos in ("noun", "adjective")
+            form = (term.lemma or found.lemma) if sure and found.pos != "proper-noun" else text
+        forms.append(form)
     return forms
 
 
@@ -44,7 +54,8 @@ def without_notes(text: str) -> tuple[list[str], str]:
     spellings = []
     for part in _LIST.split(_ASIDE.sub("", text)):
         spellings += _alternatives(part.strip())
-    return list(dict.fromkeys(filter(None, spellings))) or [text], "; ".join(notes)
+    spellings = list(dict.fromkeys(filter(None, spellings)))
+    return (spellings, "; ".join(notes)) if spellings else ([text], "")
 
 
 def _alternatives(text: str) -> list[str]:

@@ -11,9 +11,11 @@ from termbank.formats.entries import Entry
 from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
 from termbank.readiness.findings import REASONS, Rulings
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.sources import Direction, one_direction, terms_in
 
 
+@no_cycle_collection()
 def prepare(
     entries: Iterable[Entry],
     profile: Profile,
@@ -44,6 +46,7 @@ def prepare(
     return glossary
 
 
+@no_cycle_collection()
 def write(glossary: Glossary, profile: Profile, out: BinaryIO) -> None:
     """No tool takes an empty glossary, so none is written."""
     if not glossary.size:

@@ -7,11 +7,13 @@ from termbank.formats.writers.profile import Profile
 from termbank.readiness.advice import advise
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.findings import RULES, Finding, Rulings
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.selection import select
 from termbank.readiness.sources import Direction
 from termbank.readiness.vocabulary import Vocabulary
 
 
+@no_cycle_collection()
 def assess(
     direction: Direction,
     engine: Profile | None = None,

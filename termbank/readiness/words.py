@@ -33,6 +33,6 @@ def verb_forms(word: str) -> tuple[list[str], float]:
         # `pined` and `pining` belong to `pine`.
         if shares.get(word + "e", 0) < shares[word] / 20:
             spellings.append((word + "ed", word + "ing"))
-    # A true verb has both forms, so the rarer one counts: `tired` is common, but `tiring` is not.
+    # A true verb has both forms, so the rarer one counts: `bearded` is common, but `bearding` is not.
     share, forms = max((2 * min(shares.get(form, 0) for form in forms), forms) for forms in spellings)
     return list(forms), share / shares[word]

@@ -9,12 +9,14 @@ from termbank.formats.writers.profile import Pair
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.findings import BLOCKING, Rulings
 from termbank.readiness.forms import citation_forms
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.selection import select
 from termbank.readiness.sources import Direction
 from termbank.usage.layouts import Mark, Sentence
 from termbank.usage.occurrences import find_terms
 
 
+@no_cycle_collection()
 def annotate(
     direction: Direction,
     lines: Sequence[str],
@@ -43,6 +45,4 @@ def annotate(
 
 
 def _lemma(pair: Pair, derived: str) -> str:
-    """A phrase with no stated lemma stays as the glossary has it: a wrong guess would break its agreement."""
-    unsure = " " in pair.target.text and not pair.target.lemma
-    return pair.target.text if unsure or pair.entry.do_not_translate else derived
+    return pair.target.text if pair.entry.do_not_translate else pair.target.lemma or derived

@@ -18,7 +18,7 @@ SLACK = 2  # how many other words may stand among a target's own
 
 
 def overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(span[0] < end and start < span[1] for start, end in others)
+    return bool(others) and any(span[0] < end and start < span[1] for start, end in others)
 
 
 @lru_cache(maxsize=100_000)
@@ -39,6 +39,18 @@ def words_of(text: str, language: str) -> list[Word]:
                 words.append((part, start, min(start + len(part), end)))
                 start += len(part) + 1
     return words
+
+
+def may_hold(text: str, target: str, language: str) -> bool:
+    """A quick test on a folded text that rules out most near matches: each word starts as the target's does."""
+    return all(start in text for start in _starts(target, language))
+
+
+@lru_cache(maxsize=50_000)
+def _starts(target: str, language: str) -> list[str]:
+    # An Arabic plural changes inside the word, and a short word may change from its third letter.
+    words = [] if base_language(language) == "ar" else _content_words(target, language)
+    return [fold(word)[:3] for word in words if len(word) > 5]
 
 
 def loose_spans(target: str, words: Sequence[Word], language: str) -> Iterator[Span]:

@@ -13,7 +13,7 @@ def worst_first(uses: Sequence[Use]) -> list[Use]:
 def term_rows(uses: Sequence[Use]) -> Iterator[list[object]]:
     yield ["source", "target", "segments", "used", "missed", "forbidden", "rivals"]
     for use in worst_first(uses):
-        rivals = "|".join(f"{rival.text} ({rival.segments})" for rival in use.rivals)
+        rivals = "|".join(f"{rival.text} ({len(rival.segments)})" for rival in use.rivals)
         yield [use.source.text, _targets(use), use.segments, use.followed, use.missed, use.banned, rivals]
 
 
@@ -21,7 +21,7 @@ def alarm_rows(uses: Sequence[Use], translations: Translations) -> Iterator[list
     yield ["line", "problem", "source", "target", "found", "source segment", "target segment"]
     alarms = sorted(((alarm, use) for use in uses for alarm in use.alarms), key=lambda item: item[0].segment)
     for alarm, use in alarms:
-        found = alarm.found or next((rival.text for rival in use.rivals if alarm.segment in rival.spans), "")
+        found = alarm.found or next((rival.text for rival in use.rivals if alarm.segment in rival.segments), "")
         place, segment = translations.places[alarm.segment], translations.segments[alarm.segment]
         yield [place, alarm.kind, use.source.text, _targets(use), found, *segment]
 

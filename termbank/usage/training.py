@@ -10,12 +10,13 @@ from aligner.monitor import SILENT, Monitor
 from aligner.records import Side
 from aligner.terms import candidates, describe
 from aligner.text.corpus import AnalyzedText, analyze
-from aligner.text.tags import CONTENT, Tag
+from aligner.text.tags import CONTENT, NOMINAL, Tag
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.sources import Direction
-from termbank.usage.check import TargetFinder
 from termbank.usage.layouts import Mark, Sentence
 from termbank.usage.near import overlaps
 from termbank.usage.occurrences import find_terms
+from termbank.usage.targets import Targets, Translation
 
 # Each sentence draws its own rate up to this, so that the system sees both bare and crowded sentences.
 HIGHEST_RATE = 0.5
@@ -24,6 +25,7 @@ SEED = 0
 Tokens = tuple[int, int]  # the first token and the one after the last
 
 
+@no_cycle_collection()
 def training_data(
     direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
 ) -> list[Sentence]:
@@ -66,16 +68,14 @@ def _glossary_marks(
     sources = [source for source in direction.sources if source.pairs]
     terms, texts = [source.term for source in sources], [text for text, _ in segments]
     matches, _ = find_terms(terms, direction.source_language, texts, monitor=monitor)
-    finder = TargetFinder(sources, direction.target_language)
-    for (_, translation), found in zip(segments, matches, strict=True):
-        marks = []
-        if found:
-            finder.read(translation)
+    targets = Targets(sources, direction.target_language)
+    for (_, text), found in zip(segments, matches, strict=True):
+        marks, translation = [], Translation(text, targets)
         for term, start, end in found:
             for pair in sources[term].pairs:
-                if spans := finder.spans(pair.target):
+                if spans := translation.spans(pair.target):
                     lemma = pair.target.lemma or pair.target.text
-                    marks.append(Mark(start, end, lemma, translation[slice(*spans[0])]))
+                    marks.append(Mark(start, end, lemma, text[slice(*spans[0])]))
                     break
         yield marks
 
@@ -86,6 +86,7 @@ class _Projector:
     def __init__(self, source: AnalyzedText, target: AnalyzedText) -> None:
         self.source, self.target = source, target
         self.source_content, self.target_content = (np.isin(text.tag, CONTENT).tolist() for text in (source, target))
+        self.source_nominal, self.target_nominal = (np.isin(text.tag, NOMINAL).tolist() for text in (source, target))
         self.citations: dict[bytes, str] = {}
 
     def of(self, number: int, first: int, last: int, links: list[tuple[int, int]]) -> tuple[str, str] | None:
@@ -102,6 +103,8 @@ class _Projector:
             any(self.source_content[i] and i not in linked for i in range(first, last))
             or any(start <= j < end and self.source_content[i] and not first <= i < last for i, j in pairs)
             or sum(self.target_content[start:end]) > len(set(reached))
+            # A noun that comes out as a lone adjective has lost a link.
+            or (any(self.source_nominal[first:last]) and not any(self.target_nominal[start:end]))
             or Tag.PUNCT in self.target.tag[start:end]
         ):
             return None
