@@ -1,6 +1,8 @@
 import argparse
+import gc
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from io import StringIO
 from typing import Any
@@ -38,7 +40,25 @@ def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) ->
         prepare()
         server = waitress.create_server(application, sockets=[listener], **options)
         announce(settings.PUBLIC_URL or local_url(listener))
+        threading.Thread(target=load_dictionaries, args=(usual_languages(),), daemon=True).start()
         server.run()
+
+
+def usual_languages() -> set[str]:
+    from termbank.banks.models import Bank
+
+    return {code for languages in Bank.objects.values_list("languages", flat=True) for code in languages[:2]}
+
+
+def load_dictionaries(languages: set[str]) -> None:
+    """Spares the first translator a wait of seconds."""
+    from aligner.terms import describe_terms
+    from aligner.text.matcher import Matcher
+
+    for language in languages:
+        Matcher(["a"], language).find("a")
+        describe_terms(["a"], language)
+    gc.freeze()  # or each full collection walks the dictionaries, and stalls a request
 
 
 def listen(host: str, port: int) -> socket.socket:

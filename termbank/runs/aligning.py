@@ -1,6 +1,5 @@
 """What a worker does for a run."""
 
-import csv
 from collections.abc import Callable
 from io import StringIO
 from typing import TypeVar
@@ -17,6 +16,7 @@ from termbank.banks.entries import usable_pairs
 from termbank.corpora.models import CorpusQuerySet
 from termbank.corpora.texts import load_sides
 from termbank.formats.languages import language_name
+from termbank.formats.proposals import write_proposals
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.decisions import decisions_for
 from termbank.review.queue import publish
@@ -58,7 +58,8 @@ class Alignment(Monitor):
         cards = self.stage("run cards", lambda: align(self.request, encoder, self))
         self.show(cards, _("Saving the cards"))
         earlier = run.results.name
-        run.results.save(f"runs/{run.pk}.tsv", ContentFile(as_table(cards).encode()), save=False)
+        write_proposals(cards, table := StringIO())
+        run.results.save(f"runs/{run.pk}.tsv", ContentFile(table.getvalue().encode()), save=False)
         self.progress(_("Finishing"))
         run.found, run.encoder = len(cards), encoder.name
         run.timings = [[stage, round(seconds, 1)] for stage, seconds in self.monitor.timings.items()]
@@ -107,12 +108,3 @@ def gather(run: Run) -> tuple[Request, list[int], list[int]]:
         corpus=optional(run.training_corpora.visible()),
     )
     return request, source.segment_ids, target.segment_ids
-
-
-def as_table(cards: list[Card]) -> str:
-    table = StringIO()
-    writer = csv.writer(table, delimiter="\t")
-    writer.writerow(["source", "target", "confidence"])
-    for card in cards:
-        writer.writerows([card.source.text, row.target.text, f"{row.confidence:.4f}"] for row in card.proposals)
-    return table.getvalue()

@@ -18,7 +18,7 @@ def progress(monitor, stage, fraction=0.0):
     pause, paused = settings.MEDIA_ROOT.parent / "pause", settings.MEDIA_ROOT.parent / "paused"
     with suppress(FileNotFoundError):
         # By its second step, a stage has written something.
-        if fraction > 0 and stage == pause.read_text() and next(steps):
+        if not monitor.job.parent_id and fraction > 0 and stage == pause.read_text() and next(steps):
             pause.write_text(str(os.getpid()))
             pause.rename(paused)
             while paused.exists():

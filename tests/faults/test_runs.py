@@ -11,6 +11,15 @@ import pytest
 from tests.processes import wait_for
 
 
+def run_and_kill_while_saving(site, corpus):
+    site.pause_at("Saving the cards")
+    job = site.call("run", corpus)
+    worker = site.paused_worker()
+    assert site.call("count", "runs.Candidate", state="hidden") > 0
+    os.kill(worker, signal.SIGKILL)
+    return job
+
+
 def test_two_workers_share_a_run_and_propose_what_one_does(new_site):
     site = new_site("team")
     site.environment["TERMS_IN_PART"] = "100"
@@ -25,7 +34,7 @@ def test_two_workers_share_a_run_and_propose_what_one_does(new_site):
     site.paused_worker()
     wait_for(lambda: site.call("count", "jobs.Job", kind="encode", state="done"))
 
-    # With both of them at a long run, a short job does not wait.
+    # With a long run under way, a short job does not wait.
     site.start("worker", "--queue", "short")
     assert site.ended(site.call("start_import", 10))["state"] == "done"
 
@@ -37,21 +46,17 @@ def test_two_workers_share_a_run_and_propose_what_one_does(new_site):
     workers[1].wait()
     for cache in homes[0].glob("cache/vectors-*"):
         cache.unlink()
-    alone = site.call("run", corpus)
+    alone = run_and_kill_while_saving(site, corpus)
     assert site.ended(alone)["result"] == {"parts_shared": 0}
+    assert site.call("count", "runs.Candidate") == site.call("values", "runs.Run", "found")[0][0]
     assert site.call("results", alone).count("\n") > 400
     assert site.call("results", alone) == site.call("results", shared)
 
 
-def test_a_run_killed_while_it_saves_resumes_from_its_stages(site):
+def test_a_run_killed_while_it_saves_resumes_from_its_stages(new_site):
+    site = new_site("embedded")
     site.start("worker", "--queue", "gpu")
-    corpus = site.call("import_lists", 350)
-    site.pause_at("Saving the cards")
-    job = site.call("run", corpus)
-    worker = site.paused_worker()
-    assert site.call("count", "runs.Candidate", state="hidden") > 0
-    os.kill(worker, signal.SIGKILL)
-
+    job = run_and_kill_while_saving(site, site.call("import_lists", 350))
     assert site.ended(job)["state"] == "done"
     [[found, timings]] = site.call("values", "runs.Run", "found", "timings")
     assert "Loading the model" not in dict(timings)
