@@ -48,7 +48,7 @@ class Resource(viewsets.GenericViewSet):
         shape: type[serializers.Serializer],
         load: Callable[[Any], Sequence[Any]] = list,
     ) -> Response:
-        found = load(self.paginate_queryset(rows))  # type: ignore[arg-type]
+        found = load(self.paginate_queryset(rows))
         return self.get_paginated_response(shape(found, many=True, context=self.get_serializer_context()).data)
 
 

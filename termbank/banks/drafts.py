@@ -165,7 +165,8 @@ def tidy(draft: Draft) -> None:
 
 def _save_concepts(drafts: list[Draft]) -> None:
     now = timezone.now()
-    new, edited = [], []
+    new: list[Concept] = []
+    edited = []
     touched: dict[bool, list[int]] = {True: [], False: []}
     for draft in drafts:
         concept = draft.concept

@@ -20,6 +20,7 @@ from termbank.banks.drafts import (
     open_drafts,
     save_drafts,
     terms_by_id,
+    tidy,
     writing,
 )
 from termbank.banks.keys import same_term
@@ -35,13 +36,16 @@ class ConflictError(UserError):
 def add_entry(
     *, bank: Bank, user: User, fields: Snapshot, terms: Sequence[Snapshot], uid: str | None = None
 ) -> Concept:
-    """A request that is sent twice with one `uid` adds one entry."""
+    """A request that is sent twice with one `uid` adds one entry. Another entry under that uid is a conflict."""
     with writing(bank):
-        if uid and (existing := Concept.with_deleted.filter(bank=bank, uid=uid).first()):
-            return existing
         draft = new_draft(bank, uid=uid or new_uid())
         rebase(draft, None, _updated({"terms": []}, fields, terms))
         _check(draft)
+        if existing := Concept.with_deleted.filter(bank=bank, uid=draft.concept.uid).first():
+            tidy(draft)
+            if existing.deleted_at or _without_ids(snapshot_at(existing, 1)) != _without_ids(draft.snapshot() or {}):
+                raise ConflictError(_("Another entry already has the id %(uid)s.") % {"uid": uid})
+            return existing
         save_drafts([draft], user=user, action=Action.ADD)
     return draft.concept
 
@@ -84,6 +88,10 @@ def snapshot_at(concept: Concept, version: int) -> Snapshot:
     if change is None or change.after is None:
         raise ConflictError(_("This entry has no version %(version)d to start from.") % {"version": version})
     return change.after
+
+
+def _without_ids(snapshot: Snapshot) -> Snapshot:
+    return snapshot | {"terms": [term | {"id": None} for term in snapshot["terms"]]}
 
 
 def _says_the_same(term: Term, values: Snapshot) -> bool:

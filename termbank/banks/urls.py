@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from termbank.banks.views import banks, browse, team, write
 
@@ -19,7 +19,7 @@ _terms = [
     path("<int:pk>/undo/", write.undo, name="entry-undo"),
 ]
 
-_bank = [
+_bank: list[URLPattern | URLResolver] = [
     path("", banks.overview, name="overview"),
     path("settings/", banks.edit, name="settings"),
     path("settings/delete/", banks.delete, name="delete"),

@@ -75,6 +75,14 @@ def test_a_request_sent_twice_counts_once(bank, translator, edit, contents):
     assert contents() == [["masque*", "قناع*"]]
 
 
+def test_a_form_that_is_reused_for_another_entry_adds_it(client, translator, contents):
+    client.force_login(translator)
+    form = {"key": "c1", "terms-TOTAL_FORMS": 1, "terms-INITIAL_FORMS": 1, "terms-0-language": "fr"}
+    for text in ("masque", "masque", "loup"):
+        client.post("/banks/heritage/terms/new/", form | {"terms-0-text": text})
+    assert contents() == [["masque*"], ["loup*"]]
+
+
 def test_a_new_preferred_term_demotes_the_old_one(add, edit, contents):
     concept = add(fr="masque|loup")
     first, second = keeping(concept)

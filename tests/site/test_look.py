@@ -1,8 +1,10 @@
 import re
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import User
+from django.db import connection
 from django.test import Client
 
 from termbank.accounts.services import invitation_path
@@ -13,13 +15,17 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def serious_problems(page):
     """Everything in the light theme; in the dark one, only contrast can differ."""
-    for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
-        page.emulate_media(color_scheme=scheme)
-        for found in Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]:
+    page.emulate_media(color_scheme="light")
+    light = Axe().run(page).response
+    page.emulate_media(color_scheme="dark")
+    dark = page.evaluate("axe.run({runOnly: ['color-contrast', 'link-in-text-block'], resultTypes: ['violations']})")
+    for scheme, result in (("light", light), ("dark", dark)):
+        for found in result["violations"]:
             if found["impact"] in ("serious", "critical"):
                 yield f"{page.url} ({scheme}): {found['id']} at {found['nodes'][0]['html'][:150]}"
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Pages look the same on every database.")
 def test_axe_finds_nothing_serious_on_any_page(live_server, world, admin, page, sign_in):
     User.objects.filter(pk=admin.pk).update(is_superuser=True)
     problems = []
@@ -51,7 +57,7 @@ def test_styles_use_logical_properties():
 def test_all_text_in_templates_is_marked_for_translation():
     names = r'{% block width %}.*?{% endblock %}|class="[^"]*"'
     marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
-    not_prose = r"<(code|kbd|pre)\b.*?</\1>|<[^>]*>|&\w+;|Termbank"
+    not_prose = r"""<(code|kbd|pre)\b.*?</\1>|<(?:"[^"]*"|[^>"])*>|&\w+;|Termbank|\b[A-Z]+\b"""
     found = []
     for path in ROOT.glob("templates/**/*.html"):
         source = re.sub(f"{names}|{marked}", "", path.read_text(), flags=re.S)

@@ -122,7 +122,7 @@ class Entries(mixins.RetrieveModelMixin, BankResource):
 
     def create(self, request: Request, **_: Any) -> Response:
         """A term without a status is the preferred one if its language has none."""
-        fields = {"domain": self.bank.domain} | self.sent(EntrySerializer)
+        fields: dict[str, Any] = {"domain": self.bank.domain} | self.sent(EntrySerializer)
         terms, uid = fields.pop("terms"), fields.pop("uid", None)
         return self._saved(editing.add_entry(bank=self.bank, user=self.user, fields=fields, terms=terms, uid=uid), 201)
 

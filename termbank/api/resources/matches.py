@@ -56,7 +56,7 @@ class Matches(BankResource):
     write_role = Role.VIEWER
     only_reads = True
 
-    @extend_schema(request=MatchQuery, responses=MatchResult)
+    @extend_schema(request=MatchQuery, responses={200: MatchResult})
     def create(self, request: Request, **kwargs: Any) -> Response:
         """Find the bank's terms in texts, in any inflected form. Where two overlap, the longer wins."""
         sent = self.sent(MatchQuery)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -55,13 +56,12 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     term_forms = _term_forms(request, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
     if form.is_valid() and term_forms.is_valid():
         with errors_into(form):
-            concept = editing.add_entry(
-                bank=bank,
-                user=signed_in(request),
-                fields=form.values(),
-                terms=_typed_terms(term_forms),
-                uid=form.cleaned_data["key"],
-            )
+            typed: dict[str, Any] = {"fields": form.values(), "terms": _typed_terms(term_forms)}
+            save = partial(editing.add_entry, bank=bank, user=signed_in(request), **typed)
+            try:
+                concept = save(uid=form.cleaned_data["key"])
+            except editing.ConflictError:
+                concept = save()  # they went back to a form that they had sent, and typed another entry into it
             messages.success(request, _("The entry is added."))
             return redirect("banks:entry-add", slug) if "another" in request.POST else redirect(concept)
     return render(request, "banks/entry_form.html", {"bank": bank, "form": form, "term_forms": term_forms})
