@@ -159,7 +159,10 @@ setInterval(() => {
 
 // A card asked for in the address should not come up again on a reload.
 const address = new URL(location);
+const missed = address.searchParams.get("add");
 address.searchParams.delete("card");
+address.searchParams.delete("add");
 history.replaceState(null, "", address);
 
 deck.start();
+if (missed) ask("add", deck.add, missed);

@@ -161,7 +161,7 @@ def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
         cards = {batch.candidate_id, *live.values_list("candidate_id", flat=True)}
         _reinstate(batch, user, after=live)
         batch.settled.update(settled_by=None)
-        if batch.action == Action.SKIP:
+        if batch.action == Action.SKIP and batch.candidate_id:
             Skip.objects.filter(candidate_id=batch.candidate_id, user=user).delete()
         if batch.action == Action.FLAG:
             Comment.objects.filter(token=token, text="").delete()

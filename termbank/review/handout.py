@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from termbank.banks.models import Bank
-from termbank.review.models import Lease, Skip
+from termbank.review.models import Lease, Priority, Skip
 from termbank.runs.models import Candidate
 
 LEASE_TIME = timedelta(minutes=5)
@@ -67,7 +67,11 @@ def hand_out(queue: Queue, user: User, count: int, *, state: str, held: Collecti
     """Lease the best `count` free cards, and renew the leases on those `held`. Call it inside `taking_turns`."""
     skipped = Skip.objects.filter(candidate=OuterRef("pk"), user=user)
     free = queue.cards(state).exclude(pk__in=taken_by_others(user)).exclude(pk__in=held).filter(~Exists(skipped))
-    ids = list(free.order_by(*BEST_FIRST).values_list("pk", flat=True)[:count])
+    ids = []
+    if count and Priority.objects.exists():
+        sent = Priority.objects.filter(Exists(free.filter(pk=OuterRef("pk"))))
+        ids = list(sent.order_by("pk").values_list("pk", flat=True)[:count])
+    ids += free.exclude(pk__in=ids).order_by(*BEST_FIRST).values_list("pk", flat=True)[: count - len(ids)]
     renew(user, held)
     lease(user, ids)
     return ids

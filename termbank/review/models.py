@@ -104,6 +104,18 @@ class Lease(models.Model):
         return f"{self.candidate_id} until {self.expires}"
 
 
+class Priority(models.Model):
+    """A card that someone sent into the queue. It goes ahead of those that runs found."""
+
+    candidate = models.OneToOneField("runs.Candidate", models.CASCADE, primary_key=True, related_name="priority")
+
+    class Meta:
+        verbose_name_plural = "priorities"
+
+    def __str__(self) -> str:
+        return str(self.candidate_id)
+
+
 class Skip(models.Model):
     """A card that one person left to the others."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 from math import ceil, floor, log10
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -61,15 +61,13 @@ def _counting_to(most: float) -> Plot:
     return plot
 
 
-def progress(days: Sequence[Tally]) -> Plot:
-    """Running totals over the last days of work."""
-    today = timezone.localdate()
-    shown = [day.label for day in days][-DAYS:]
-    first = min([today, *(day for day in shown if not isinstance(day, str))])
-    shown = [first - timedelta(days=back) for back in range(7 - len(shown), 0, -1)] + shown
-    plot = _counting_to(sum(day.decided for day in days))
+def progress(days: dict[date, Tally]) -> Plot:
+    """Running totals over the last days of work, filled out to a week."""
+    shown = list(days)[-DAYS:] or [timezone.localdate()]
+    shown = [shown[0] - timedelta(days=back) for back in range(7 - len(shown), 0, -1)] + shown
+    plot = _counting_to(sum(tally.decided for tally in days.values()))
     for place, label in enumerate(shown):
-        until = [day for day in days if str(day.label) <= str(label)]
+        until = [tally for day, tally in days.items() if day <= label]
         decided, accepted = sum(day.decided for day in until), sum(day.accepted for day in until)
         title = _("%(decided)d decided, %(accepted)d accepted") % {"decided": decided, "accepted": accepted}
         plot.add_bar(place, len(shown), decided, title, faint=True)

@@ -1,18 +1,22 @@
 """How cards enter the queue: from a run, or sent by hand."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
+from aligner.terms import describe_terms
 from aligner.text.lemmas import term_key
-from aligner.text.normalize import clean, fold
+from aligner.text.normalize import fold
 from termbank.banks.models import MAX_TERM_LENGTH, Bank, Term
+from termbank.corpora.rows import batches, give_way
+from termbank.review.counting import count_in_corpora
 from termbank.review.decisions import standing_decisions
 from termbank.review.handout import Queue, live_leases, taking_turns
-from termbank.review.models import Action, Comment, Decision, Skip
+from termbank.review.models import Action, Comment, Decision, Priority, Skip
 from termbank.review.rulings import checked
 from termbank.runs.models import SEARCH_LENGTH, Candidate, Proposal, Run
 
@@ -64,8 +68,8 @@ def _settled_terms(queue: Queue) -> dict[str, _Settled]:
 def publish(run: Run) -> int:
     """Show those of a run's hidden cards that are new or have changed, and give their number.
 
-    They replace the waiting cards of the same terms, and the run's own earlier ones. A card that is flagged or
-    on someone's screen stays as it is.
+    They replace the waiting cards of the same terms, and the run's own earlier ones. A card that is flagged, was
+    sent by hand or is on someone's screen stays as it is.
     """
     queue = Queue(run.bank, run.source_language, run.target_language)
     fresh = dict(run.candidates.filter(state=State.HIDDEN).values_list("pk", "key"))
@@ -85,17 +89,18 @@ def publish(run: Run) -> int:
         just_decided = Decision.objects.filter(**queue.fields, pk__gt=last_decision).standing()
         kept = {
             *in_use.values_list("key", flat=True),
+            *queue.cards(State.PENDING).filter(pk__in=Priority.objects.values("pk")).values_list("key", flat=True),
             *queue.cards(State.FLAGGED).values_list("key", flat=True),
             *just_decided.values_list("candidate__key", flat=True),
         }
         shown = {pk: key for pk, key in wanted.items() if key not in kept}
         replaced = {pk: key for pk, key in older.items() if key not in kept}
         _carry_remarks_over(queue, replaced, shown)
-        for ids in _chunks(list(replaced)):
+        for ids in batches(replaced, _CHUNK):
             Candidate.objects.filter(pk__in=ids, state=State.PENDING).update(state=State.HIDDEN, run=None)
-        for ids in _chunks([pk for pk in fresh if pk not in shown]):
+        for ids in batches(fresh.keys() - shown.keys(), _CHUNK):
             Candidate.objects.filter(pk__in=ids).update(run=None)
-        for ids in _chunks(list(shown)):
+        for ids in batches(shown, _CHUNK):
             Candidate.objects.filter(pk__in=ids).update(state=State.PENDING)
     _delete_hidden(queue.cards(State.HIDDEN).filter(run=None))
     return len(shown)
@@ -104,7 +109,7 @@ def publish(run: Run) -> int:
 def _changed(ids: list[int], settled: dict[str, _Settled]) -> set[int]:
     """Of the cards for settled terms, those with a likely target that nobody has seen. Rejected targets go."""
     changed = set()
-    for chunk in _chunks(ids):
+    for chunk in batches(ids, _CHUNK):
         for card in Candidate.objects.filter(pk__in=chunk).only("key").prefetch_related("proposals"):
             term, proposals = settled[card.key], card.proposals.all()
             if term.closed or not any(
@@ -125,25 +130,27 @@ def _changed(ids: list[int], settled: dict[str, _Settled]) -> set[int]:
 def _carry_remarks_over(queue: Queue, replaced: dict[int, str], shown: dict[int, str]) -> None:
     """Comments and skips follow a term to its new card. A commented card without a successor stays."""
     successors = {key: pk for pk, key in shown.items()}
-    for model in (Comment, Skip):
-        cards = model.objects.filter(candidate__bank=queue.bank).values_list("candidate_id", flat=True)
-        for pk in set(cards) & set(replaced):
-            if successor := successors.get(replaced[pk]):
-                moving = model.objects.filter(candidate_id=pk)
-                if model is Skip:
-                    moving = moving.exclude(user__in=Skip.objects.filter(candidate_id=successor).values("user"))
-                moving.update(candidate_id=successor)
-            elif model is Comment:
-                del replaced[pk]
+    commented = Comment.objects.filter(candidate__bank=queue.bank).values_list("candidate_id", flat=True)
+    for pk in replaced.keys() & set(commented):
+        if replaced[pk] in successors:
+            Comment.objects.filter(candidate_id=pk).update(candidate_id=successors[replaced[pk]])
+        else:
+            del replaced[pk]
+    skips = Skip.objects.filter(candidate__bank=queue.bank).values_list("candidate_id", "user_id")
+    Skip.objects.bulk_create(
+        [
+            Skip(candidate_id=successors[replaced[pk]], user_id=user)
+            for pk, user in skips
+            if replaced.get(pk) in successors
+        ],
+        ignore_conflicts=True,
+    )
 
 
 def _delete_hidden(cards: QuerySet[Candidate]) -> None:
-    for ids in _chunks(list(cards.values_list("pk", flat=True))):
+    for ids in batches(list(cards.values_list("pk", flat=True)), _CHUNK // 5):
         Candidate.objects.filter(pk__in=ids, state=State.HIDDEN).only("pk").delete()
-
-
-def _chunks(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK))
+        give_way()
 
 
 @dataclass(frozen=True)
@@ -157,16 +164,17 @@ class Item:
 def send_to_review(*, bank: Bank, source_language: str, target_language: str, items: Sequence[Item]) -> int:
     """Put terms into the queue by hand, and give the number of cards that are new or gained a target."""
     queue, sent = Queue(bank, source_language, target_language), 0
-    for start in range(0, len(items), 50):
+    for some in batches(items, 20):
         with taking_turns(bank):
-            sent += sum(_send(queue, item) for item in items[start : start + 50])
+            sent += sum(_send(queue, item) for item in some)
+        give_way()
     return sent
 
 
 def _send(queue: Queue, item: Item) -> bool:
     open_cards = _cards_for(queue, checked(item.source)).filter(state__in=[State.PENDING, State.FLAGGED])
     waiting = open_cards.first()
-    card = waiting or _new_card(queue, item)
+    card = waiting or _new_card(queue, checked(item.source), frequency=item.frequency)
     offered = list(card.proposals.values_list("text", flat=True))
     targets = [text for text in dict.fromkeys(map(checked, item.targets)) if text not in offered]
     Proposal.objects.bulk_create(
@@ -175,6 +183,7 @@ def _send(queue: Queue, item: Item) -> bool:
     )
     search = fold(" ".join([card.text, *offered, *targets]))[:SEARCH_LENGTH]
     Candidate.objects.filter(pk=card.pk).update(folded=search, note=item.note or card.note)
+    Priority.objects.get_or_create(candidate=card)
     return bool(targets) or not waiting
 
 
@@ -182,21 +191,32 @@ def _cards_for(queue: Queue, text: str) -> QuerySet[Candidate]:
     return queue.cards().filter(key=key_of(text, queue.source)).order_by("-pk")
 
 
-def _new_card(queue: Queue, item: Item) -> Candidate:
-    text = checked(item.source)
+def _new_card(queue: Queue, text: str, **fields: Any) -> Candidate:
     return Candidate.objects.create(
         **queue.fields,
         text=text,
         key=key_of(text, queue.source),
         folded=fold(text)[:SEARCH_LENGTH],
         words=len(text.split()),
-        frequency=item.frequency,
         state=State.PENDING,
+        **fields,
     )
 
 
 def card_for(queue: Queue, text: str) -> Candidate:
-    """The latest card for a term, made now if no run found it. Call it inside `taking_turns`."""
-    cards = list(_cards_for(queue, checked(text)))
-    alike = [card for card in cards if card.text == clean(text)] or cards
-    return alike[0] if alike else _new_card(queue, Item(text))
+    """The latest card for a term, made now if no run found it."""
+    text = checked(text)
+    if card := _latest_card(queue, text):
+        return card
+    term, counts = (
+        describe_terms([text], queue.source)[0],
+        count_in_corpora(queue.bank, text, queue.source, queue.target),
+    )
+    fields = {name: getattr(term, name) for name in ("lemma", "pos", "gender", "general_idf")} | asdict(counts)
+    with taking_turns(queue.bank):
+        return _latest_card(queue, text) or _new_card(queue, text, **fields)
+
+
+def _latest_card(queue: Queue, text: str) -> Candidate | None:
+    cards = list(_cards_for(queue, text))
+    return next((card for card in cards if card.text == text), cards[0] if cards else None)

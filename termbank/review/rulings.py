@@ -12,6 +12,7 @@ from aligner.text.normalize import clean
 from termbank.banks.accepting import Pair
 from termbank.banks.models import MAX_TERM_LENGTH
 from termbank.formats import entries
+from termbank.review.counting import count_in_corpora
 from termbank.review.models import Action, Decision
 from termbank.runs.models import Candidate, FoundTerm, Proposal
 
@@ -76,12 +77,12 @@ class Ruling:
     def pair(self, action: str) -> Pair:
         """The terms as the bank will hold them."""
         card = self.candidate
-        source = _bank_term(self.source, card.source_language, [card])
+        source = _bank_term(self.source, card.source_language, [card], card)
         if action == Action.DO_NOT_TRANSLATE:
             same = entries.Term(card.target_language, source.text, source.lemma, source.pos, origin=source.origin)
             return Pair(source, [same], self.new_sense, do_not_translate=True)
         proposals = list(self.proposals.values())
-        targets = [_bank_term(choice.text, card.target_language, proposals) for choice in self.choices]
+        targets = [_bank_term(choice.text, card.target_language, proposals, card) for choice in self.choices]
         return Pair(source, targets, self.new_sense)
 
 
@@ -94,8 +95,8 @@ def checked(text: str) -> str:
     return text
 
 
-def _bank_term(text: str, language: str, found: Sequence[FoundTerm]) -> entries.Term:
-    """Counts and examples carry over to another form of the same term, and to nothing else."""
+def _bank_term(text: str, language: str, found: Sequence[FoundTerm], card: Candidate) -> entries.Term:
+    """Counts and examples carry over to another form of a term that was found. Any other is counted now."""
     same = next((row for row in found if clean(row.text) == text), None)
     described = same if same and same.lemma else describe_terms([text], language)[0]
     term = entries.Term(language, text, described.lemma, described.pos, described.gender, origin="review")
@@ -103,6 +104,7 @@ def _bank_term(text: str, language: str, found: Sequence[FoundTerm]) -> entries.
     if same is None:
         key = term_key(text, language)
         same = next((row for row in found if row.key == key), None)
-    if same:
-        term.frequency, term.corpus_idf, term.example = same.frequency or None, same.corpus_idf, same.example
+    other = card.target_language if language == card.source_language else card.source_language
+    counts = same or count_in_corpora(card.bank, text, language, other)
+    term.frequency, term.corpus_idf, term.example = counts.frequency or None, counts.corpus_idf, counts.example
     return term

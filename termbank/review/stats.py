@@ -78,7 +78,6 @@ def bands(queue: Queue) -> list[Band]:
 
 @dataclass
 class Tally:
-    label: str | date
     decided: int
     accepted: int
 
@@ -87,19 +86,19 @@ class Tally:
         return self.decided - self.accepted
 
 
-def by_person(queue: Queue) -> list[Tally]:
+def by_person(queue: Queue) -> dict[str, Tally]:
     rows = _decided(queue).values_list("username").annotate(count=Count("pk"), accepted=_ACCEPTED)
-    return [Tally(*row) for row in rows.order_by("-count", "username")]
+    return {name: Tally(*counts) for name, *counts in rows.order_by("-count", "username")}
 
 
-def by_day(queue: Queue) -> list[Tally]:
+def by_day(queue: Queue) -> dict[date, Tally]:
     rows = _decided(queue).values_list("day").annotate(count=Count("pk"), accepted=_ACCEPTED)
-    return [Tally(*row) for row in rows.order_by("day")]
+    return {day: Tally(*counts) for day, *counts in rows.order_by("day")}
 
 
 def latest_acceptance(queue: Queue, count: int = 50) -> Tally:
     verdicts = _decided(queue).filter(bulk=False).order_by("-pk").values_list("verdict", flat=True)[:count]
-    return Tally("", len(verdicts), sum(verdict in ACCEPTING for verdict in verdicts))
+    return Tally(len(verdicts), sum(verdict in ACCEPTING for verdict in verdicts))
 
 
 def _decided(queue: Queue) -> QuerySet[Decision]:

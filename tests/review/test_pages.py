@@ -117,7 +117,7 @@ def test_the_estimate_of_good_terms_moves_with_the_teams_decisions(amel, bank, f
 
     page = amel.get("dashboard")
     assert page.context["good_left"] in (8, 9)  # 20 cards, halfway between 85% and none of ten
-    assert page.context["people"] == [stats.Tally("translator", 10, 0)]
+    assert page.context["people"] == [("translator", stats.Tally(10, 0))]
     assert "Keep going" in page.text
 
 

@@ -1,6 +1,7 @@
 import json
 import uuid
 from datetime import timedelta
+from math import log
 
 from django.utils import timezone
 
@@ -111,7 +112,7 @@ def test_comments_and_late_decisions_follow_a_term_to_its_new_card(amel, bank, f
     assert entries() == [["poterie", "فخار"]]
 
 
-def test_cards_sent_by_hand_join_the_waiting_card_of_their_term(bank, amel, finish_run):
+def test_cards_sent_by_hand_come_first_and_outlast_a_run(bank, amel, finish_run):
     finish_run({"poterie": {"فخار": 0.9}})
     items = [Item("poteries", ["خزف"], note="Rival in the memory"), Item("luth")]
 
@@ -119,7 +120,8 @@ def test_cards_sent_by_hand_join_the_waiting_card_of_their_term(bank, amel, fini
         return send_to_review(bank=bank, source_language="fr", target_language="ar", items=items)
 
     assert (send(), send()) == (2, 0)
-    pottery, lute = amel.get("card").context["cards"]
+    finish_run({"poterie": {"فخار": 0.9}, "musée": {"متحف": 0.99}})
+    pottery, lute, _museum = amel.get("card").context["cards"]
     assert ([target.text for target in pottery.targets], lute.source) == (["فخار", "خزف"], "luth")
     assert pottery.candidate.note == "Rival in the memory"
 
@@ -130,3 +132,12 @@ def test_adding_a_term_that_has_a_card_brings_that_card_up(amel, bank, finish_ru
     (card,) = amel.post("add", text="Manuscrits").context["cards"]
 
     assert (card.source, bank.candidates.count()) == ("manuscrit", 10)
+
+
+def test_added_and_typed_terms_are_counted_in_the_corpus(amel, bank, corpus):
+    (card,) = amel.post("add", text="arc de triomphe").context["cards"]
+    amel.decide("arc de triomphe", "قوس النصر")
+
+    assert len(card.examples) == 3
+    assert set(bank.terms.values_list("pos", "frequency", "corpus_idf")) == {("noun", 3, round(log(176 / 3), 2))}
+    assert "قوس النصر" in bank.terms.get(language="ar").example

@@ -17,8 +17,8 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
     worthwhile = [band for band in bands if band.chance >= WORTHWHILE]
     context |= {
         "bands": [band for band in bands if band.waiting or band.decided],
-        "people": people,
-        "most_decided": max((person.decided for person in people), default=0),
+        "people": list(people.items()),
+        "most_decided": max((person.decided for person in people.values()), default=0),
         "good_left": round(sum(band.good for band in bands)),
         "worthwhile_cards": sum(band.waiting for band in worthwhile),
         "worthwhile_terms": round(sum(band.good for band in worthwhile)),

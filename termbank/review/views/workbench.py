@@ -75,8 +75,7 @@ class Deck:
         card = Candidate.objects.defer("vector", "signals").filter(pk=sent["card"]).first()
         if card and self.queue.holds(card) and card.state != State.HIDDEN:
             return card
-        with taking_turns(self.queue.bank):
-            return card_for(self.queue, sent["term"])
+        return card_for(self.queue, sent["term"])
 
 
 def deck_view(view: Callable[[Deck], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
@@ -157,8 +156,8 @@ def add(deck: Deck) -> HttpResponse:
     """Bring up the card for a term, whether or not a run found it."""
     if not (text := deck.request.POST.get("text", "").strip()):
         raise UserError(_("Type the term first."))
+    candidate = card_for(deck.queue, text)
     with taking_turns(deck.queue.bank):
-        candidate = card_for(deck.queue, text)
         handout.lease_if_free(deck.user, candidate.pk)
     deck.want = 0
     return deck.answer(first=candidate.pk)
