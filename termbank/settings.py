@@ -211,7 +211,6 @@ LOGGING = {
     "loggers": {
         "termbank": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        "pypdf": {"level": "CRITICAL"},  # its warnings quote the file
         "waitress.queue": {"level": "ERROR"},
     },
 }
