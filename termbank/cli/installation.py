@@ -12,6 +12,7 @@ from aligner.errors import UserError
 
 
 def connect() -> None:
+    os.umask(0o077)  # the home folder may have been made by someone else, open to all
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termbank.settings")
     django.setup()
     try:

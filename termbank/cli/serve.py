@@ -11,6 +11,8 @@ from aligner.errors import UserError
 from termbank.cli.installation import connect, until_stopped
 from termbank.jobs.registry import SLOTS
 
+LOCAL_NAMES = {"127.0.0.1": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::1": "[::1]", "::": "[::1]"}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
@@ -30,6 +32,7 @@ def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) ->
     from termbank.jobs.supervisor import workers
     from termbank.wsgi import application
 
+    url = settings.PUBLIC_URL or local_url(listener)
     migrate()
     options: dict[str, Any] = {"threads": 8, "ident": "", "asyncore_use_poll": True, "connection_limit": 500}
     options["max_request_body_size"] = 2 * FILE_SIZE  # past the limit for a file, so that the page can explain it
@@ -39,7 +42,7 @@ def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) ->
         call_command("check", stdout=StringIO())  # also loads the views, ahead of the first visitor
         prepare()
         server = waitress.create_server(application, sockets=[listener], **options)
-        announce(settings.PUBLIC_URL or local_url(listener))
+        announce(url)
         threading.Thread(target=load_dictionaries, args=(usual_languages(),), daemon=True).start()
         server.run()
 
@@ -70,7 +73,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def local_url(listener: socket.socket) -> str:
-    return f"http://{'127.0.0.1' if listener.family == socket.AF_INET else '[::1]'}:{listener.getsockname()[1]}"
+    address, port = listener.getsockname()[:2]
+    if address not in LOCAL_NAMES:
+        raise UserError(f"To serve on {address}, set TERMBANK_URL to the address that people will open.")
+    return f"http://{LOCAL_NAMES[address]}:{port}"
 
 
 def announce(url: str) -> None:

@@ -10,7 +10,6 @@ from tests.processes import ROOT, Installation, wait_for
 ENVIRONMENT = {
     "DJANGO_SETTINGS_MODULE": "tests.faults.settings",
     "PYTHONPATH": str(ROOT),
-    "TERMBANK_STALE_SECONDS": "4",
     "OMP_NUM_THREADS": "1",
 }
 
@@ -69,8 +68,8 @@ def new_site(request, tmp_path):
     """Make a site, "embedded" or "team", with a bank and an admin unless it is to be `empty`."""
     made = []
 
-    def make(kind, empty=False):
-        folder, environment = tmp_path / f"site-{len(made)}", {}
+    def make(kind, empty=False, **environment):
+        folder = tmp_path / f"site-{len(made)}"
         (folder / "home").mkdir(parents=True)
         if kind == "team":
             template = "template0" if empty else request.getfixturevalue("postgres_template")

@@ -34,7 +34,7 @@ def test_a_killed_worker_is_replaced_and_the_import_resumes(site):
 
 
 def test_a_frozen_worker_loses_its_job_and_does_no_harm_when_it_wakes(new_site):
-    site = new_site("team")
+    site = new_site("team", TERMBANK_STALE_SECONDS="4")
     job, _, worker = import_until_paused(site)
     os.kill(worker, signal.SIGSTOP)
     try:
@@ -49,7 +49,7 @@ def test_a_frozen_worker_loses_its_job_and_does_no_harm_when_it_wakes(new_site):
 
 def test_a_slow_job_that_is_delivered_again_runs_once(new_site):
     """A broker delivers again when a task outlasts its visibility timeout; here it also outlasts the sweeper's."""
-    site = new_site("team")
+    site = new_site("team", TERMBANK_STALE_SECONDS="4")
     job, _, _ = import_until_paused(site)
     for _ in range(5):
         site.call("send", job)
@@ -60,7 +60,7 @@ def test_a_slow_job_that_is_delivered_again_runs_once(new_site):
 
 
 def test_jobs_outlive_a_redis_that_restarts_empty(new_site, redis_server):
-    site = new_site("team")
+    site = new_site("team", TERMBANK_STALE_SECONDS="4")
     job, _, _ = import_until_paused(site)
     redis_server.stop()
     sent_to_nobody = site.call("start_import", 10)
@@ -72,7 +72,7 @@ def test_jobs_outlive_a_redis_that_restarts_empty(new_site, redis_server):
 
 
 def test_an_import_resumes_after_postgresql_crashes(new_site, postgres):
-    site = new_site("team")
+    site = new_site("team", TERMBANK_STALE_SECONDS="4")
     job, _, _ = import_until_paused(site)
     postgres.stop()
     try:

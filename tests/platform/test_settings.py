@@ -1,4 +1,5 @@
 import logging
+import socket
 import stat
 import sys
 
@@ -75,3 +76,17 @@ def test_a_failed_request_is_logged_by_its_route_alone():
     request.resolver_match = resolve(request.path)
     fields = {"msg": "Not Found: %s", "args": (request.path,), "request": request, "status_code": 404}
     assert DiscreetFormatter().format(logging.makeLogRecord(fields)) == "404 GET /banks/<slug:slug>/runs/"
+
+
+def test_a_port_in_use_gets_one_sentence(install):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = install().run("serve", "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert "(address already in use); choose another --port" in result.stderr
+
+
+def test_the_database_is_private_even_in_an_open_home_folder(install):
+    site = install()
+    site.home.mkdir(mode=0o755)
+    assert "nothing to back up" in site.run("backup", "-o", "all.zip").stderr
+    assert stat.S_IMODE((site.home / "termbank.sqlite3").stat().st_mode) == 0o600
