@@ -142,14 +142,16 @@ def test_every_page_is_cheap_safe_and_shows_markup_as_text(world, owner_client):
             response = owner_client.get(path, {"q": "patrimoine"} if "search" in name or "concordance" in name else {})
         if len(queries) > MAX_QUERIES:
             wrong.append(f"{name} makes {len(queries)} queries")
-        if response.streaming or "<html" not in response.text:
+        if response.streaming or "html" not in response["Content-Type"]:
+            continue
+        if MARKUP[:8] in response.text:
+            wrong.append(f"{name} shows a user's text as markup")
+        if "<html" not in response.text:
             continue
         pages += 1
         policy = response["Content-Security-Policy"]
         assert "default-src 'self'" in policy
         assert "unsafe" not in policy
-        if MARKUP[:8] in response.text:
-            wrong.append(f"{name} shows a user's text as markup")
         if re.search(
             r"<style|<script(?![^>]*(src=|application/json))|<[^>]*\s(style|on\w+|hx-on\S*)=\"", response.text
         ):

@@ -5,6 +5,8 @@ from fnmatch import fnmatch
 from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
+from django.db.models import TextField, Value
+from django.db.models.functions import Concat, Now
 from django.urls import URLResolver, get_resolver, reverse
 
 from aligner import records
@@ -33,13 +35,17 @@ def build(bank, admin, translator, run_jobs):
     """The proposals are made up, so that no model is needed; all else goes through the services."""
     bank.name, bank.domain, bank.guidelines = f"Heritage {MARKUP}", f"Culture {MARKUP}", f"Be brief. {MARKUP}"
     bank.save()
-    lines = [line.replace("\t", f" {MARKUP}\t") + f" {MARKUP}" for line in CORPUS.read_text("utf-8").splitlines()[:40]]
+    lines = CORPUS.read_text("utf-8").splitlines()[:40]
     text = ContentFile("\n".join(lines).encode(), f"texts {MARKUP}.tsv")
     corpus = import_files(bank=bank, user=admin, files=[text]).corpus
     listed = ContentFile(f"fr,ar\nksar {MARKUP},قصر\n".encode(), f"list {MARKUP}.csv")
     glossary = upload_glossary(bank=bank, user=admin, file=listed)
     run_jobs()
     corpus.refresh_from_db()
+    # Added afterwards, since the import takes tags out.
+    corpus.documents.get().segments.update(
+        **{side: Concat(side, Value(f" {MARKUP}"), output_field=TextField()) for side in ("source", "target")}
+    )
     run = _run(bank, admin, corpus)
     entry = _entries(bank, translator)
     for card, action in zip(run.candidates.order_by("-pk"), ["accept", "not-a-term", "flag"] * 2, strict=False):
@@ -94,7 +100,7 @@ def _run(bank, admin, corpus):
     save_rows([as_rows(card, run, segments, segments) for card in cards])
     run.found, run.queued = len(cards), publish(run)
     run.results.save("results.tsv", ContentFile(b"source\ttarget\tconfidence\n"))
-    Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE)
+    Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE, started_at=Now(), finished_at=Now())
     return run
 
 
