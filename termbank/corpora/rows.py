@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 BATCH = 5_000
 _USUAL_THRESHOLD = gc.get_threshold()[0]
-_PARAMETERS = 30_000  # SQLite takes 32,766 a statement
+_PARAMETERS = 2_000  # short statements repeat, so the database compiles them once
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

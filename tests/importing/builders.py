@@ -69,9 +69,13 @@ def xlsx(**sheets):
     return out.getvalue()
 
 
-def pdf(*pages):
-    """One line of Helvetica for each string of each page."""
+def pdf(*pages, letters=()):
+    """One line for each string of each page. With `letters`, the codes of A, B, C… stand for those."""
     font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    if letters:
+        names = "".join(f"/uni{text.encode('utf-16-be').hex().upper()}" for text in letters)
+        widths = f"/FirstChar 65/Widths[{'500 ' * len(letters)}]"
+        font = f"<</Type/Font/Subtype/Type1/BaseFont/Other{widths}/Encoding<</Differences[65{names}]>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for lines in pages:

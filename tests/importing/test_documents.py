@@ -92,3 +92,11 @@ def test_past_a_limit_comes_a_refusal(save, monkeypatch, limit, message):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(UserError, match=message):
         text_side([save("a.zip", zipped({f"{number}.txt": PAIRS[0][0] for number in range(3)}))], "fr")
+
+
+def test_an_arabic_pdf_comes_out_in_reading_order(save):
+    """Glyphs are drawn from left to right, with lam-alef as one ligature."""
+    seen = [*".19-ديفوك ", *")ماعلا( م", "لا", *"سلا"]
+    alphabet = list(dict.fromkeys(seen))
+    line = "".join(chr(65 + alphabet.index(glyph)) for glyph in seen)
+    assert paragraphs(save("ar.pdf", pdf([line], letters=alphabet))) == ["السلام (العام) كوفيد-19."]

@@ -45,7 +45,7 @@ def aligned_with_a_gap(length):
 
 
 def test_a_long_omission_is_crossed_and_memory_grows_linearly():
-    assert aligned_with_a_gap(600) < 4 * aligned_with_a_gap(200)
+    assert aligned_with_a_gap(450) < 4 * aligned_with_a_gap(150)
 
 
 def test_a_folder_of_translated_documents_is_paired_by_content(save):

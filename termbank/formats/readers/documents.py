@@ -1,6 +1,5 @@
 """The paragraphs of a document in one language: TXT, Markdown, HTML, DOCX or PDF."""
 
-import logging
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,6 @@ from functools import partial
 import lxml.html
 from lxml import etree
 
-from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.formats import limits
 from termbank.formats.files import InputFile
@@ -34,7 +32,9 @@ def read_paragraphs(file: InputFile, languages: Sequence[str] = ()) -> list[str]
         raise file.error(f"is {format_name(kind)}, and a document must be TXT, DOCX, PDF, HTML or Markdown")
     file.check_size(limits.DOCUMENT_SIZE)
     if kind == "pdf":
-        found = reflow.paragraphs(_pdf_pages(file), languages, wrapped=True)
+        from termbank.formats.readers.pdf import read_pages
+
+        found = reflow.paragraphs(read_pages(file), languages, wrapped=True)
     elif kind == "txt":
         found = reflow.paragraphs([page.split("\n") for page in file.text().split("\f")], languages)
     elif kind == "docx":
@@ -47,21 +47,6 @@ def read_paragraphs(file: InputFile, languages: Sequence[str] = ()) -> list[str]
     if not found:
         raise file.error("has no text in it")
     return found
-
-
-def _pdf_pages(file: InputFile) -> list[list[str]]:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs each flaw that it mends, with the file's text
-    with file.open() as stream:
-        try:
-            return [page.extract_text().split("\n") for page in pypdf.PdfReader(stream).pages]
-        except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError) as error:
-            raise file.error("is protected by a password") from error
-        except (UserError, MemoryError):
-            raise
-        except Exception as error:  # a damaged PDF raises almost anything
-            raise file.error("is a damaged PDF") from error
 
 
 def _docx(file: InputFile) -> Iterator[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import langcodes
 
 from aligner.text.normalize import clean
-from termbank.formats.languages import base_language, common_language, common_tag
+from termbank.formats.languages import base_language, common_language, common_tag, same_language
 from termbank.formats.readers.fields import field_named, squeeze
 from termbank.formats.writers.fields import EXTRA
 
@@ -128,18 +128,20 @@ def _settle_sides(columns: list[Column]) -> None:
         previous = column.language if column.field == "term" else previous
 
 
-def assign_owners(columns: list[Column]) -> None:
+def assign_owners(columns: list[Column], source: str) -> None:
     """Say which term each column describes, where only its place tells."""
     places = [at for at, column in enumerate(columns) if column.field == "term"]
     repeated = {name for name, count in Counter(column.name for column in columns).items() if count > 1}
     grouped = places[-1] - places[0] >= len(places)  # each term is followed by its own fields
+    languages = [columns[place].language for place in places]
+    main = next((code for code in languages if same_language(code, source)), languages[0])
     for at, column in enumerate(columns):
-        before = [columns[place].language for place in places if place < at]
-        if column.language or not before or column.field in ("id", "domain", "definition", "do_not_translate"):
+        before = next((columns[place].language for place in reversed(places) if place < at), "")
+        if column.language or column.field in ("id", "domain", "definition", "do_not_translate"):
             continue
         if column.field in ("note", "extra"):
-            column.language = before[-1] if column.name in repeated and column.name else ""
-        elif grouped or column.field in ("status", "forbidden", "preferred"):
-            column.language = before[-1]
+            column.language = before if column.name in repeated and column.name else ""
+        elif (grouped and before) or column.field in ("status", "forbidden", "preferred"):
+            column.language = before
         elif column.field in ("example", "lemma", "gender", "frequency", "corpus_idf", "general_idf"):
-            column.language = before[0]
+            column.language = main

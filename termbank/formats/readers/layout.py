@@ -127,7 +127,7 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], header: 
         _pick_term_columns(layout, texts, languages)
     _name_sides(layout, texts, languages)
     if layout.term_places:
-        assign_owners(layout.columns)
+        assign_owners(layout.columns, languages[0] if languages else SOURCE)
     if any(column.field == "id" for column in layout.columns) and any(c.field == "lemma" for c in layout.columns):
         layout.separators = ""  # our own export, which gives each synonym a row
     return layout

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 
 from aligner.text.normalize import clean
 from termbank.formats.identify import is_word
 
+_HYPHENS = ("-", "‐")
 _EDGE = 3  # lines at the top and bottom of a page that may be running
 _PAGE_NUMBER = re.compile(
     r"\W*(?:page|p\.|seite|صفحة|стр\.?)?\s*\d{1,4}(?:\s*(?:/|of|sur|de|von|من|из)\s*\d+)?\W*", re.I
@@ -29,15 +31,12 @@ def paragraphs(pages: Sequence[Sequence[str]], languages: Sequence[str], *, wrap
         full = [line for line in lines if len(line) >= 0.8 * width]
         unfinished = sum(not _SENTENCE_END.search(line) for line in full)
         wrapped = 30 <= width <= 135 and len(full) >= 0.45 * len(lengths) and unfinished > len(full) / 2
-    words = (
-        Counter(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(lines).lower())) if "-\n" in "\n".join(lines) else {}
-    )
+    hyphens = _Hyphens(lines, languages)
     found: list[list[str]] = []
     previous = ""
     for line in lines:
-        broken = _BROKEN_WORD.search(previous[-41:]) if previous.endswith(("-", "‐")) else None
-        if broken and (rest := _FIRST_WORD.match(line)):
-            if not _keeps_hyphen(broken[1], rest[0], words, languages):
+        if line[:1].isalnum() and previous.endswith(_HYPHENS) and previous[-2:-1].isalnum():
+            if not hyphens.keeps(previous, line):
                 found[-1][-1] = found[-1][-1][:-1]
             found[-1].append(line)
         elif line and previous and wrapped and _continues(previous, line, width):
@@ -54,16 +53,34 @@ def _continues(previous: str, line: str, width: int) -> bool:
     return len(previous) >= 0.75 * width or (line[0].islower() and not _SENTENCE_END.search(previous))
 
 
-def _keeps_hyphen(start: str, end: str, words: dict[str, int], languages: Sequence[str]) -> bool:
-    """`porte-parole` keeps its hyphen and `patri-moine` loses it. The document's own spelling decides first."""
-    joined, hyphenated = words.get((start + end).lower(), 0), words.get(f"{start}-{end}".lower(), 0)
-    if joined != hyphenated:
-        return hyphenated > joined
-    if end[0].isupper() and not start.isupper():
-        return True
-    return not is_word(start + end, languages) and all(
-        len(part) > 3 and is_word(part, languages) for part in (start, end)
-    )
+def _broken_word(line: str, following: str) -> tuple[str, str] | None:
+    start = _BROKEN_WORD.search(line[-41:]) if line.endswith(_HYPHENS) else None
+    end = start and _FIRST_WORD.match(following)
+    return (start[1], end[0]) if start and end else None
+
+
+class _Hyphens:
+    """At a line's end, `porte-parole` keeps its hyphen and `patri-moine` loses it."""
+
+    def __init__(self, lines: list[str], languages: Sequence[str]) -> None:
+        broken = list(filter(None, starmap(_broken_word, pairwise(lines))))
+        self.languages = languages
+        self.words = Counter(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", " ".join(lines).lower()) if broken else ())
+        self.breaks_words = any(is_word(start + end, languages) for start, end in broken)
+
+    def keeps(self, line: str, following: str) -> bool:
+        """The document's own spelling decides first, then the language's words."""
+        if not (parts := _broken_word(line, following)):
+            return True
+        start, end = parts
+        joined, hyphenated = self.words[(start + end).lower()], self.words[f"{start}-{end}".lower()]
+        if joined != hyphenated:
+            return hyphenated > joined
+        if end[0].isupper() and not start.isupper():
+            return True
+        shortest = 4 if self.breaks_words else 1  # many a syllable is also a short word
+        are_words = all(len(part) >= shortest and is_word(part, self.languages) for part in parts)
+        return are_words and not is_word(start + end, self.languages)
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:

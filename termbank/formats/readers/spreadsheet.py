@@ -53,7 +53,9 @@ class _RowReader:
         self.guarded = bool(layout.delimiter) and any(field == "id" for _, _, field, _ in self.fields)
 
     def is_noise(self, row: Row) -> bool:
-        """An OmegaT comment, or the header again where two files were joined."""
+        """A code fence, an OmegaT comment, or the header again where two files were joined."""
+        if row.cells[0].startswith("```") and not any(row.cells[1:]):
+            return True
         if self.header is None:
             return row.cells[0].startswith("# ") and not any(row.cells[1:]) and len(self.terms) > 1
         cells = (row.cells[at] if at < len(row.cells) else "" for at, _ in self.terms)
