@@ -33,7 +33,7 @@ class JobMonitor(Monitor):
         now = time.monotonic()
         if self.current:
             self.timings[self.current] = self.timings.get(self.current, 0) + now - self.heard
-        due = stage not in self.timings or now - self.reported > REPORT_SECONDS
+        due = stage != self.current or now - self.reported > REPORT_SECONDS
         self.current, self.fraction, self.heard = stage, min(max(float(fraction), 0), 1), now
         if due:
             self.confirm()

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from aligner.ranking.learning import rerank
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from aligner.ranking.learning import rerank
 from aligner.records import Card
 from termbank.banks.models import Bank
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.decisions import decisions_for
 from termbank.review.handout import taking_turns
 from termbank.runs.cards import as_card
-from termbank.runs.models import Candidate, CandidateQuerySet, Proposal
+from termbank.runs.models import Candidate, Proposal
 
 # A pass takes the head of the queue, so that it lasts seconds. The rest gets its turn as the head is decided.
 WAITING_CARDS = 5000
@@ -23,39 +23,46 @@ NOTICEABLE = 0.002
 
 
 def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> None:
-    # Cards sent by hand carry no evidence, and keep their place.
-    cards = Candidate.objects.filter(bank=bank, source_language=source, target_language=target, confidence__gt=0)
+    cards = Candidate.objects.filter(bank=bank, source_language=source, target_language=target)
     waiting = cards.filter(state=Candidate.State.PENDING).order_by("-confidence", "pk")[:WAITING_CARDS]
     decided = cards.filter(state__in=[Candidate.State.ACCEPTED, Candidate.State.REJECTED]).order_by("-pk")
-    rows = {row.text: row for row in [*decided[:DECIDED_CARDS], *waiting]}
-    if not any(row.state == Candidate.State.PENDING for row in rows.values()):
+    if not waiting:
         return
+    rows = {row.text: row for row in [*decided[:DECIDED_CARDS], *waiting]}
     proposals = defaultdict(list)
     for proposal in Proposal.objects.filter(candidate__in=[row.pk for row in rows.values()]).defer("segments"):
         proposals[proposal.candidate_id].append(proposal)
-    before = [as_card(row, proposals[row.pk]) for row in rows.values()]
-    after = rerank(before, decisions_for(bank, source, target), source, target)
+    # What a person sent to review carries no evidence, and keeps its confidence.
+    before = [as_card(row, [each for each in proposals[row.pk] if each.evidence]) for row in rows.values()]
+    after = rerank([card for card in before if card.proposals], decisions_for(bank, source, target), source, target)
     for start in range(0, len(after), CARDS_IN_BATCH):
         batch = {rows[card.source.text].pk: card for card in after[start : start + CARDS_IN_BATCH]}
         monitor.progress(_("Ordering the queue"), start / len(after))
         with taking_turns(bank):
-            write(cards, batch, proposals)
+            write(batch, proposals)
 
 
-def write(cards: CandidateQuerySet, batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:
+def write(batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:
     """Rows change in place, and not at all under someone's eyes."""
     card_values, proposal_values = [], []
-    for pk in cards.unread().filter(pk__in=batch).values_list("pk", flat=True):
-        confidence = defaultdict(float, {row.target.text: float(row.confidence) for row in batch[pk].proposals})
-        ranked = sorted(proposals[pk], key=lambda row: -confidence[row.text])
+    for pk in Candidate.objects.unread().filter(pk__in=batch).values_list("pk", flat=True):
+        weighed = {proposal.target.text: proposal for proposal in batch[pk].proposals}
+        confidence = {
+            row.pk: float(weighed[row.text].confidence if row.text in weighed else row.confidence)
+            for row in proposals[pk]
+        }
+        ranked = sorted(proposals[pk], key=lambda row: -confidence[row.pk])
         changed = [
-            (rank, confidence[row.text], row.pk)
+            (rank, confidence[row.pk], row.pk)
             for rank, row in enumerate(ranked)
-            if rank != row.rank or abs(confidence[row.text] - row.confidence) > NOTICEABLE
+            if rank != row.rank or abs(confidence[row.pk] - row.confidence) > NOTICEABLE
         ]
         if changed:
             proposal_values += changed
-            card_values.append((confidence[ranked[0].text], pk))
+            card_values.append((confidence[ranked[0].pk], pk))
+        for row in ranked:
+            if row.text in weighed and weighed[row.text].reasons != row.reasons:
+                Proposal.objects.filter(pk=row.pk).update(reasons=weighed[row.text].reasons)
     update(Proposal._meta.db_table, ["rank", "confidence"], proposal_values)
     update(Candidate._meta.db_table, ["confidence"], card_values)
 

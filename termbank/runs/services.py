@@ -106,21 +106,6 @@ def _check_method(run: Run, *, general: bool, training: bool) -> None:
     check(request)
 
 
-def propose_for_terms(run: Run, user: User | None, terms: Sequence[str]) -> Run:
-    """Look in a run's corpora for the translations of terms that it missed."""
-    if not _given_terms(terms):
-        raise UserError(_("Give at least one term."))
-    return start_run(
-        bank=run.bank,
-        user=user,
-        corpora=list(run.corpora.visible()),
-        source_language=run.source_language,
-        target_language=run.target_language,
-        terms=terms,
-        general_corpora=list(run.general_corpora.visible()),
-    )
-
-
 def delete_run(run: Run) -> None:
     """Its cards that nobody has touched go with it. Decisions and entries stay."""
     if run.job.active:
