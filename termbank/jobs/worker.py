@@ -17,6 +17,7 @@ def end_with_supervisor() -> None:
 
 
 def main(queue: str, name: str) -> None:
+    os.nice(10)  # on a shared machine, the pages come first
     threading.Thread(target=end_with_supervisor, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.simplefilter("ignore", SecurityWarning)  # as root, it asks for an option that `termbank` does not have
