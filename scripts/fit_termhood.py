@@ -12,17 +12,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
 
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT
 from aligner.terms import candidates, locate
 from aligner.terms.domain import domain_signals
 from aligner.terms.signals import count_signals
-from aligner.terms.termhood import WEIGHTS
+from aligner.terms.termhood import WEIGHTS, probability
 from aligner.text.corpus import analyze
 from aligner.text.lemmas import term_key
 from termbank.formats.sides import text_side
+
+# Set from reading the output on larger and messier corpora. Small, clean sets hold too few such cases to fit them,
+# and count every free combination of terms as a term.
+FIXED = {
+    "rarity": -1.0,
+    "adjective": -0.8,
+    "tailless": -1.0,
+    "foreign": -2.5,
+    "capitals": -1.5,
+    "mutual information": 0.1,
+    "log-likelihood": 0.25,
+}
 
 
 @dataclass
@@ -50,11 +62,21 @@ def read_set(folder: Path, encoder: Encoder) -> Set:
 
 def fit(sets: list[Set]) -> tuple[np.ndarray, float]:
     """Reference lists leave out many terms that a translator would take, so 0.5 is moved to where F1 peaks."""
-    model = LogisticRegression(solver="newton-cholesky", C=3)
-    model.fit(np.vstack([s.signals for s in sets]).astype(float), np.concatenate([s.is_term for s in sets]))
-    weights = model.coef_[0]
-    biases = model.intercept_[0] + np.linspace(0, 2, 21)
-    return weights, max(biases, key=lambda bias: sum(f1(s, s.signals @ weights + bias > 0) for s in sets))
+    signals = np.vstack([s.signals for s in sets]).astype(float)
+    inputs, is_term = np.column_stack([signals, np.ones(len(signals))]), np.concatenate([s.is_term for s in sets])
+    names = [*sets[0].names, "bias"]
+    weights = np.array([FIXED.get(name, 0.0) for name in names])
+    free = np.array([name not in FIXED for name in names])
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        weights[free] = values
+        scores = inputs @ weights
+        gradient = (probability(scores) - is_term) @ inputs[:, free] + 0.3 * values
+        return (np.logaddexp(0, scores) - is_term * scores).sum() + 0.15 * values @ values, gradient
+
+    weights[free] = minimize(loss, weights[free], jac=True, method="BFGS").x
+    biases = weights[-1] + np.linspace(0, 2, 21)
+    return weights[:-1], max(biases, key=lambda bias: sum(f1(s, s.signals @ weights[:-1] + bias > 0) for s in sets))
 
 
 def f1(gold: Set, kept: np.ndarray) -> float:

@@ -10,17 +10,17 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side, Term
-from aligner.text.idf import general_idf
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.grammar import grammar
 from aligner.text.grammar.base import is_symbol
+from aligner.text.idf import general_idf
 from aligner.text.normalize import plain
-from aligner.text.tags import NOMINAL, POS_NAMES, Tag, Word
+from aligner.text.tags import GENDER_NAMES, NOMINAL, POS_NAMES, Case, Gender, Tag, Word
 
 VARIANTS_HEARD = 8
 SPANS_HEARD = 25
 ATTESTED = 5  # a form that the corpus shows as it should be cited outvotes this many that rules had to change
-LOWER_CASE_SHARE = 0.2
+NAME_SHARE = 0.72
 _LOOSE = (Tag.DET, Tag.CCONJ, Tag.SCONJ, Tag.PRON, Tag.PUNCT, Tag.AUX)
 
 Spans = np.ndarray | Sequence[tuple[int, int]]
@@ -41,11 +41,9 @@ def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
     `plural` asks for the plural, where the noun has one in use.
     """
     spans = np.asarray(spans).reshape(-1, 2)
-    rules = grammar(text.language)
     by_forms = _by_forms(text, spans)
     variants = [_variant(text, firsts, size) for firsts, size in by_forms[:VARIANTS_HEARD]]
     citation, chosen = _citation(text, variants, plural)
-    head = chosen.words[chosen.head]
     pos = _part_of_speech(text, chosen, citation)
     seen: Counter[str] = Counter()
     for firsts, size in by_forms:
@@ -55,7 +53,7 @@ def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
         text=citation,
         lemma=citation,
         pos=pos,
-        gender=rules.gender(head, text.vocabulary) if head.tag in NOMINAL and not is_symbol(head.text) else "",
+        gender=_gender(text, chosen),
         frequency=len(spans),
         corpus_idf=round(log(len(text.texts) / len(texts)), 2),
         general_idf=general_idf(citation, text.language),
@@ -86,7 +84,7 @@ def describe_terms(
             term.pos = POS_NAMES.get(head.tag, "other")
             if head.tag in NOMINAL:
                 term.pos = "proper-noun" if head.tag == Tag.PROPN and head.text.istitle() else "noun"
-                term.gender = "" if is_symbol(head.text) else grammar(language).gender(head, ())
+                term.gender = _gender(text, variant)
         terms.append(term)
     return terms
 
@@ -108,7 +106,10 @@ def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
     words = text.words(first, last)
     # A gloss or an alternative, as in "vis (à bois)", does not hold the head.
     end = next((n for n, word in enumerate(words) if n and word.text in "(,;/["), len(words))
-    return _Variant([first], words, grammar(text.language).head(words[:end]))
+    words[:end] = grammar(text.language).as_noun_phrase(words[:end])
+    head = grammar(text.language).head(words[:end])
+    words[head] = words[head]._replace(case=Case.NOM)
+    return _Variant([first], words, head)
 
 
 def _by_forms(text: AnalyzedText, spans: np.ndarray) -> list[tuple[list[int], int]]:
@@ -125,7 +126,7 @@ def _variant(text: AnalyzedText, firsts: list[int], size: int) -> _Variant:
     readings = Counter(tuple(text.words(first, first + size)) for first in firsts[:: len(firsts) // SPANS_HEARD + 1])
     words = list(readings.most_common(1)[0][0])
     start, end = _core(text, words, firsts[0])
-    words = words[start:end]
+    words = grammar(text.language).as_noun_phrase(words[start:end])
     return _Variant([first + start for first in firsts], words, grammar(text.language).head(words))
 
 
@@ -136,6 +137,8 @@ def _core(text: AnalyzedText, words: list[Word], first: int) -> tuple[int, int]:
         word = words[n]
         if word.text in ")]" and not leading:
             return not any(other.text in "([" for other in words[1:n])
+        if leading and word.tag == Tag.PRON and n + 1 < len(words) and words[n + 1].tag == Tag.VERB:
+            return plain(word.text) not in ("se", "s'", "sich")
         if word.tag != Tag.ADP:
             return word.tag in _LOOSE and (word.tag == Tag.PUNCT or not word.text.isupper() or len(word.text) < 2)
         # "à domicile" and "в горле" keep their preposition; one that only ties the term to the sentence goes.
@@ -153,6 +156,7 @@ def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tup
     plurals = [variant for variant in variants if _is_plural(text, variant)]
     mostly_plural = sum(len(v.firsts) for v in plurals) >= 0.8 * sum(len(v.firsts) for v in variants)
     plural = plural or (mostly_plural and _lives_in_plural(text, plurals[0]))
+    variants = plurals if plural and plurals else variants
     votes: Counter[str] = Counter()
     best: dict[str, tuple[list[str], _Variant]] = {}
     for variant in variants:
@@ -167,7 +171,12 @@ def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tup
         best.setdefault(key, (cited, variant))
     cited, chosen = best[votes.most_common(1)[0][0]]
     alike = [variant for variant in variants if len(variant.words) == len(cited)]
-    return _joined(text, chosen.firsts[0], [_cased(text, word, n, alike) for n, word in enumerate(cited)]), chosen
+    cased = [_cased(text, cited, n, alike) for n in range(len(cited))]
+    if cased[0] != cited[0] and all(word.istitle() for word in cased[1:]) and len(cased) > 1:
+        # All in title case, and first in its sentence: a heading if short, else a name.
+        is_heading = len(cased) == 2 and rules.is_common_word(cased[1]) and not rules.capitalizes_nouns
+        cased = [word.lower() for word in cased] if is_heading else cited if len(cased) > 2 else cased
+    return _joined(text, chosen.firsts[0], cased), chosen
 
 
 def _cite(text: AnalyzedText, variant: _Variant, plural: bool) -> list[str]:
@@ -175,38 +184,55 @@ def _cite(text: AnalyzedText, variant: _Variant, plural: bool) -> list[str]:
 
 
 def _is_plural(text: AnalyzedText, variant: _Variant) -> bool:
-    head = variant.words[variant.head]
-    return head.tag in NOMINAL and grammar(text.language).is_plural(head)
+    is_noun = variant.words[variant.head].tag in NOMINAL
+    return is_noun and grammar(text.language).is_plural_phrase(variant.words, variant.head)
 
 
 def _lives_in_plural(text: AnalyzedText, variant: _Variant) -> bool:
     if not _is_plural(text, variant):
         return False
+    head = variant.words[variant.head]
+    if head.tag == Tag.PROPN and head.text.istitle() and not grammar(text.language).is_common_word(head.text):
+        return head.text.lower() not in text.form_counts
     return grammar(text.language).lives_in_plural(_cite(text, variant, True), variant.head)
 
 
-def _cased(text: AnalyzedText, cited: str, place: int, variants: list[_Variant]) -> str:
+def _cased(text: AnalyzedText, cited: list[str], place: int, variants: list[_Variant]) -> str:
     """A word loses the capitals that it owes to a sentence's start or to a title."""
-    rules = grammar(text.language)
-    words = [variant.words[place] for variant in variants]
-    if cited.islower() or cited.lower() == cited:
-        return cited
-    if rules.capitalizes_nouns and words[0].tag in NOMINAL:
-        return cited if is_symbol(cited) or not cited.isupper() else cited.title()
-    is_word = cited.lower() in rules.dictionary
-    if is_symbol(cited) and not (is_word and len(words) > 1 and any(word.text.islower() for word in words)):
-        in_shouted_phrase = is_word and len(variants[0].words) > 1 and all(w.text.isupper() for w in variants[0].words)
-        return cited.lower() if in_shouted_phrase and cited.lower() in text.form_counts else cited
+    rules, word = grammar(text.language), cited[place]
+    seen = [variant.words[place] for variant in variants]
+    if word.lower() == word:
+        return word
+    if rules.capitalizes_nouns and seen[0].tag in NOMINAL:
+        return word.title() if word.isupper() and not is_symbol(word) else word
+    in_lower_case = any(own.text.lower() in text.form_counts for own in seen)
+    if is_symbol(word):
+        shouted = word.isupper() and word.isalpha() and len(cited) > 1 and all(map(str.isupper, cited))
+        return word.lower() if shouted and in_lower_case else word
+    is_common = in_lower_case or rules.is_common_word(word)
     tokens = np.array([first + place for variant in variants for first in variant.firsts])
     chosen = tokens[text.case_is_chosen[tokens]]
     if len(chosen):
-        is_name = np.mean(text.capital[chosen]) > 1 - LOWER_CASE_SHARE
+        # One capital on a common word may be a slip or a label; several in one phrase make a name.
+        doubt = is_common and sum(other[:1].isupper() for other in cited) == 1
+        is_name = text.capital[chosen].sum() > NAME_SHARE * (len(chosen) + doubt)
     else:
-        in_lower_case = any(word.text.lower() in text.form_counts for word in words)
-        is_name = not in_lower_case and (words[0].tag == Tag.PROPN or cited.isupper()) and not is_word
+        is_name = not is_common and (seen[0].tag == Tag.PROPN or word.isupper())
     if is_name:
-        return cited
-    return cited.lower() if cited.isupper() else "-".join(p if is_symbol(p) else p.lower() for p in cited.split("-"))
+        return word.title() if word.isupper() and any(own.text.istitle() for own in seen) else word
+    return word.lower() if word.isupper() else "-".join(p if is_symbol(p) else p.lower() for p in word.split("-"))
+
+
+def _gender(text: AnalyzedText, variant: _Variant) -> str:
+    head = variant.words[variant.head]
+    if head.tag not in NOMINAL or is_symbol(head.text):
+        return ""
+    rules = grammar(text.language)
+    if not rules.gender_is_tagged:
+        return rules.gender(head, text.vocabulary)
+    tokens = np.array(variant.firsts) + variant.head
+    votes = np.bincount(text.gender[tokens], text.gender_is_sure[tokens])
+    return GENDER_NAMES[Gender(votes.argmax())] if votes.max() > 0.7 * votes.sum() else ""
 
 
 def _part_of_speech(text: AnalyzedText, variant: _Variant, citation: str) -> str:

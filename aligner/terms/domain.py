@@ -14,7 +14,12 @@ WORDS_TO_ENCODE = 2500
 KEY_WORDS = 60
 KEY_PHRASES = 200
 # The encoder is multilingual, so these find their like in any language.
-EMPTY_WORDS = ["figure", "table", "chapter", "section", "page", "example", "result", "case", "type", "kind", "way", "part", "number", "value", "amount", "level", "thing", "fact", "aspect", "question", "problem", "study", "author", "article", "reference", "use", "purpose", "point", "time", "year", "day", "beginning", "end", "important", "main", "new", "good", "large", "small", "first", "second", "simple", "general", "specific", "necessary", "usual", "similar", "show", "describe", "present", "allow", "obtain", "consider", "make", "give", "take", "become"]
+EMPTY_WORDS = str.split(
+    """figure table chapter section page example result case type kind way part number value amount level thing
+    fact aspect question problem study author article reference use purpose point time year day beginning end
+    important main new good large small first second simple general specific necessary usual similar show
+    describe present allow obtain consider make give take become"""
+)
 
 
 def domain_signals(text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor) -> tuple[Signals, np.ndarray]:
@@ -32,8 +37,11 @@ def domain_signals(text: AnalyzedText, words: Words, encoder: Encoder, monitor: 
     promise -= 0.7 * (words.lemma[:, 1:] < 0).all(1) + 2 * words.most(1.0 - readable)
     best = np.argsort(-promise, kind="stable")[:KEY_PHRASES]
     subject = unit(composed(words.lemma[best], vectors).mean(0))
+    least, most = words.least(vectors @ subject), words.most(vectors @ subject)
+    # A phrase is as near as its farthest word, until use shows that the word belongs: "sein" in "cancer du sein".
+    established = words.frequency / (words.frequency + 0.02 * words.frequency.max() + 10)
     signals = {
-        "closeness": words.least(vectors @ subject),
+        "closeness": (least + established * (most - least) * 0.7).clip(max=0.5),
         "emptiness": words.mean(np.sort(vectors @ empty.T, axis=1)[:, -2:].mean(1)),
     }
     return signals, vectors

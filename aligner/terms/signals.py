@@ -1,5 +1,6 @@
 """What counting tells of each candidate: frequency, contrast with general language, collocation, nesting, spread."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,17 @@ import numpy as np
 from aligner.terms.spans import LONGEST, Candidates
 from aligner.text.corpus import AnalyzedText
 from aligner.text.grammar import grammar
+from aligner.text.grammar.base import is_symbol
 from aligner.text.lemmas import hyphen_parts
-from aligner.text.lexicon import frequencies, zipf
+from aligner.text.lexicon import dictionary, frequencies, zipf
 from aligner.text.normalize import unvowelled
+from aligner.text.stream import offsets
 from aligner.text.tags import NOMINAL, Tag
 
 Signals = dict[str, np.ndarray]
 
 RAREST = 1.5  # the Zipf frequency given to a word that general language does not list
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff]")
 PARTS = 40
 USUAL_SIZE = 60_000  # tokens in the corpora that the weights were fitted on
 
@@ -42,7 +46,8 @@ class Words:
 
 def count_signals(text: AnalyzedText, found: Candidates) -> tuple[Signals, Words]:
     novel = _first_of_their_kind(text)[text.text_number]
-    first, last = found.first[found.bounds[:-1], None], found.last[found.bounds[:-1], None]
+    typical = _typical_spans(found)
+    first, last = found.first[typical, None], found.last[typical, None]
     tokens = np.minimum(first + np.arange(LONGEST), last - 1)
     letters = np.where(first + np.arange(LONGEST) < last, found.letters[tokens], 0)
     content = ~np.isin(letters, [0, *b"PD"])
@@ -64,7 +69,7 @@ def count_signals(text: AnalyzedText, found: Candidates) -> tuple[Signals, Words
     # Five uses say more in a leaflet than in a library.
     scale = min((USUAL_SIZE / novel.sum()) ** 0.5, 3)
     frequency = count(True).clip(1)
-    headless, fragment = _nesting(text, found)
+    headless, tailless, fragment = _nesting(text, found)
     keyness = words.keyness.clip(0, 2.5)
     information, likelihood = _collocation(frequency, words, novel.sum())
     before, after = text.tag[found.first - 1], text.tag.take(found.last, mode="clip")
@@ -78,17 +83,54 @@ def count_signals(text: AnalyzedText, found: Candidates) -> tuple[Signals, Words
         "mutual information": information,
         "log-likelihood": np.log1p(likelihood * scale),
         "spread": _spread(text, found),
-        "headless": ~lone & (count(~headless) == 0),
+        "headless": ~lone * share(headless) ** 4,
+        "tailless": ~lone * (frequency > 3) * share(tailless) ** 8,
         "fragment": fragment,
-        "links": np.isin(letters, list(b"PD")).sum(1),
+        "rarity": -np.log(frequency * scale).clip(max=0),
+        "lone word": lone,
+        "links": (letters == ord("P")).sum(1) * (1 if grammar(text.language).links_nouns else 2)
+        + (letters == ord("D")).sum(1),
+        "capitals": _capitals(text, found),
+        "foreign": words.most(_lemma_share(text, text.per_token(lambda form: _is_foreign(form, text.language)))),
         "loose": _is_loose(text, letters),
         "verb": lone * share(np.isin(text.tag[found.first], (Tag.VERB, Tag.ADV))),
+        "adjective": lone * share(headless & (text.tag[found.first] == Tag.ADJ)),
         "determined": share(before == Tag.DET),
         "set off": share((before == Tag.PUNCT) & (after == Tag.PUNCT)),
         "name": words.mean(_lemma_share(text, text.tag == Tag.PROPN)),
         "unlisted": words.most(_lemma_share(text, text.per_token(lambda form: _is_unlisted(form, text.language)))),
     }
     return {name: np.asarray(values, np.float32) for name, values in signals.items()}, words
+
+
+def _typical_spans(found: Candidates) -> np.ndarray:
+    """For each group, a span of its commonest size: `wind turbine` rather than `windturbine`."""
+    size = found.last - found.first
+    usual = np.bincount(found.group * (LONGEST + 1) + size, minlength=len(found) * (LONGEST + 1))
+    spans = np.flatnonzero(size == usual.reshape(len(found), -1).argmax(1)[found.group])
+    return spans[np.searchsorted(found.group[spans], np.arange(len(found)))]
+
+
+def _capitals(text: AnalyzedText, found: Candidates) -> np.ndarray:
+    """How often a candidate has a capital that it does not owe to its place. Acronyms do not count."""
+    if grammar(text.language).capitalizes_nouns:
+        return np.zeros(len(found))
+    chosen, titled = offsets(text.case_is_chosen), offsets(text.case_is_chosen & text.per_token(str.istitle))
+    with_capital, chances = (
+        np.bincount(found.group, upto[found.last] > upto[found.first]) for upto in (titled, chosen)
+    )
+    return (with_capital / (chances + 0.5)) ** 2
+
+
+def _is_foreign(form: str, language: str) -> bool:
+    """A word of another script or an English one in another language, a unit, a variable or a cell's name."""
+    if re.fullmatch(r"[A-Za-z]\d+|[a-z]{2}", form):
+        return zipf(form, language) < 5
+    if is_symbol(form):
+        return len(form) > 3 and not form[0].isascii() and not form.isupper() and form[1:].isascii()
+    if language != "en" and form.isascii() and frequencies(language):
+        return form.lower() not in dictionary(language) and zipf(form, "en") > zipf(form, language) + 0.8
+    return bool(_IDEOGRAPHS.match(form)) and language not in ("zh", "ja", "ko", "yue")
 
 
 def _lemma_share(text: AnalyzedText, flags: np.ndarray) -> np.ndarray:
@@ -146,19 +188,20 @@ def _words(text: AnalyzedText, novel: np.ndarray, lemma: np.ndarray, head: np.nd
     return Words(lemma, head, frequency, count, general.round(3), np.log10(count / novel.sum()) + 9 - general)
 
 
-def _nesting(text: AnalyzedText, found: Candidates) -> tuple[np.ndarray, np.ndarray]:
-    """Which spans are cut off from a head beside them, and how much of each candidate one longer one accounts for."""
+def _nesting(text: AnalyzedText, found: Candidates) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which spans are cut off from a head or a modifier beside them, and each group's share inside one longer group."""
     size = found.last - found.first
     group_at = np.full((LONGEST + 4, len(found.letters) + 3), -1, np.int32)
     group_at[size, found.first] = found.group
-    headless = group_at[size + 1, found.first - grammar(text.language).head_first] >= 0
+    head_first = grammar(text.language).head_first
+    headless, tailless = (group_at[size + 1, found.first - before] >= 0 for before in (head_first, not head_first))
     most = np.ones(len(found))
     for extra in (1, 2, 3):
         for first in (found.first, found.first - extra):
             longer = group_at[size + extra, first]
             pairs, times = np.unique((found.group * len(found) + longer)[longer >= 0], return_counts=True)
             np.maximum.at(most, pairs // len(found), times)
-    return headless, (most - 1) / found.frequency
+    return headless, tailless, (most - 1) / found.frequency
 
 
 def _spread(text: AnalyzedText, found: Candidates) -> np.ndarray:

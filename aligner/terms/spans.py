@@ -16,6 +16,7 @@ from aligner.text.tags import Case, Tag, Word
 
 LONGEST = 7  # tokens; their letters must fit one 64-bit number
 LONGEST_WORD = 45
+_BYTE = np.uint64(8)
 _HASH_BASE, _WORD_SIZE = 0x9E3779B97F4A7C15, 2**64
 _NOT_A_WORD = re.compile(r"^[\W_]|_|['’]$|^[\d\W]+$|^\d+(st|nd|rd|th|e|er|ème|[a-z])$")
 
@@ -44,28 +45,49 @@ class Candidates:
 
 def candidates(text: AnalyzedText) -> Candidates:
     """Every span whose tags fit the language's pattern, nested ones included."""
+    rules = grammar(text.language)
     letters = _letters(text)
-    pattern = re.compile(grammar(text.language).pattern.encode())
     value, shift = _token_hashes(text, letters)
-    room = text.bounds[text.text_number + 1]
+    joins = _joins_next(text, letters)
+    following = np.where(joins, np.roll(letters, -1), ord("-")).astype(np.uint64)
     first = np.flatnonzero(letters != ord("-"))
     shape, key = np.zeros((2, len(first)), np.uint64)
     found = []
     for size in range(1, LONGEST + 1):
         token = first + size - 1
-        shape = shape << np.uint64(8) | letters[token]
+        shape = shape << _BYTE | letters[token]
         key = key * shift[token] + value[token]
-        fitting = [code for code in np.unique(shape).tolist() if pattern.fullmatch(code.to_bytes(size))]
-        fits = np.isin(shape, np.array(fitting, np.uint64))
-        found.append(
-            (first[fits], first[fits] + size, key[fits] if size > 1 else _lone_word_keys(text, first[fits], key[fits]))
-        )
-        goes_on = (token + 1 < room[first]) & (letters.take(token + 1, mode="clip") != ord("-"))
+        fits = _matches(shape, rules.pattern)
+        fits &= ~_matches((shape & np.uint64(0xFFFF)) << _BYTE | following[token], rules.unfinished)
+        keys = key[fits] if size > 1 else _lone_word_keys(text, first[fits], key[fits])
+        found.append((first[fits], first[fits] + size, keys))
+        goes_on = joins[token]
+        for earlier in range(size):  # no term says a word twice
+            repeats = text.lemma[first + earlier] == text.lemma.take(token + 1, mode="clip")
+            goes_on &= ~repeats | np.isin(letters[first + earlier], list(b"PD"))
         first, shape, key = first[goes_on], shape[goes_on], key[goes_on]
     first, last, key = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.argsort(key, kind="stable")
     group = np.cumsum(np.diff(key[order], prepend=key[order[:1]]) != 0)
     return Candidates(first[order], last[order], group, offsets(np.bincount(group)), letters)
+
+
+def _matches(shapes: np.ndarray, pattern: str) -> np.ndarray:
+    """Each distinct sequence of letters is tried once."""
+    fits = re.compile(pattern.encode()).fullmatch
+    fitting = [code for code in np.unique(shapes).tolist() if fits(code.to_bytes(8).lstrip(b"\0"))]
+    return np.isin(shapes, np.array(fitting, np.uint64))
+
+
+def _joins_next(text: AnalyzedText, letters: np.ndarray) -> np.ndarray:
+    """For each token, whether a term can run on from it."""
+    joins = np.roll(letters, -1) != ord("-")
+    joins[text.bounds[1:][np.diff(text.bounds) > 0] - 1] = False
+    if not grammar(text.language).capitalizes_nouns:
+        # A common word with a capital after one without starts a new heading, label or cell: "Disc brakes Drum brakes".
+        restarts = text.per_token(lambda form: form.istitle() and form.lower() in text.form_counts)
+        joins &= ~(text.per_token(str.islower) & ~np.isin(letters, list(b"PD")) & np.roll(restarts, -1))
+    return joins
 
 
 def _letters(text: AnalyzedText) -> np.ndarray:
@@ -92,6 +114,8 @@ def _token_hashes(text: AnalyzedText, letters: np.ndarray) -> tuple[np.ndarray, 
     values, shifts = [], []
     for form in text.forms:
         key = rules.modifier_key(word_key(form, text.language)).replace(" ", "")[: LONGEST_WORD + 1]
+        if form.isupper() and len(form) <= 3:
+            key = form  # MG is not mg
         value = 0
         for letter in key:
             value = (value * _HASH_BASE + ord(letter)) % _WORD_SIZE

@@ -1,5 +1,6 @@
 """One side of a corpus, split, tagged and lemmatised."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ from aligner.text.tagging.tagger import tag_stream
 from aligner.text.tags import Case, Gender, Number, Tag, Word
 from aligner.text.tokens import is_word
 
-_OPENERS = frozenset('.:!?…«"“„•*-–—>|')
+_OPENERS = frozenset('.:!?…()«"“„•*-–—>|')
+_CODE = re.compile(r"\d-?[a-z]?[A-Z][A-Za-z]{2}|[A-Za-z]{3}-?\d")
 _TAGS, _GENDERS, _NUMBERS, _CASES = list(Tag), list(Gender), list(Number), list(Case)
 
 
@@ -33,6 +35,7 @@ class AnalyzedText(TokenStream):
     gender: np.ndarray
     number: np.ndarray
     case: np.ndarray
+    gender_is_sure: np.ndarray
 
     def words(self, first: int, last: int) -> list[Word]:
         columns = (array[first:last].tolist() for array in (self.form, self.tag, self.gender, self.number, self.case))
@@ -58,7 +61,7 @@ class AnalyzedText(TokenStream):
     @cached_property
     def case_is_chosen(self) -> np.ndarray:
         """For each token, whether its case says something of the word: it opens no sentence and is in no title."""
-        opens = np.roll(self.per_token(lambda form: form in _OPENERS), 1)
+        opens = np.roll(self.per_token(lambda form: form in _OPENERS or form.isdigit()), 1)
         opens[self.bounds[:-1][np.diff(self.bounds) > 0]] = True
         lower = self.per_text(self.per_token(lambda form: len(form) > 3 and form.islower()))
         return ~opens & (2 * lower >= self.per_text(self.capital & ~opens))[self.text_number]
@@ -99,7 +102,7 @@ def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare
     `bare` says that the texts are terms, not sentences.
     """
     stream = token_stream(side.texts, side.language, monitor)
-    tag, gender, number, case = tag_stream(stream, encoder, monitor, bare)
+    tag, gender, number, case, gender_is_sure = tag_stream(stream, encoder, monitor, bare)
     _tag_non_words(stream, tag)
     lemmas, lemma_ids = _lemmatize(stream, tag)
     documents = np.array(side.documents or np.zeros(len(side.texts)), np.int32)
@@ -113,14 +116,17 @@ def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare
         gender=gender,
         number=number,
         case=case,
+        gender_is_sure=gender_is_sure.astype(bool),
     )
 
 
 def _tag_non_words(stream: TokenStream, tag: np.ndarray) -> None:
-    """Markup, addresses and signs are punctuation, whatever the taggers made of them."""
+    """Markup, addresses and signs are punctuation and `2019-nCoV` is a name, whatever the taggers made of them."""
     marks = np.array([not is_word(f) or f[0] in "&<%$" or "/" in f or "@" in f for f in stream.forms], bool)
     tag[(tag == Tag.PUNCT) & ~marks[stream.form]] = Tag.X
     tag[marks[stream.form]] = Tag.PUNCT
+    codes = np.array([bool(_CODE.search(form)) for form in stream.forms], bool)
+    tag[(tag == Tag.NUM) & codes[stream.form]] = Tag.PROPN
 
 
 def _lemmatize(stream: TokenStream, tag: np.ndarray) -> tuple[list[str], np.ndarray]:

@@ -10,7 +10,7 @@ from aligner.text.normalize import base_language, plain
 from aligner.text.tags import Tag
 from aligner.text.tokens import is_word, tokenize
 
-_HYPHEN = regex.compile(r"(?<=\w)[\-‐‑](?=\w)")
+_HYPHEN = regex.compile(r"(?<=\w)[\-‐‑](?=\w)|(?<=\p{L}{4})(?=\d)")
 COMPOUNDING = {"de", "nl", "sv", "da", "nb", "no", "fi", "et", "hu", "is", "lv"}
 
 
@@ -39,7 +39,8 @@ def term_key(text: str, language: str) -> str:
 
 
 def hyphen_parts(word: str) -> list[str]:
-    return [word] if word.isalnum() else _HYPHEN.split(word)
+    """`COVID-19` and `covid19` have the same parts."""
+    return [word] if word.isalpha() else _HYPHEN.split(word)
 
 
 @lru_cache(maxsize=100_000)

@@ -10,6 +10,7 @@ from aligner.text.normalize import plain
 from aligner.text.tokens import Token, tokenize
 
 By = Literal["lemma", "stem", "exact"]
+Keys = tuple[str, ...]
 
 
 class Match(NamedTuple):
@@ -41,7 +42,7 @@ class Matcher:
         for index, term in enumerate(terms):
             node = 0
             for token in tokenize(term, language):
-                for keys in _keys(token.text, language, by):
+                for keys, _ in _keys(token.text, language, by):
                     node = self._steps.setdefault((node, keys[0]), len(self._steps) + 1)
             self._endings.setdefault(node, []).append(index)
 
@@ -52,7 +53,9 @@ class Matcher:
         found = [hit for hit in self.find_in_words(words) if self._case_fits(hit[0], words[hit[1] : hit[2]])]
         if self.pos and any(self.pos[term] for term, _, _ in found):
             found = self._with_right_pos(found, words, self.pos)
-        found.sort(key=lambda hit: (hit[1] - hit[2], hit[1], self._distance(hit[0], text, tokens[hit[1] : hit[2]])))
+        if not overlapping and len({hit[1:] for hit in found}) < len(found):
+            found.sort(key=lambda hit: self._distance(hit[0], text, tokens[hit[1] : hit[2]]))
+        found.sort(key=lambda hit: (hit[1] - hit[2], hit[1]))
         taken: set[int] = set()
         matches = []
         for term, first, last in found:
@@ -67,15 +70,20 @@ class Matcher:
         live: list[tuple[int, int]] = []
         for place, word in enumerate(words):
             live.append((place, 0))
-            for keys in _keys(word, self.language, self.by):
-                live = [(first, to) for first, node in live for key in keys if (to := steps.get((node, key)))]
+            for keys, opening_keys in _keys(word, self.language, self.by):
+                live = [
+                    (first, to)
+                    for first, node in live
+                    for key in (keys if node else opening_keys)
+                    if (to := steps.get((node, key)))
+                ]
             for first, node in live:
                 for term in self._endings.get(node, ()):
                     yield term, first, place + 1
 
     def knows(self, word: str) -> bool:
         """Whether a token can be part of a match."""
-        return all(not self._vocabulary.isdisjoint(keys) for keys in _keys(word, self.language, self.by))
+        return all(not self._vocabulary.isdisjoint(keys) for _, keys in _keys(word, self.language, self.by))
 
     @cached_property
     def _vocabulary(self) -> set[str]:
@@ -111,12 +119,17 @@ class Matcher:
 
 
 @lru_cache(maxsize=200_000)
-def _keys(word: str, language: str, by: By) -> tuple[tuple[str, ...], ...]:
-    """For each hyphenated part, the key it has in a term, then the others that it answers to in a text."""
-    parts = hyphen_parts(word)
+def _keys(word: str, language: str, by: By) -> tuple[tuple[Keys, Keys], ...]:
+    """For each hyphenated part, the keys that it answers to inside a term and at its start; its own comes first.
+
+    Only a term's first word is read as a verb, so `brake lining` is no form of `brake line`.
+    """
+    rules = grammar(language)
+
+    def distinct(keys: list[str]) -> Keys:
+        return tuple(dict.fromkeys(stem(key, language) if by == "stem" else key for key in keys))
+
     if by == "exact":
-        return tuple((plain(part),) for part in parts)
-    readings = [grammar(language).readings(part) for part in parts]
-    if by == "stem":
-        readings = [[stem(key, language) for key in keys] for keys in readings]
-    return tuple(tuple(dict.fromkeys(keys)) for keys in readings)
+        return tuple(((key,), (key,)) for key in map(plain, hyphen_parts(word)))
+    readings = [(rules.readings(part), rules.verb_readings(part)) for part in hyphen_parts(word)]
+    return tuple((distinct(keys), distinct(keys + verbs)) for keys, verbs in readings)

@@ -18,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, folders or zip files")
     parser.add_argument("--from", dest="language", required=True, metavar="LANGUAGE", help="a code or a name")
     parser.add_argument("--decisions", type=Path, metavar="FILE", help="learn from a table of source, target, verdict")
+    parser.add_argument("--method", choices=["auto", "coals"], default="auto", help="auto, or the published COALS")
     parser.add_argument("--encoder", metavar="NAME_OR_FOLDER", help="default: $TERMBANK_ENCODER, or LaBSE")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a tab-separated file")
 
@@ -30,14 +31,22 @@ def run(args: argparse.Namespace) -> None:
     from termbank.formats.readers import read_decisions
     from termbank.formats.sides import text_side
 
+    if args.method == "coals" and args.decisions:
+        raise UserError("The method coals does not learn from decisions; leave out --decisions.")
     side = text_side(args.paths, parse_language(args.language))
     decisions = read_decisions(args.decisions) if args.decisions else []
     encoder, monitor = Encoder(args.encoder), ConsoleMonitor()
-    found = extract_terms(analyze(side, encoder, monitor), encoder, decisions, monitor, learnable=False)
-    if not found:
+    text = analyze(side, encoder, monitor)
+    if args.method == "coals":
+        from aligner.methods import coals
+
+        terms = coals.extract(text, monitor)
+    else:
+        terms = [found.term for found in extract_terms(text, encoder, decisions, monitor, learnable=False)]
+    if not terms:
         raise UserError("The text holds no words that could be terms.")
     with args.output.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t").writerows([COLUMNS, *(_row(result.term) for result in found)])
+        csv.writer(file, delimiter="\t").writerows([COLUMNS, *map(_row, terms)])
 
 
 def _row(term: Term) -> tuple[object, ...]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from aligner.text.grammar.base import Grammar, Piece, phrases
+from aligner.text.grammar.base import Grammar, Piece
+from aligner.text.grammar.lists import phrases, word_set
 from aligner.text.normalize import clean, plain, unvowelled
 from aligner.text.tags import NOMINAL, Gender, Number, Tag, Word
 
@@ -11,9 +12,23 @@ _ARABIC = re.compile("[\u0621-\u064a]")
 _ACCUSATIVE = re.compile("(?:\u064b\u0651?ا|ا\u064b)$")
 _PROCLITICS = re.compile("([وف]?)([بلك]?)")
 _PRONOUNS = ("هما", "كما", "ها", "هم", "هن", "كم", "نا", "ه", "ك")
-_PARTICLES = frozenset(
-    ["في", "من", "عن", "على", "إلى", "الى", "مع", "أن", "إن", "ان", "لا", "ما", "لم", "لن", "قد", "هو", "هي", "هم", "هذا", "هذه", "ذلك", "تلك", "كل", "بعد", "قبل", "بين", "عند", "لكن", "إذا", "كان", "كانت", "التي", "الذي", "الذين", "هناك", "حتى", "غير", "أي", "لدى", "منذ", "ليس", "لأن", "كأن", "حول", "ضد", "دون", "خلال", "كما", "لقد", "كذلك", "بما", "لو", "أنفس"]
+_PARTICLES = word_set(
+    """في من عن على إلى الى مع أن إن ان لا ما لم لن قد هو هي هم هذا هذه ذلك تلك كل بعد قبل بين عند لكن إذا كان كانت
+    التي الذي الذين هناك حتى غير أي لدى منذ ليس لأن كأن حول ضد دون خلال كما لقد كذلك بما لو أنفس"""
 )
+# Broken plurals and duals, each with the singulars that it can have.
+_PLURAL_SHAPES = {
+    "أ([^ا][^ا])ا([^ءةي])": r"\1\2",
+    "([^ا][^ا])ا(.)ي([^ةا])": r"\1\2ي\3 \1\2و\3 \1\2ا\3",
+    "(..+)ت(?:ين|ان)": r"\1ة",
+}
+_DOUBTFUL_SHAPES = {
+    "([^ا][^ا])و([^ة])": r"\1\2",
+    "(..)ائ(.)": r"\1ي\2ة \1ا\2ة",
+    "(.)وا(..)": r"\1ا\2 \1ا\2ة",
+    "(..)ا([^ا][^ة])": r"\1\2 \1\2ة",
+    "أ(..)(.)ة": r"\1ا\2",
+}
 _BEFORE_PRONOUN = {"علي": "على", "إلي": "إلى", "الي": "إلى", "لدي": "لدى", "ل": "ل", "ب": "ب"}
 _FEMININE = phrases(
     "يد, عين, أذن, رجل, قدم, ساق, أرض, نار, ريح, شمس, حرب, نفس, بئر, دار, سن, كتف, عدوى, حمى, شكوى, دعوى"
@@ -21,17 +36,19 @@ _FEMININE = phrases(
 
 
 class Arabic(Grammar):
-    """The letters n and a are a noun and an adjective with the article, and R is the negation غير."""
+    """The letters n and a are a noun and an adjective with the article, M is a name, and R is the negation غير."""
 
-    pattern = "(N{1,3}(R?A){0,2}|N{0,3}n(R?a){0,3}|N{2,3}a{1,2})(PN?[Nn][Aa]?)?|[AaV]"
+    pattern = "(N{1,3}(R?A){0,2}|N{0,3}n(R?a){0,3}|N{0,3}M{1,2}[Aa]{0,2}|N{2,3}a{1,2})(PN?[NnM][Aa]?)?|[AaV]"
+    unfinished = "[NPA]N[NnM]"
     links = phrases("ل, ب, في, من, عن, على, ضد")
     vague = phrases(
-        """آخر, أخرى, نفس, بعض, كل, جميع, معظم, أي, عدة, عديد, كثير, مختلف, تالي, سابق, معين, مذكور, مثل, أكثر, أقل, أحد,
-        إحدى, ذات, ذو, ذي, ذوي, نحو, حوالي, أيضا, خلال, أثناء, عبر, شأن, كافة, مزيد, ممكن, بسبب"""
+        """آخر, أخرى, نفس, بعض, كل, جميع, معظم, أي, عدة, عديد, كثير, مختلف, تالي, سابق, معين, مذكور, مثل, أكثر, أقل,
+        أحد, إحدى, ذات, ذو, ذي, ذوي, نحو, حوالي, أيضا, خلال, أثناء, عبر, شأن, كافة, مزيد, ممكن, بسبب"""
     )
     plural_terms = phrases(
-        """بيانات, معلومات, مياه, أعراض, وفيات, اتصالات, رياضيات, إلكترونيات, نفايات, مواصلات, مشتريات, مبيعات, انتخابات,
-        حقوق إنسان, موارد بشرية, موارد طبيعية, ولايات متحدة, أمم متحدة, قوات مسلحة, علاقات عامة, ألعاب أولمبية"""
+        """بيانات, معلومات, مياه, أعراض, وفيات, اتصالات, رياضيات, إلكترونيات, نفايات, مواصلات, مشتريات, مبيعات,
+        انتخابات, حقوق إنسان, موارد بشرية, موارد طبيعية, ولايات متحدة, أمم متحدة, قوات مسلحة, علاقات عامة, ألعاب
+        أولمبية"""
     )
 
     def split(self, word: str) -> list[Piece]:
@@ -104,6 +121,9 @@ class Arabic(Grammar):
     def indefinite(self, word: str) -> str:
         """Without vowel marks, the article or the alif of the accusative."""
         bare = unvowelled(_ACCUSATIVE.sub("", word))
+        unmarked = len(bare) > 3 and bare[-1] == "ا" and bare[-2] != "ي" and not self._noun_zipf(bare)
+        if unmarked and self._noun_zipf(bare[:-1]) > self.zipf(bare):
+            return bare[:-1]
         if not bare.startswith("ال") or len(bare) < 4:
             return bare
         # In التهاب the first two letters belong to the word.
@@ -114,27 +134,41 @@ class Arabic(Grammar):
         bare = self.indefinite(word)
         if bare in _PARTICLES or not _ARABIC.match(bare):
             return bare
-        listed = self.dictionary.get(bare) or self.dictionary.get("ال" + bare)
         if tag == Tag.VERB:
-            return listed or bare
+            return self._perfect(bare)
         if tag == Tag.ADJ:
-            return re.sub("(?<=...)ة$", "", listed or re.sub("(?<=..ي)(?:ا|ات|ون|ين)$", "", bare))
-        if not listed:
-            return self._unlisted_singular(bare)
+            stem = re.sub("(?<=..)(?:ة|ات|ون|ين|تين|تان)$|(?<=..ي)ا$", "", bare)
+            return stem if bare.endswith("ة") or self._noun_zipf(stem) >= self._noun_zipf(bare) - 0.3 else bare
+        listed = self.dictionary.get(bare) or self.dictionary.get("ال" + bare) or bare
+        if listed == bare or (bare.endswith("ات") and listed == bare[:-2] and bare[0] != "م"):
+            return self._unlisted_singular(bare, listed)
         # The dictionary files a noun under a verb that is spelled the same, and a feminine under its masculine.
-        if plain(listed) == plain(bare[:-1]) and bare.endswith("ة"):
+        if plain(listed) == plain(bare[:-1]) and bare.endswith(("ة", "ي")):
             return bare
-        if self.zipf("ال" + listed) < self.zipf("ال" + bare) - 2 or (bare[0] in "تين" and listed[0] != bare[0]):
+        if self._noun_zipf(listed) < self._noun_zipf(bare) - 2 or (bare[0] in "تين" and listed[0] != bare[0]):
             return bare
-        if bare.endswith("ات") and listed == bare[:-2] and self.zipf(listed + "ة") > self.zipf(listed) - 0.3:
-            return listed + "ة"
         return listed
 
-    def _unlisted_singular(self, word: str) -> str:
+    def _noun_zipf(self, word: str) -> float:
+        return self.zipf("ال" + word)
+
+    def _perfect(self, verb: str) -> str:
+        if (listed := self.dictionary.get(verb, verb)) != verb:
+            return listed
+        stem = re.sub("(?<=...)(?:وا|ون|ان|ت)$", "", re.sub("^س?[يتن](?=...)", "", verb))
+        return next((guess for guess in (stem, "ا" + stem, "أ" + stem) if self.dictionary.get(guess) == guess), verb)
+
+    def _unlisted_singular(self, word: str, otherwise: str) -> str:
+        """The singular that a plural's shape points to, if it is in use."""
         if word.endswith("ات") and len(word) > 4:
-            best = max((word[:-2] + "ة", word[:-2]), key=self.zipf)
-            return best if self.zipf(best) else word
-        return word[:-1] if word.endswith("ا") and self.zipf(word[:-1]) > self.zipf(word) + 0.7 else word
+            feminine, masculine = word[:-2] + "ة", word[:-2]
+            # A participle such as مسبب has a common feminine of its own, as an adjective.
+            lean = 0.3 if word[0] != "م" else -0.8
+            best = feminine if self._noun_zipf(feminine) + lean > self._noun_zipf(masculine) else masculine
+            return best if self.zipf(best) or self._noun_zipf(best) else otherwise
+        if word.endswith(("ون", "ين")) and len(word) > 4 and all(self._noun_zipf(word[:-2] + e) for e in ("ون", "ين")):
+            return word[:-2] if self._noun_zipf(word[:-2]) > self._noun_zipf(word) - 1.2 else word
+        return self._by_shape(word, _PLURAL_SHAPES)
 
     def modifier_key(self, key: str) -> str:
         # An adjective turns feminine when its noun turns plural.
@@ -142,16 +176,43 @@ class Arabic(Grammar):
 
     def readings(self, word: str) -> list[str]:
         bare = self.indefinite(word)
-        readings = [self.key(word), plain(self.lemma(word, Tag.ADJ)), plain(bare)]
-        # Few verbs take the article.
-        return readings if bare != unvowelled(word) else [*readings, plain(self.lemma(word, Tag.VERB))]
+        as_plural = self._singular(Word(bare, number=Number.PLUR))
+        return [self.key(word), plain(self.lemma(word, Tag.ADJ)), plain(bare), plain(as_plural)]
+
+    def verb_readings(self, word: str) -> list[str]:
+        return [] if self.indefinite(word) != unvowelled(word) else [plain(self.lemma(word, Tag.VERB))]
+
+    def as_noun_phrase(self, words: list[Word]) -> list[Word]:
+        # Without vowels a verbal noun is spelled like a verb, but only the noun takes the article.
+        if words[0].tag == Tag.VERB and self._noun_zipf(unvowelled(words[0].text)) > max(
+            self.zipf(words[0].text) - 1.7, 0
+        ):
+            return [words[0]._replace(tag=Tag.NOUN), *words[1:]]
+        return words
+
+    def _singular(self, noun: Word) -> str:
+        """Some shapes are plurals only at times, so they count where the tagger saw one."""
+        bare = self.indefinite(noun.text)
+        lemma = self.lemma(bare, Tag.NOUN)
+        return self._by_shape(bare, _DOUBTFUL_SHAPES) if lemma == bare and noun.number == Number.PLUR else lemma
+
+    def _by_shape(self, word: str, shapes: dict[str, str]) -> str:
+        for shape, singulars in shapes.items():
+            if found := re.fullmatch(shape, word):
+                best = max(map(found.expand, singulars.split()), key=self._noun_zipf)
+                return best if self._noun_zipf(best) > max(self._noun_zipf(word) - 0.7, 2.5) else word
+        return word
 
     def letter(self, word: Word) -> str:
         bare = unvowelled(word.text)
         if bare == "غير":
             return "R"
         letter = super().letter(word).replace("R", "-")
-        return letter.lower() if letter in "NA" and bare.startswith("ال") and self.indefinite(bare) != bare else letter
+        if letter in "NA" and bare.startswith("ال") and self.indefinite(bare) != bare:
+            return letter.lower()
+        # A word that never takes the article is a name, whatever its tag.
+        is_name = self._noun_zipf(bare) < max(self.zipf(bare) - 2, 0.1)
+        return "M" if letter == "N" and is_name else letter
 
     def cite(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
         bare = [word._replace(text=unvowelled(_ACCUSATIVE.sub("", word.text))) for word in words]
@@ -165,7 +226,7 @@ class Arabic(Grammar):
         texts[head] = article + noun
         if not self.is_plural(words[head]):
             return texts
-        singular = self.lemma(noun, Tag.NOUN)
+        singular = self._singular(words[head])
         if not plural:
             texts[head] = article + singular
         elif noun == singular + "ين":
@@ -189,7 +250,7 @@ class Arabic(Grammar):
 
     def is_plural(self, noun: Word) -> bool:
         bare = self.indefinite(noun.text)
-        return (noun.number == Number.PLUR or bare.endswith("ات")) and plain(self.lemma(bare, Tag.NOUN)) != plain(bare)
+        return (noun.number == Number.PLUR or bare.endswith("ات")) and plain(self._singular(noun)) != plain(bare)
 
     def lives_in_plural(self, words: list[str], head: int) -> bool:
         return super().lives_in_plural([self.indefinite(word) for word in words], head)
@@ -198,7 +259,7 @@ class Arabic(Grammar):
         if not _ARABIC.match(noun.text):
             return ""
         if self.is_plural(noun):
-            return "feminine" if _is_feminine(self.lemma(noun.text, Tag.NOUN)) else "masculine"
+            return "feminine" if _is_feminine(self._singular(noun)) else "masculine"
         feminine = _is_feminine(self.indefinite(noun.text)) or (noun.gender == Gender.FEM and noun.text[-1] in "اىء")
         return "feminine" if feminine else "masculine"
 

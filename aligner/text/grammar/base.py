@@ -9,15 +9,16 @@ import simplemma
 import Stemmer
 
 from aligner.text import lexicon
+from aligner.text.grammar.lists import word_set
 from aligner.text.normalize import plain
-from aligner.text.tags import CONTENT, GENDER_NAMES, NOMINAL, Number, Tag, Word
+from aligner.text.tags import CONTENT, NOMINAL, Number, Tag, Word
 
 Piece = tuple[str, int]  # a token's text, and how many characters of the word it covers
 
 _ELIDED = re.compile(r"(?i)(?:[cdjlmnst]|qu|\w+qu|un|[dn]ell|[ad]?all|sull|quest)['’ʼ](?=\w)")
-_ROMANCE = frozenset(["fr", "es", "it", "pt", "ca", "gl", "ro"])
-_HEAD_FIRST = _ROMANCE | frozenset(["ar", "he", "fa", "id", "ms", "vi", "th", "km", "sw", "ga", "cy", "tl", "sq", "pl", "ru", "uk", "be", "cs", "sk", "sl", "hr", "sr", "bs"])
-_GENDER_TAGGED = frozenset(["fr", "es", "it", "de", "pl"])
+_ROMANCE = word_set("""fr es it pt ca gl ro""")
+_HEAD_FIRST = _ROMANCE | word_set("""ar he fa id ms vi th km sw ga cy tl sq pl ru uk be cs sk sl hr sr bs""")
+_GENDER_TAGGED = word_set("""fr es it de pl""")
 PLURAL_DOMINANCE = 1.0  # a noun lives in the plural when that is ten times as common as its singular
 
 
@@ -28,6 +29,7 @@ class Grammar:
     """
 
     pattern = "[AG]{0,2}N{1,3}[AG]{0,2}(PA?NA?)?|A|V"
+    unfinished = "(?!)"  # the last two letters of a span and the letter after it, where the span stops short
     links = frozenset(["de", "del", "di", "della", "dei", "da", "do", "das", "dos", "d'"])
     capitalizes_nouns = False
     articles: frozenset[str] = frozenset()
@@ -39,6 +41,7 @@ class Grammar:
 
     def __init__(self, language: str) -> None:
         self.language = language
+        self.gender_is_tagged = language in _GENDER_TAGGED
         self.links_nouns = language in _ROMANCE
         self.head_first = language in _HEAD_FIRST
 
@@ -48,6 +51,10 @@ class Grammar:
 
     def zipf(self, word: str) -> float:
         return lexicon.zipf(word, self.language)
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the dictionary has it in lower case."""
+        return word.lower() in self.dictionary
 
     def split(self, word: str) -> list[Piece]:
         """A written word as its tokens."""
@@ -72,9 +79,11 @@ class Grammar:
         return key
 
     def readings(self, word: str) -> list[str]:
-        """The word's key, then the keys of the other words that it may be a form of."""
-        others = [self.key(self.lemma(word, tag)) for tag in (Tag.ADJ, Tag.VERB)]
-        return [self.key(word), *others, plain(word)]
+        """The word's key, then the keys of the other nouns and adjectives that it may be a form of."""
+        return [self.key(word), self.key(self.lemma(word, Tag.ADJ)), plain(word)]
+
+    def verb_readings(self, word: str) -> list[str]:
+        return [self.key(self.lemma(word, Tag.VERB))]
 
     def stem(self, word: str) -> str:
         return self._stemmer.stemWord(plain(word)) if self._stemmer else self.key(word)
@@ -93,6 +102,10 @@ class Grammar:
         if word.tag == Tag.VERB:
             return "G" if re.search(self.participle, lower) else "V"
         return "N" if word.tag in NOMINAL else "A" if word.tag == Tag.ADJ else "R"
+
+    def as_noun_phrase(self, words: list[Word]) -> list[Word]:
+        """Most terms are noun phrases, so a verb that can be read as part of one probably was mistagged."""
+        return words
 
     def head(self, words: list[Word]) -> int:
         """The place of the word that the others depend on."""
@@ -128,6 +141,9 @@ class Grammar:
     def is_plural(self, noun: Word) -> bool:
         return noun.number == Number.PLUR and plain(self.lemma(noun.text, Tag.NOUN)) != plain(noun.text)
 
+    def is_plural_phrase(self, words: list[Word], head: int) -> bool:
+        return self.is_plural(words[head])
+
     def lives_in_plural(self, words: list[str], head: int) -> bool:
         """Whether a term, given in the nominative plural, is not used in the singular."""
         lower = [plain(word) for word in words]
@@ -142,7 +158,8 @@ class Grammar:
         return plural.lower() in seen or self.zipf(plural) > max(self.zipf(singular) - 1.3, 0)
 
     def gender(self, noun: Word, seen: Container[str]) -> str:
-        return GENDER_NAMES[noun.gender] if self.language in _GENDER_TAGGED else ""
+        """For a language whose nouns show their gender; see `gender_is_tagged` for the others."""
+        return ""
 
     def join(self, left: str, right: str, touching: bool) -> str:
         """Two neighbouring tokens as text. `touching` says that the corpus has no space between them."""
@@ -177,8 +194,3 @@ def cased_like(word: str, model: str) -> str:
     if not shared and model[:1].isupper():
         return word.capitalize()
     return model[:shared] + word[shared:]
-
-
-def phrases(text: str) -> frozenset[str]:
-    """A list written with commas, for comparing with `plain` text."""
-    return frozenset(plain(" ".join(phrase.split())) for phrase in text.split(","))

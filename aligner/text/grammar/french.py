@@ -5,14 +5,16 @@ from collections.abc import Container
 from functools import cached_property
 
 from aligner.text import lexicon
-from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol, phrases
+from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol
+from aligner.text.grammar.lists import phrases, word_set
 from aligner.text.normalize import fold, plain
 from aligner.text.tags import CONTENT, NOMINAL, Tag, Word
 
 _INVERTED_PRONOUN = re.compile(r"(?i)(?<=\w)(?<!rendez)(?:-t)?-(?:je|tu|ils?|elles?|on|[nv]ous|ce|moi|toi|les?|y)$")
 _CONTRACTED = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "l'": "le", "la": "le", "les": "le"}
-_INVARIABLE = frozenset(
-    ["cours", "fois", "fonds", "frais", "mois", "poids", "pois", "temps", "corps", "mors", "sens", "gens", "pays", "dans", "sans", "sous", "vers"]
+_VERBAL_PREFIXES = word_set("porte pare sèche essuie lave garde coupe compte presse casse brise chasse serre sans")
+_INVARIABLE = word_set(
+    """cours rendez-vous états-unis pays-bas taux fils secours parcours fois fonds frais mois poids pois temps corps mors sens gens pays dans sans sous vers"""
 )
 
 
@@ -22,18 +24,19 @@ class French(Grammar):
     articles = phrases("le, la, les, l'")
     participle = "(é|[^oa]i|[^qg]u|ant|int|[ucr]it|ert|is)e?s?$"
     vague = phrases(
-        """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent, nombreux, suivant, précédent, seul, ci-dessus,
-        ci-dessous, etc, al, cf, quelconque, plupart, donné, dit, présent, possible, correspondant, éventuel, lors"""
+        """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent, nombreux,
+        suivant, précédent, seul, ci-dessus, ci-dessous, etc, al, cf, quelconque, plupart, donné, dit, présent,
+        possible, correspondant, éventuel, lors"""
     )
     plural_terms = phrases(
         """données, soins, gens, frais, ciseaux, lunettes, mathématiques, coordonnées, archives, honoraires, arrhes,
-        vacances, menstruations, selles, finances, fiançailles, funérailles, intempéries, décombres, pourparlers, égouts,
-        eaux, ordures, déchets, travaux publics, travaux pratiques, travaux dirigés, ressources humaines,
-        ressources naturelles, ressources en eau, droits de l' homme, droits humains, droits civiques, voies respiratoires,
-        voies urinaires, affaires étrangères, relations publiques, relations internationales, forces armées,
-        forces de l' ordre, pouvoirs publics, sciences humaines, sciences sociales, beaux-arts, états-unis, nations unies,
-        jeux olympiques, transports en commun, premiers secours, précipitations, fonds propres, capitaux propres,
-        conditions générales, heures supplémentaires, dommages-intérêts"""
+        vacances, menstruations, selles, finances, fiançailles, funérailles, intempéries, décombres, pourparlers,
+        égouts, eaux, ordures, déchets, travaux publics, travaux pratiques, travaux dirigés, ressources humaines,
+        ressources naturelles, ressources en eau, droits de l' homme, droits humains, droits civiques, voies
+        respiratoires, voies urinaires, affaires étrangères, relations publiques, relations internationales,
+        forces armées, forces de l' ordre, pouvoirs publics, sciences humaines, sciences sociales, beaux-arts,
+        états-unis, nations unies, jeux olympiques, transports en commun, premiers secours, précipitations, fonds
+        propres, capitaux propres, conditions générales, heures supplémentaires, dommages-intérêts"""
     )
 
     def split(self, word: str) -> list[Piece]:
@@ -51,11 +54,13 @@ class French(Grammar):
         return cased_like(self._masculine(found) if tag == Tag.ADJ else found, word)
 
     def key(self, word: str) -> str:
-        return _CONTRACTED.get(plain(word)) or plain(self.singular(self._accented(word)))
+        return _CONTRACTED.get(plain(word)) or plain(self.singular(self._accented(word))).replace("güe", "guë")
 
     def letter(self, word: Word) -> str:
         letter = super().letter(word)
         lower = word.text.lower()
+        if letter == "A" and re.search("ée?s?$", lower) and re.sub("ée?s?$", "er", lower) in self.dictionary:
+            return "G"
         # "réduit" has a feminine and "finit" has none.
         if letter == "G" and not re.search("(é|ant)e?s?$", lower):
             masculine = re.sub("e?s?$", "", lower)
@@ -81,6 +86,11 @@ class French(Grammar):
     def is_plural(self, noun: Word) -> bool:
         return len(self.lemma(noun.text, Tag.NOUN)) < len(noun.text)
 
+    def is_plural_phrase(self, words: list[Word], head: int) -> bool:
+        """`cas` does not show its number, but `confirmés` does."""
+        shown = words[head : head + 2] if words[head].text.endswith(("s", "x")) else []
+        return any(self.is_plural(word) for word in shown if word.tag in CONTENT)
+
     def _agreeing(self, words: list[Word], head: int) -> list[int]:
         """The head and the words whose number follows it, as `nationaux` does in `systèmes de santé nationaux`."""
         link = next((n for n in range(head, len(words)) if words[n].tag in (Tag.ADP, Tag.DET)), len(words))
@@ -97,22 +107,34 @@ class French(Grammar):
 
     def singular(self, word: str) -> str:
         """The singular of a noun or an adjective in lower case, in the same gender."""
-        if "-" in word and word not in self.dictionary:
-            return "-".join(map(self.singular, word.split("-")))
-        if len(word) < 4 or word[-1] not in "sx" or word in _INVARIABLE:
-            return word
         listed = self.dictionary.get(word)
-        if listed == word:
-            # The dictionary lists some plurals as words of their own.
-            plural = word.endswith(("es", "eaux")) and word[:-1] in self.dictionary
-            return word[:-1] if plural else word
-        if word.endswith("x"):
-            if listed:
-                return listed if not listed.endswith("er") else word
-            return re.sub("(?<=eau)x$", "", word) if word.endswith("eaux") else re.sub("aux$", "al", word)
-        if word.endswith(("ss", "us", "is", "os", "as", "ès", "ors", "ers")) and word[:-1] not in self.dictionary:
+        if "-" in word:
+            return self._compound_singular(word)
+        if len(word) < 3 or word[-1] not in "sx" or word in _INVARIABLE or word.endswith("ss"):
             return word
-        return word[:-1] if listed or self.zipf(word) <= self.zipf(word[:-1]) + 1.5 else word
+        guess = word[:-1]
+        if word.endswith("aux") and not word.endswith(("eaux", "yaux")):
+            guess = listed if listed and listed.endswith(("al", "ail", "au")) else word[:-3] + "al"
+        elif word.endswith("x") and not word.endswith(("aux", "eux", "oux")):
+            return word
+        if listed == guess or (len(word) > 4 and self.zipf(guess) > self.zipf(word) + 0.2):
+            return guess
+        # The dictionary lists many a plural as a word of its own, so frequency has the last word.
+        if guess in self.dictionary and len(word) > 3:
+            surely = word.endswith(("es", "eaux")) or listed != word
+            return guess if surely or self.zipf(guess) > self.zipf(word) - 0.3 else word
+        if listed == word or len(word) < 4 or word.endswith(("us", "is", "os", "as", "ès", "ors", "ers", "eux", "oux")):
+            return word
+        return guess if listed or self.zipf(word) <= self.zipf(guess) + 1.5 else word
+
+    def _compound_singular(self, word: str) -> str:
+        """`chauves-souris` has two plurals, but the s of `sèche-mains` is part of the singular."""
+        first, *rest = word.split("-")
+        if word in _INVARIABLE:
+            return word
+        if self.singular(first) == first and (first in _VERBAL_PREFIXES or len(rest) > 1):
+            return word
+        return "-".join([self.singular(first), *(rest if len(rest) > 1 else map(self.singular, rest))])
 
     def _masculine(self, word: str) -> str:
         listed = self.dictionary.get(word, word)
@@ -123,7 +145,9 @@ class French(Grammar):
         for feminine, masculine in _FEMININE_ENDINGS:
             if word.endswith(feminine):
                 guess = word.removesuffix(feminine) + masculine
-                return guess if guess in self.dictionary or word not in self.dictionary else word
+                return (
+                    guess if guess in self.dictionary or (word not in self.dictionary and len(feminine) > 2) else word
+                )
         return word
 
     def _infinitive(self, word: str) -> str:
@@ -165,4 +189,12 @@ _FEMININE_ENDINGS = (
     ("ière", "ier"),
     ("ale", "al"),
     ("nte", "nt"),
+    ("éenne", "éen"),
+    ("asse", "as"),
+    ("osse", "os"),
+    ("nche", "nc"),
+    ("ue", "u"),
+    ("ine", "in"),
+    ("ite", "it"),
+    ("rte", "rt"),
 )

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Container
 
-from aligner.text.grammar.base import Grammar, is_symbol, phrases
+from aligner.text.grammar.base import Grammar, is_symbol
+from aligner.text.grammar.lists import phrases, word_set
 from aligner.text.normalize import plain
-from aligner.text.tags import NOMINAL, Gender, Number, Tag, Word
+from aligner.text.tags import NOMINAL, Case, Gender, Number, Tag, Word
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
 
@@ -15,8 +16,8 @@ class German(Grammar):
     capitalizes_nouns = True
     links = phrases("der, des, für")
     vague = phrases(
-        """ander, andere, anderer, solch, verschieden, folgend, weiter, weit, viel, mehrere, einige, jeweilig, entsprechend,
-        bestimmt, gleich, eigen, obig, genannt, möglich, bzw, usw, ca, ganz, gesamt"""
+        """ander, andere, anderer, solch, verschieden, folgend, weiter, weit, viel, mehrere, einige, jeweilig,
+        entsprechend, bestimmt, gleich, eigen, obig, genannt, möglich, bzw, usw, ca, ganz, gesamt"""
     )
     plural_terms = phrases("vereinte nationen, vereinigte staaten, olympische spiele, menschenrechte, atemwege")
 
@@ -29,8 +30,10 @@ class German(Grammar):
         lower = last.lower()
         listed = self.dictionary.get(lower)
         bare = _ADJECTIVE_ENDING.sub("", lower)
+        if self.zipf(bare) < self.zipf(lower) - 1.5:
+            bare = lower
         # An inflected participle is listed under its verb.
-        if tag == Tag.ADJ and (not listed or (listed.endswith("n") and bare.endswith(("t", "nd", "en")))):
+        if tag == Tag.ADJ and (not listed or (listed != lower and listed.endswith("n") and listed != bare)):
             return start + hyphen + bare
         return start + hyphen + (listed or lower)
 
@@ -47,6 +50,8 @@ class German(Grammar):
         noun = words[head]
         singular = self.lemma(noun.text, Tag.NOUN)
         plural = (plural and self.is_plural(noun)) or singular.lower().endswith(_PLURAL_ENDINGS)
+        if noun.number == Number.SING and noun.case == Case.NOM and self.zipf(noun.text) > self.zipf(singular):
+            singular = noun.text
         if not plural:
             texts[head] = singular
         elif re.search("(er|el|e)n$", noun.text) and not singular.endswith(("e", "n")):
@@ -74,10 +79,12 @@ class German(Grammar):
         for cut in (0, *range(3, len(word) - 3)):
             last = word[cut:].capitalize()
             listed = last if last in _PLURAL_ONLY else self.dictionary.get(last)
+            if listed and self.dictionary.get(last + "n") == last and last.endswith("e"):
+                return word  # Quelle is also an old dative of Quell
             if listed and listed[0].isupper():
                 return word[:cut] + listed.lower() if cut else listed
         return word
 
 
-_PLURAL_ONLY = frozenset(["Daten", "Kosten", "Eltern", "Leute", "Ferien", "Finanzen", "Masern", "Pocken", "Einkünfte", "Spesen", "Medien"])
+_PLURAL_ONLY = word_set("""Daten Trümmer Kosten Eltern Leute Ferien Finanzen Masern Pocken Einkünfte Spesen Medien""")
 _PLURAL_ENDINGS = tuple(word.lower() for word in _PLURAL_ONLY)

@@ -7,13 +7,15 @@ from functools import cached_property, lru_cache
 from math import log
 from typing import NamedTuple
 
-from aligner.text.grammar.base import Grammar, cased_like, is_symbol, phrases
+from aligner.text.grammar.base import Grammar, cased_like, is_symbol
+from aligner.text.grammar.lists import phrases, word_set
 from aligner.text.normalize import plain
 from aligner.text.tags import GENDER_NAMES, NOMINAL, Case, Gender, Number, Tag, Word
 
 _ENDING = re.compile(
     r"(?:(?<=...)(?:aj(?:iem|ām|ās|am|ai|os|ā)|ais|iem?|[aāeēiī][ms]|ai|ei|[ou]s)|(?<=..)[aāeēiīouūsš])$"
 )
+_VERB_ENDING = re.compile("(?<=...)(?:j?(?:ieties|iet|oties|ot|[aā][ms]|[aiu])|j|t(?:s|[aiuo]|[aā]s|ais|ie))$")
 _HARDENED = (
     *(("šņ", "sn"), ("žņ", "zn"), ("šļ", "sl"), ("žļ", "zl"), ("ļņ", "ln"), ("ļļ", "ll"), ("ņņ", "nn"), ("šķ", "sk")),
     *(("pj", "p"), ("bj", "b"), ("mj", "m"), ("vj", "v"), ("ņ", "n"), ("ļ", "l"), ("č", "c"), ("dž", "dz")),
@@ -37,8 +39,14 @@ _ADJECTIVE_ENDINGS = {  # by gender and definiteness
 }
 # A term names a kind of thing, and such adjectives then take the definite ending.
 _CLASSIFYING = re.compile("(isk|oš|[aā]m|ēj|āl|īv|ār|galven)$")
+_SURE_ENDINGS = ("iņš", "iņa", "tājs", "ējs", "ums", "šana", "ība", "ācija")
+# Nouns in -s that decline as those in -is do, and nouns in -us.
+_CONSONANT_STEMS = ("ūdens", "akmens", "asmens", "rudens", "zibens")
+_U_STEMS = ("tirgus", "vidus", "medus", "ledus", "lietus")
 _PLURAL_ONLY = tuple(
-    ["knaibles", "šķēres", "durvis", "brilles", "dati", "bikses", "atkritumi", "apavi", "izmaksas", "finanses", "zāles", "ziepes"]
+    word_set(
+        """knaibles šķēres durvis brilles dati bikses atkritumi apavi izmaksas finanses ziepes vārti griesti kāpnes svētki beigas dubļi tauki bailes putekļi"""
+    )
 )
 
 
@@ -53,12 +61,12 @@ class Noun(NamedTuple):
 class Latvian(Grammar):
     """The letter g is a noun in the genitive, or a foreign word."""
 
-    pattern = "[AGg]{0,4}[Ng]|[AGVR]"
+    pattern = "[AGg]{0,4}[Ng]|[AV]"
     links = frozenset()
-    participle = "(oš|[aā]m|[aāēīu]t|[sl]t)(ais|aj..?.?|ie|[aāiuo][ms]?|ai|iem|s)$"
+    participle = "(oš|[aā]m|[aāēīu]t|[slkgpbrm]t|ot)(ais|aj..?.?|ie|[aāiuo][ms]?|ai|iem|s)$"
     vague = phrases(
-        """cits, dažāds, šāds, tāds, vairāki, daudzi, attiecīgs, noteikts, konkrēts, nākamais, iepriekšējais, minēts, viss,
-        katrs, pats, iespējams, nepieciešams, utt, piem, u.c., šis"""
+        """cits, dažāds, šāds, tāds, vairāki, daudzi, attiecīgs, noteikts, konkrēts, nākamais, iepriekšējais, minēts,
+        viss, katrs, pats, iespējams, nepieciešams, utt, piem, u.c., šis"""
     )
     plural_terms = phrases("cilvēktiesības, tiesības, notekūdeņi, elpceļi, remontdarbi, vēlēšanas, sakari, nokrišņi")
 
@@ -77,14 +85,37 @@ class Latvian(Grammar):
             return cased_like(
                 stem + ("ais" if stem.endswith(("ēj", "galven")) else "š" if stem[-1] in "ļņ" else "s"), word
             )
-        return cased_like(self.dictionary.get(lower, lower), word)
+        return cased_like(self.dictionary.get(lower) or (self._infinitive(lower) if tag == Tag.VERB else lower), word)
+
+    def _infinitive(self, verb: str) -> str:
+        stem = _VERB_ENDING.sub("", verb)
+        if verb.endswith(("t", "ties")) and not verb.endswith(("iet", "ot")):
+            return verb
+        ending = "ties" if verb.endswith(("ies", "as", "ās")) else "t"
+        best = max((stem + vowel + ending for vowel in ("", "ī", "ē", "ā", "o", "s")), key=self.zipf)
+        return best if self.zipf(best) else verb
 
     def compound_modifiers(self, start: str) -> list[str]:
         return [start, *(start + ending for ending in ("s", "is", "a", "e", "t", "ēt"))]
 
     def letter(self, word: Word) -> str:
         letter = super().letter(word)
-        return "g" if letter == "N" and (word.case == Case.GEN or is_symbol(word.text)) else letter
+        if letter != "N":
+            return letter
+        noun = self._noun(word, ())
+        only_genitive = not noun or {case for _, case in noun.slots(word.text)} == {Case.GEN}
+        return "g" if word.case == Case.GEN or only_genitive else "N"
+
+    def as_noun_phrase(self, words: list[Word]) -> list[Word]:
+        def read(word: Word, last: bool) -> Word:
+            lower = word.text.lower()
+            if word.tag != Tag.VERB or lower.endswith(("t", "ties")):
+                return word
+            if not last and re.search(self.participle, lower):
+                return word._replace(tag=Tag.ADJ)
+            return word._replace(tag=Tag.NOUN) if self._options(lower) else word
+
+        return [read(word, n == len(words) - 1) for n, word in enumerate(words)] if len(words) > 1 else words
 
     def head(self, words: list[Word]) -> int:
         head = super().head(words)
@@ -144,7 +175,9 @@ class Latvian(Grammar):
 
         def fit(option: tuple[Noun, float]) -> float:
             noun, known = option
-            tagged = (noun.gender == word.gender) + ((word.number, word.case) in noun.slots(lower))
+            slots = noun.slots(lower)
+            tagged = (noun.gender == word.gender) + ((word.number, word.case) in slots)
+            tagged += 2 * any(case == word.case for _, case in slots)
             return known + 1.5 * sum(form in seen for form in set(noun.forms)) + tagged
 
         return max(self._options(lower), key=fit, default=(None, 0))[0]
@@ -160,7 +193,7 @@ class Latvian(Grammar):
             in_use = sum(self.zipf(form) > 0 for form in set(noun.forms))
             usual = sum(log(self._lemma_endings[lemma[-size:]] + 0.3) for size in (3, 4, 5)) / 3
             rare = 2 * (noun.gender == Gender.FEM and lemma.endswith("s"))
-            options.append((noun, listed + in_use + usual - rare))
+            options.append((noun, listed + in_use + usual - rare + 4 * lemma.endswith(_SURE_ENDINGS)))
         return options
 
     @cached_property
@@ -169,6 +202,16 @@ class Latvian(Grammar):
 
 
 def _nouns_with_form(word: str) -> Iterator[Noun]:
+    for lemma in _U_STEMS:
+        start, found, ending = word.rpartition(lemma[:-2])
+        if found and ending in ("us", "um", "ū"):
+            yield Noun(
+                tuple(start + found + e for e in ("us", "us", "um", "u", "ū", *_DECLENSIONS[0][1][5:])), Gender.MASC
+            )
+            return
+    for lemma in _CONSONANT_STEMS:
+        if word.endswith(lemma):
+            word = word[:-1] + "im"
     for gender, endings in _DECLENSIONS:
         for ending in endings:
             stem = word.removesuffix(ending.lstrip("*"))
@@ -179,6 +222,8 @@ def _nouns_with_form(word: str) -> Iterator[Noun]:
                 soft = next((hard.removesuffix(h) + s for s, h in _HARDENED if hard.endswith(h)), hard)
                 soft = stem if ending[0] == "*" and hard != stem else hard if hard.endswith("st") else soft
                 forms = tuple(soft + own[1:] if own[0] == "*" else hard + own for own in endings)
+                if endings[0] == "is" and (hard + "s").endswith(_CONSONANT_STEMS):
+                    forms = (hard + "s", hard + "s", *forms[2:])
                 takes_s_caron = hard[-1] in "ņļ" or hard in ("vēj", "tēj")
                 if word in forms and (
                     gender == Gender.FEM or endings[0] == "is" or takes_s_caron == (endings[0] == "š")

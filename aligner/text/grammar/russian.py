@@ -1,11 +1,13 @@
 """Russian, on pymorphy3's dictionary."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from aligner.text.grammar.base import Grammar, cased_like, is_symbol, phrases
+from aligner.text.grammar.base import Grammar, cased_like, is_symbol
+from aligner.text.grammar.lists import phrases
+from aligner.text.lexicon import zipf
 from aligner.text.normalize import plain
 from aligner.text.tags import NOMINAL, Case, Number, Tag, Word
 
@@ -14,6 +16,7 @@ Parse = Any  # pymorphy3 has no type hints
 _CYRILLIC = re.compile(r"(?i)[а-яё]{2}$")
 _ENDING = re.compile(r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|ов|ев|[аеиоуыьэюяй]{1,2}[мх]?)$")
 _CASES = dict(zip(Case, ("nomn", "gent", "datv", "accs", "loct", "ablt"), strict=True))
+_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn"}
 _GENDERS = {"masc": "masculine", "femn": "feminine", "neut": "neuter"}
 _PARTS_OF_SPEECH = {
     Tag.NOUN: ("NOUN",),
@@ -36,7 +39,14 @@ def parses(word: str) -> list[Parse]:
     """Likeliest first; none for acronyms and foreign words."""
     if not _CYRILLIC.search(word) or is_symbol(word.rpartition("-")[2]):
         return []
-    return _analyzer().parse(word.replace("\u0301", ""))
+    found = _analyzer().parse(word.replace("\u0301", ""))
+    # Of two readings with one part of speech, the commoner word comes first: пустынях is from пустыня, not пустынь.
+    order = list(dict.fromkeys(parse.tag.POS for parse in found))
+    return sorted(found, key=lambda parse: (order.index(parse.tag.POS), -_likelihood(parse)))
+
+
+def _likelihood(parse: Parse) -> float:
+    return (parse.score + 0.05) * 3 ** zipf(plain(parse.normal_form), "ru")
 
 
 def _parses_as(word: str, tag: Tag) -> list[Parse]:
@@ -52,12 +62,13 @@ class Russian(Grammar):
     participle = "(нн|[нм]|т|[шщ])(ый|ий|ая|ое|ее|ые|ие|[ое]го|[ое]му|[ыи]ми?|[ыи]х|[ое][йм]|ую)(ся)?$"
     vague = phrases(
         """другой, такой, данный, следующий, различный, разный, некоторый, многий, самый, весь, каждый, любой, иной,
-        определенный, указанный, соответствующий, подобный, предыдущий, прочий, возможный, являться, большинство, др"""
+        определенный, указанный, соответствующий, подобный, предыдущий, прочий, возможный, являться, большинство,
+        др"""
     )
     plural_terms = phrases(
-        """данные, легкие, осадки, выборы, отходы, переговоры, финансы, сточные воды, грунтовые воды, подземные воды,
-        дыхательные пути, права человека, природные ресурсы, вооруженные силы, денежные средства, основные средства,
-        соединенные штаты, олимпийские игры, полезные ископаемые, средства массовой информации"""
+        """данные, деньги, легкие, осадки, выборы, отходы, переговоры, финансы, сточные воды, грунтовые воды, подземные воды,
+        дыхательные пути, права человека, природные ресурсы, вооруженные силы, денежные средства, основные
+        средства, соединенные штаты, олимпийские игры, полезные ископаемые, средства массовой информации"""
     )
 
     def lemma(self, word: str, tag: Tag) -> str:
@@ -77,8 +88,11 @@ class Russian(Grammar):
         return plain(self.lemma(word, Tag.NOUN if is_noun else Tag.ADJ))
 
     def readings(self, word: str) -> list[str]:
-        others = [plain(parse.normal_form) for parse in parses(word) if parse.is_known and parse.score > 0.02]
-        return [self.key(word), *others, plain(word)]
+        known = [parse for parse in parses(word) if parse.is_known and parse.score > 0.02]
+        return [self.key(word), *(plain(p.normal_form) for p in known if p.tag.POS != "PRTF"), plain(word)]
+
+    def is_common_word(self, word: str) -> bool:
+        return any(parse.is_known and _NAMES.isdisjoint(parse.tag.grammemes) for parse in parses(word)[:1])
 
     def letter(self, word: Word) -> str:
         letter = super().letter(word)
@@ -91,7 +105,7 @@ class Russian(Grammar):
         texts = [word.text for word in words]
         noun = _noun_parse(words[head])
         if not noun:
-            return texts
+            return self._agree(texts, range(head), {"nomn", "sing", ("masc", "femn", "neut")[words[head].gender]})
         singular, many = noun.inflect({"nomn", "sing"}), noun.inflect({"nomn", "plur"})
         if plural and singular and many and noun.tag.number == "sing":
             plural = self.counts(singular.word, (noun.inflect({"gent", "plur"}) or many).word, seen)
@@ -100,9 +114,12 @@ class Russian(Grammar):
         gender = cited.tag.gender or "masc"
         agreement = {"nomn", "plur"} if cited.tag.number == "plur" else {"nomn", "sing", gender}
         trailing = all(word.tag not in (*NOMINAL, Tag.ADP) for word in words[head + 1 :])
-        for n in range(len(words) if trailing else head):
+        return self._agree(texts, [n for n in range(len(words) if trailing else head) if n != head], agreement)
+
+    def _agree(self, texts: list[str], places: Iterable[int], agreement: set[str]) -> list[str]:
+        for n in places:
             adjective = next((p for p in parses(texts[n]) if p.tag.POS in ("ADJF", "PRTF")), None)
-            if n != head and adjective and (form := adjective.inflect(agreement)):
+            if adjective and (form := adjective.inflect(agreement)):
                 texts[n] = _spelled_like(form.word, texts[n])
         return texts
 
@@ -133,7 +150,7 @@ def _noun_parse(noun: Word) -> Parse | None:
     """The dictionary's reading that best fits what the tagger saw."""
 
     def fit(parse: Parse) -> float:
-        named = bool({"Name", "Surn", "Patr", "Geox"} & parse.tag.grammemes)
+        named = bool(_NAMES & parse.tag.grammemes)
         agreements = (
             parse.tag.POS == "NOUN",
             parse.tag.number == ("plur" if noun.number == Number.PLUR else "sing"),
@@ -141,7 +158,7 @@ def _noun_parse(noun: Word) -> Parse | None:
             named == (noun.tag == Tag.PROPN and noun.text[0].isupper()),
             "Fixd" not in parse.tag,
         )
-        return (parse.score + 0.05) * 4 ** sum(agreements)
+        return _likelihood(parse) * 5 ** sum(agreements)
 
     return max((p for p in parses(noun.text) if p.tag.POS in ("NOUN", "ADJF", "PRTF")), key=fit, default=None)
 

@@ -17,12 +17,16 @@ LONGEST_PASSAGE = 64
 TOKENS_AT_ONCE = 8192
 LEXICAL_WEIGHT = 0.8
 FORM_WEIGHT = 0.8
-BARE_PRIOR = {Tag.NOUN: 2.0, Tag.ADJ: 1.0}  # the treebanks are news, with more names and verbs than a glossary
+SURE_MARGIN = 2.5
+BARE_PRIOR = {Tag.NOUN: 2.5, Tag.ADJ: 1.0}  # the treebanks are news, with more names and verbs than a glossary
 
 
 def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, bare: bool = False) -> np.ndarray:
-    """Four rows with a column for each token: tag, gender, number and case. `bare` texts are terms, not sentences."""
-    labels = np.zeros((len(GROUPS), len(stream.form)), np.uint8)
+    """Rows with a column for each token: tag, gender, number, case, and whether the gender is sure.
+
+    `bare` texts are terms, not sentences.
+    """
+    labels = np.zeros((len(GROUPS) + 1, len(stream.form)), np.uint8)
     if not len(stream.form):
         return labels
     monitor.progress(STAGE)
@@ -43,7 +47,9 @@ def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, b
 
 
 def _best(scores: np.ndarray) -> list[np.ndarray]:
-    return [scores[:, group].argmax(1) for group in GROUPS]
+    genders = scores[:, GROUPS[1]]
+    runner_up = genders.sum(1) - genders.max(1) - genders.min(1)
+    return [*(scores[:, group].argmax(1) for group in GROUPS), genders.max(1) - runner_up > SURE_MARGIN]
 
 
 def _read(
