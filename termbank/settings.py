@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -108,6 +109,8 @@ if os.environ.get("DATABASE_URL"):
         raise UserError("DATABASE_URL must start with postgres://; leave it unset for the embedded database.")
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
 else:
+    # sqlite3 gives up the GIL at every row. Beside a busy thread it waits this long to get it back, write lock in hand.
+    sys.setswitchinterval(0.0005)
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
