@@ -157,4 +157,5 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) 
     for batch in rows.batches(read_entries(file, languages, layout), 1000):
         monitor.progress(_("Reading the file"), file.fraction_read)
         read += batch
+    glossary.report["notes"] = file.notes
     return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm"))

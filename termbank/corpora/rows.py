@@ -34,8 +34,12 @@ def insert(
     with connection.cursor() as cursor:
         for batch in batches(rows, _PARAMETERS // len(columns)):
             statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([slots] * len(batch))}"
-            cursor.execute(statement + " RETURNING id" * returning, list(chain(*batch)))
-            ids += sorted(row[0] for row in cursor.fetchall()) if returning else []
+            asks = returning and connection.vendor != "sqlite"
+            cursor.execute(statement + " RETURNING id" * asks, list(chain(*batch)))
+            if asks:
+                ids += sorted(row[0] for row in cursor.fetchall())
+            elif returning:  # with one writer, ids run on; fetching each would wait on other threads with the lock held
+                ids += range(cursor.lastrowid - len(batch) + 1, cursor.lastrowid + 1)
     return ids
 
 

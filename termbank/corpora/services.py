@@ -131,14 +131,15 @@ def _forget_failures(corpus: Corpus, documents: list[Document]) -> None:
     """Another try at a file replaces the record of its failure, so that failures do not pile up."""
     names = [document.name for document in documents]
     failed = Document.objects.filter(corpus__bank=corpus.bank_id, state=Document.State.FAILED, name__in=names)
-    for document in failed.exclude(job__in=Job.objects.active()).select_related("corpus"):
-        holder = document.corpus
-        if holder.pk == corpus.pk or not holder.documents.exclude(state=Document.State.FAILED).exists():
-            uploads.discard(document.file.name)
-            document.delete()
-            if holder.pk != corpus.pk and not holder.documents.exists():
-                holder.jobs.delete()
-                holder.delete()
+    failed = failed.exclude(job__in=Job.objects.active())
+    holders = Corpus.objects.filter(documents__in=failed).exclude(pk=corpus.pk or 0)
+    hollow = list(holders.exclude(documents__state__in=set(Document.State) - {Document.State.FAILED}).distinct())
+    for document in [*failed.filter(corpus=corpus.pk or 0), *Document.objects.filter(corpus__in=hollow)]:
+        uploads.discard(document.file.name)
+        document.delete()
+    for holder in hollow:
+        holder.jobs.delete()
+        holder.delete()
 
 
 def _lock_when_idle(corpus: Corpus) -> None:

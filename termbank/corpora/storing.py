@@ -26,7 +26,7 @@ class Store:
         screen.counts.clear()
         screen.examples.clear()
         count = self._write(document, screened(file, pairs, screen), report)
-        message = "" if count else _("All its pairs were already in the corpus.")
+        message = " ".join(file.notes) if count else _("All its pairs were already in the corpus.")
         self._show(document, count, set_aside=screen.report(), message=message)
         self._screen = screen
 

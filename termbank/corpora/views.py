@@ -119,11 +119,13 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     for state, report in documents.values_list("state", "set_aside"):
         states[state] += 1
         set_aside.update({REASONS[reason]: found["count"] for reason, found in report.items()})
+    indexing = bank.jobs.filter(kind="index-corpus", payload__corpus=corpus.pk).order_by("pk").last()
     first = documents.ready().filter(segment_count__gt=0).first()
     context = {
         "bank": bank,
         "corpus": corpus,
         "job": corpus.jobs.first(),
+        "failed_indexing": indexing if indexing and indexing.can_retry else None,
         "page": Paginator(documents.order_by("state", "pk"), PAGE).get_page(request.GET.get("page")),
         "states": dict(states),
         "set_aside": set_aside.most_common(),

@@ -27,6 +27,7 @@ class InputFile:
     name: str
     size: int
     opener: Callable[[], IO[bytes]]
+    notes: list[str] = field(default_factory=list)  # what a reader assumed, for the user to know
     _stream: IO[bytes] | None = field(default=None, init=False, repr=False)
 
     @property
@@ -39,6 +40,11 @@ class InputFile:
 
     def error(self, problem: str, line: int | None = None) -> UserError:
         return UserError(f"{self.name}, line {line}: {problem}." if line else f"{self.name} {problem}.")
+
+    def note_language(self, found: str, wanted: str) -> None:
+        note = f"Its {found} is read as {wanted}."
+        if found != wanted and note not in self.notes:
+            self.notes.append(note)
 
     def check_size(self, limit: int | None = None) -> None:
         limit = limit or limits.FILE_SIZE

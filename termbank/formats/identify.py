@@ -19,13 +19,16 @@ _LETTERS = {
 }
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE_TEXTS = 300
+_SAMPLE_SIZE = 3_000
 _COMMON_WORDS = 300
 _ENOUGH_WORDS = 25
 
 
-def sample(texts: Sequence[str], size: int = 300) -> str:
-    """The start of some texts from all over the sequence."""
-    return " ".join(text[:size] for text in texts[:: len(texts) // _SAMPLE_TEXTS + 1])[:50_000].lower()
+def sample(texts: Sequence[str]) -> str:
+    """A few thousand characters from all over the texts."""
+    spread = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
+    spread = spread[:: min(sum(map(len, spread)) // _SAMPLE_SIZE, len(spread) // 20) + 1]
+    return " ".join(text[: max(_SAMPLE_SIZE // len(spread), 200)] for text in spread).lower()
 
 
 def named_language(name: str, candidates: Sequence[str]) -> str | None:

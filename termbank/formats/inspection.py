@@ -81,7 +81,7 @@ def _document(file: InputFile) -> dict[str, Any]:
     from termbank.formats.readers.documents import read_paragraphs
 
     paragraphs = read_paragraphs(file)
-    language = identify.guess_language(identify.sample(paragraphs, size=2000))
+    language = identify.guess_language(identify.sample(paragraphs))
     words = sum(len(paragraph.split()) for paragraph in paragraphs)
     return {"languages": [language] if language else [], "paragraphs": len(paragraphs), "words": words}
 

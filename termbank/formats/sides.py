@@ -1,6 +1,7 @@
 """Files, folders and archives as the aligner's input, for the commands that need no database."""
 
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side
 from aligner.text.sentences import split_sentences
-from termbank.formats import identify, limits
+from termbank.formats import identify
 from termbank.formats.files import InputFile, Readable, as_file, walk
 from termbank.formats.languages import find_pair, list_languages
 from termbank.formats.markup import plain_segment
@@ -20,6 +21,7 @@ from termbank.formats.readers.layout import guess_layout
 from termbank.formats.screening import Pair, Screen
 
 Warn = Callable[[str], None]
+_LONGEST_SENTENCE = 2_000  # text with no punctuation is cut into pieces of this length
 
 
 def to_standard_error(message: str) -> None:
@@ -36,7 +38,7 @@ class Text:
 def read_text(file: InputFile, languages: Sequence[str]) -> Text:
     """A document's sentences, and which of the languages it is in."""
     paragraphs = read_paragraphs(file, languages)
-    sample = identify.sample(paragraphs, size=2000)
+    sample = identify.sample(paragraphs)
     language = identify.best_language(sample, languages) or identify.named_language(file.name, languages)
     if len(languages) == 1 or not language:
         fitting = [code for code in languages if identify.other_language(sample, code) is None]
@@ -46,9 +48,14 @@ def read_text(file: InputFile, languages: Sequence[str]) -> Text:
     if (other := identify.other_language(sample, language)) is not None:
         seems = f"; it seems to be in {list_languages([other])}" if other else ""
         raise file.error(f"is not in {list_languages(languages, 'or')}{seems}")
-    sentences = [sentence for paragraph in paragraphs for sentence in split_sentences(paragraph, language)]
-    if any(len(sentence) > limits.SEGMENT_LENGTH for sentence in sentences):
-        raise file.error(f"has a sentence longer than the limit of {limits.SEGMENT_LENGTH:,} characters")
+    sentences = []
+    for paragraph in paragraphs:
+        for sentence in split_sentences(paragraph, language):
+            sentences += (
+                [sentence]
+                if len(sentence) <= _LONGEST_SENTENCE
+                else textwrap.wrap(sentence, _LONGEST_SENTENCE, break_on_hyphens=False)
+            )
     return Text(file.name, language, sentences)
 
 
@@ -121,15 +128,16 @@ def parallel_sides(
     if two := _two_plain_files(paths):
         groups.append(list(pairs.screened(two[0], pairs.line_aligned_pairs(*two, source, target), screen)))
     for file in walk([] if two else paths):
-        seen = screen.seen.copy() if groups else set()
         try:
             kind = detect_format(file)
             if pairs.is_parallel(file, kind) or kind not in DOCUMENTS:
-                groups.append(list(pairs.screened(file, pairs.file_pairs(file, source, target), screen)))
+                whole = list(pairs.file_pairs(file, source, target))  # a file that breaks must leave no trace
+                groups.append(list(pairs.screened(file, iter(whole), screen)))
+                if file.notes:
+                    warn(f"{file.name}: {' '.join(file.notes)}")
             else:
                 texts.append(read_text(file, [source, target]))
         except UserError as error:
-            screen.seen = seen
             failures.errors.append(error)
     groups += [list(screen.passed(found)) for found in _aligned(texts, source, encoder, monitor, failures)]
     failures.settle(any(groups))
@@ -166,9 +174,8 @@ def _aligned(
     translations = [text for text in texts if text.language != source]
     paired: set[int] = set()
     if originals and translations:
-        from aligner.sentence_alignment import align_sentences, excerpt, pair_documents
-
         from aligner.encoder import Encoder
+        from aligner.sentence_alignment import align_sentences, excerpt, pair_documents
 
         encoder = Encoder(encoder_name)
         languages = [originals[0].language, translations[0].language]

@@ -27,6 +27,11 @@ def test_a_memory_is_stored_with_what_was_set_aside(upload):
     assert corpus.documents.get().set_aside["duplicate"]["count"] == 1
 
 
+def test_a_regional_language_stands_for_the_banks_and_the_file_says_so(upload):
+    corpus, _ = upload({"m.tmx": tmx(languages=("FR_ca", "ar"))})
+    assert (stored(corpus), corpus.documents.get().message) == (PAIRS, "Its fr-CA is read as fr.")
+
+
 def test_the_same_file_twice_doubles_nothing_and_an_update_adds_only_what_is_new(upload):
     corpus, _ = upload({"a.tsv": tsv()})
     with pytest.raises(AlreadyImportedError):

@@ -66,6 +66,13 @@ def test_text_wrapped_at_a_margin_gives_whole_sentences(save, side):
     assert text_side([path], ("fr", "ar")[side]).texts == sentences
 
 
+def test_a_run_of_text_with_no_punctuation_is_cut_at_spaces(save):
+    text = " ".join([PAIRS[1][0].rstrip(".").lower()] * 1500)
+    pieces = text_side([save("table.txt", text)], "fr").texts
+    assert " ".join(pieces) == text
+    assert max(map(len, pieces)) <= 2000
+
+
 def test_one_bad_file_in_a_folder_or_archive_fails_alone(save):
     archive = zipped({"a.txt": PAIRS[0][0], "b.pdf": b"%PDF-1.4 broken", "__MACOSX/._a.txt": b"\0\5"})
     save("texts/one.zip", archive)

@@ -27,6 +27,9 @@ SAVED = {
     "sheets.xlsx": xlsx(Cover=[["Client", "Musée"]], Terms=[[None, "French", "Arabic"], *([None, *p] for p in TERMS)]),
     "long.csv": "id,language,term\n" + "".join(f"{n},fr,{a}\n{n},ar,{b}\n" for n, (a, b) in enumerate(TERMS)),
     "terms.xml": tbx(*(section("FR-fr", first) + section("ar", second) for first, second in TERMS)),
+    "deepl.csv": tsv([(*pair, "FR", "AR") for pair in TERMS], ","),
+    "odd-header.csv": "Col A,Col B\n" + tsv(TERMS, ","),
+    "arabic-header.csv": "المصطلح الفرنسي,المصطلح بالعربية\n" + tsv(TERMS, ","),
     "amazon.tmx": tmx(TERMS),
 }
 

@@ -128,6 +128,11 @@ def test_po_skips_fuzzy_and_obsolete_messages(save):
     assert pairs(save("fr.po", catalogue), "en", "fr") == [("Open", "Ouvrir"), ("key", "clé")]
 
 
+def test_po_is_read_in_the_charset_of_its_header(save):
+    catalogue = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-15\\n"\n\nmsgid "heart"\nmsgstr "cœur"\n'
+    assert pairs(save("fr.po", catalogue.encode("iso-8859-15")), "en", "fr") == [("heart", "cœur")]
+
+
 def test_useless_segments_are_counted_and_set_aside(save):
     rows = [*PAIRS, PAIRS[0], ("12", "12"), ("Bonjour", ""), ("Timgad", "Timgad"), ("Oui.", " ".join(PAIRS[0][1] * 3))]
     screen = Screen("fr", "ar")

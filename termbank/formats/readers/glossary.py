@@ -59,6 +59,7 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
                 if term.language in (SOURCE, TARGET) and len(languages) != 1:
                     raise file.error("does not name its languages; name them in a header row, or give --from and --to")
                 names[term.language] = closest(term.language, languages)
+                file.note_language(term.language, names[term.language])
             term.language = names[term.language]
         if entry.terms:
             entry.terms.sort(key=lambda term: order.get(term.language, len(order)))

@@ -45,6 +45,10 @@ def read_header(cells: Sequence[str], expected: Sequence[str]) -> list[Column] |
     """The columns that this row names, or None if it is not a header."""
     names = [clean(cell) for cell in cells]
     known = [_column(name) for name in names]
+    if any(column and column.field == "term" for column in known):  # "Traduction proposée" beside "Terme"
+        for at, name in enumerate(names):
+            if not known[at] and _SIDES.get(squeeze(name.partition(" ")[0])) == TARGET:
+                known[at] = Column(name, "term", TARGET)
     ids = [at for at, name in enumerate(names) if name.lower() == "id"]
     if len(ids) > 1 or (ids and "id" in expected and not any(c and c.language.startswith("id") for c in known)):
         known[ids[0]] = Column(names[ids[0]], "term", "id")  # Indonesian
@@ -68,6 +72,8 @@ def _column(name: str) -> Column | None:
         return Column(name)
     if key in _LANGUAGE_WORDS:
         return Column(name, "language")
+    if key.removesuffix("uage").removesuffix("lang") in (SOURCE, TARGET) and "lang" in key:
+        return Column(name, "language", key[: len(SOURCE)])
     if key in _TERM_WORDS:
         return Column(name, "term")
     if field := field_named(name):
@@ -76,7 +82,13 @@ def _column(name: str) -> Column | None:
     if extra and (language := common_tag(owner)):
         return Column(extra, "extra", language)
     # Codes first, as looking up names is slow to start.
-    return _with_language(name, common_tag) or _with_language(name, common_language)
+    return _with_language(name, common_tag) or _with_language(name, _language_named)
+
+
+def _language_named(name: str) -> str:
+    """Arabic headers say "in French" or "the French term", and the language's own name is neither."""
+    bare = name.removeprefix("ب") if name.startswith("بال") else name
+    return common_language(bare + "ة" if bare.startswith("ال") and bare.endswith("ي") else bare)
 
 
 def _with_language(name: str, find: Callable[[str], str]) -> Column | None:
@@ -116,6 +128,8 @@ def _settle_sides(columns: list[Column]) -> None:
         # Beside named languages, or beside "Term", "Source" says where the term was found.
         if squeeze(column.name) == "source" and (len(named) > 1 or (bare and len(terms) > 2)):
             column.field, column.language = "origin", ""
+        elif column.language in (SOURCE, TARGET) and len(named) > 1:
+            column.field, column.language = "extra", ""
     previous = ""
     for column in columns:
         if column.field == "term" and not column.language:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from aligner.text.normalize import clean
 from termbank.formats import identify
 from termbank.formats.files import InputFile
-from termbank.formats.languages import same_language
+from termbank.formats.languages import common_tag, same_language
 from termbank.formats.readers import tables
+from termbank.formats.readers.fields import squeeze
 from termbank.formats.readers.headers import SOURCE, TARGET, Column, assign_owners, read_header
 from termbank.formats.readers.tables import Row
 
@@ -99,16 +101,31 @@ def _find_header(rows: list[Row], languages: Sequence[str]) -> tuple[int, list[C
         after_gap = at < 8 and rows[at - 1].line < row.line - 1
         is_title = _width(row) == 1 and widest > 1
         if (under_titles or after_gap) and not is_title and (columns := read_header(row.cells, languages)):
-            return row.line, columns
+            below = [cell for row in rows[at + 1 : at + 2] for cell in row.cells]
+            # DeepL's CSV ends each row with its languages.
+            if not (len(below) == 4 and all(map(common_tag, below[2:] + row.cells[2:]))):
+                return row.line, columns
     return None
+
+
+def _unknown_header(rows: list[Row]) -> tuple[int, list[Column]]:
+    """A first row is a header, whatever it says, if it alone has Latin words in a column of another script."""
+    line, cells = rows[0]
+    if len(rows) > 2 and len({squeeze(cell) for cell in cells} - {""}) > 1:
+        for at, cell in enumerate(cells):
+            below = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.cells[at].strip()]
+            is_label = re.search("[a-z]", cell) and identify.script_share(cell, "en") == 1 and len(cell.split()) < 4
+            if is_label and len(below) > 1 and all(identify.script_share(text, "en") < 0.5 for text in below):
+                return line, [Column(clean(cell)) for cell in cells]
+    return 0, []
 
 
 def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], header: int | None) -> Layout:
     if header is None:
-        layout.header, layout.columns = _find_header(rows, languages) or (0, [])
+        layout.header, layout.columns = _find_header(rows, languages) or _unknown_header(rows)
     elif header:
         cells = next((row.cells for row in rows if row.line == header), [])
-        layout.header, layout.columns = header, read_header(cells, languages) or [Column(cell) for cell in cells]
+        layout.header, layout.columns = header, read_header(cells, languages) or [Column(clean(c)) for c in cells]
     layout.start = layout.header + 1 if layout.header or header == 0 else _after_titles(rows)
     data = [row.cells for row in rows if row.line >= layout.start]
     width = max((at + 1 for cells in data for at, cell in enumerate(cells) if cell.strip()), default=0)
@@ -122,9 +139,10 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], header: 
     for column, values in zip(layout.columns, texts, strict=True):
         if column.field == "term" and len(column.name) == 2 and len(values) > 1 and all(map(str.isdigit, values)):
             column.field, column.language = "ignore", ""  # "No" over row numbers is not Norwegian
-    layout.declared = any(code not in (SOURCE, TARGET) for code in layout.languages)
+    named = any(code not in (SOURCE, TARGET) for code in layout.languages)
     if not layout.term_places:
         _pick_term_columns(layout, texts, languages)
+    layout.declared = named or any(column.field == "language" for column in layout.columns)
     _name_sides(layout, texts, languages)
     if layout.term_places:
         assign_owners(layout.columns, languages[0] if languages else SOURCE)
@@ -142,6 +160,9 @@ def _after_titles(rows: list[Row]) -> int:
 
 
 def _pick_term_columns(layout: Layout, texts: list[list[str]], languages: Sequence[str]) -> None:
+    if len(texts) == 4 and all(values and all(map(common_tag, values)) for values in texts[2:]):
+        layout.columns = [Column("", kind, side) for kind in ("term", "language") for side in (SOURCE, TARGET)]
+        return
     wordy = [at for at, values in enumerate(texts) if 2 * sum(bool(_WORDS.match(v)) for v in values) > len(values)]
     if len(wordy) < 2:
         wordy = [at for at, values in enumerate(texts) if not all(map(str.isdigit, values))]

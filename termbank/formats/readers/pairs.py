@@ -55,6 +55,8 @@ def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
         return _select(file, _named(file, MEMORY_READERS[kind](file), source, target), source, target)
     if kind in TABLES or is_parallel(file, kind):
         return _table_pairs(file, kind, source, target)
+    if kind == "zip":
+        raise file.error("is an archive; unpack it first")
     if kind in TERMBASES:
         raise file.error(f"is a glossary ({format_name(kind)}), not parallel text; import it as a glossary")
     raise file.error(f"is {format_name(kind)} in one language; parallel text needs its translation too")
@@ -92,6 +94,8 @@ def _select(file: InputFile, units: Iterator[Unit], source: str, target: str) ->
     for languages, texts, line, confirmed in units:
         if languages not in places:
             places[languages] = find_pair(languages, source, target)
+            for at, wanted in zip(places[languages], (source, target), strict=True):
+                file.note_language(wanted if at is None else languages[at], wanted)
         first, second = places[languages]
         if first is not None and second is not None:
             yield _pair(file, texts[first], texts[second], line, "" if confirmed else "unconfirmed")
@@ -117,6 +121,8 @@ def _table_pairs(file: InputFile, kind: str, source: str, target: str) -> Iterat
     if first is None or second is None:
         raise _no_such_pair(file, [code for code in layout.languages if code not in (SOURCE, TARGET)], source, target)
     first, second, width = places[first], places[second], len(layout.columns)
+    file.note_language(layout.columns[first].language, source)
+    file.note_language(layout.columns[second].language, target)
     names = [layout.columns[first].name, layout.columns[second].name]
 
     def rows() -> Iterator[tuple[int, list[str]]]:

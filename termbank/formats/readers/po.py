@@ -15,6 +15,9 @@ _ACCELERATOR = re.compile(r"(?<![\w&])[&_](?=[^\W\d_]+(?![\w;]))")
 
 def read_po(file: InputFile) -> Iterator[Unit]:
     file.check_size(limits.DOCUMENT_SIZE)
+    charset = polib.detect_encoding(file.start[:5000] + "\n")
+    if not any(name.lower().startswith(("utf", "ascii", "us-ascii")) for name in (charset, file.encoding)):
+        file.encoding = charset  # the header says which legacy code page it is
     # polib breaks lines wherever str.splitlines does, which is also inside a message.
     text = "\n".join(" ".join(line.splitlines()) for line in file.lines())
     try:

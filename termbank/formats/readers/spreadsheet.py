@@ -39,7 +39,13 @@ class _RowReader:
         self.file, self.layout = file, layout
         columns, places = layout.columns, layout.term_places
         self.terms = [(at, columns[at].language) for at in places]
-        self.language_place = next((at for at, column in enumerate(columns) if column.field == "language"), None)
+        # A column may name each row's language: for its one column of terms, or for the side it belongs to.
+        self.language_places = {
+            place: at
+            for at, column in enumerate(columns)
+            for place in places
+            if column.field == "language" and (len(places) == 1 or column.language == columns[place].language)
+        }
         self.separator = re.compile(f"[{re.escape(layout.separators)}]") if layout.separators else None
         self.header = [squeeze(columns[at].name) for at in places] if layout.header else None
         self.fields = []
@@ -64,10 +70,8 @@ class _RowReader:
     def entry(self, row: Row) -> Entry:
         cells = self._cells(row)
         entry = Entry([], line=row.line)
-        named = declared_language(cells[self.language_place]) if self.language_place is not None else ""
-        held = {
-            at: self._terms(cells[at], named if len(self.terms) == 1 and named else code) for at, code in self.terms
-        }
+        named = {place: declared_language(cells[at]) for place, at in self.language_places.items()}
+        held = {at: self._terms(cells[at], named.get(at) or code) for at, code in self.terms}
         entry.terms = [term for terms in held.values() for term in terms]
         for at, name, field, owner in self.fields:
             if not (value := cells[at]):

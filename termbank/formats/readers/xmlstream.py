@@ -44,6 +44,8 @@ def records(file: InputFile, *names: str) -> Iterator[Element]:
         parser.close()
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+.*", "", error.msg or "", flags=re.DOTALL).strip()
+        if "encoding" in cause.lower():
+            cause = "it was saved in another encoding than its first line declares; correct that line"
         raise file.error(f"the XML is broken ({cause})", error.lineno or 1) from error
 
 
