@@ -20,6 +20,8 @@ def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list
         raise UserError("There is nothing to align: one side has no text.")
     accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
     request = replace(request, seeds=list(dict.fromkeys([*accepted, *request.seeds])))
+    if request.method != "auto":
+        return methods.propose(request, encoder, monitor)
     cards = import_module(f"aligner.proposers.{request.kind}").propose(request, encoder, monitor)
     return finished(cards, request)
 

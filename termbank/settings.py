@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "termbank.runs",
     "termbank.review",
     "termbank.exports",
+    "termbank.evaluation",
     "termbank.api",
 ]
 

@@ -8,5 +8,6 @@ urlpatterns = [
     path("banks/<slug:slug>/runs/", include("termbank.runs.urls")),
     path("banks/<slug:slug>/review/", include("termbank.review.urls")),
     path("banks/<slug:slug>/export/", include("termbank.exports.urls")),
+    path("banks/<slug:slug>/compare/", include("termbank.evaluation.urls")),
     path("api/", include("termbank.api.urls")),
 ]

@@ -1,20 +1,112 @@
-"""The ways to propose translations. Importing this is cheap."""
+"""The ways to propose translations, and what each needs. Importing this is cheap."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Literal
 
 from aligner.errors import UserError
-from aligner.records import Request
+from aligner.monitor import SILENT, Monitor
+from aligner.records import Card, Kind, Request, Verdict
+
+if TYPE_CHECKING:
+    from aligner.encoder import Encoder
+
+FEWEST_SEEDS = 20
+_KIND_NAMES = {Kind.PARALLEL: "parallel text", Kind.COMPARABLE: "comparable text", Kind.LISTS: "term lists"}
 
 
 @dataclass(frozen=True)
 class Method:
     summary: str
+    function: str = ""  # `module.name` in this package: it takes a Task and gives Scores
+    parallel: bool = False  # it runs on parallel text only
+    seeds: bool = False
+    text: bool = False  # it learns from running text
+    vectors: bool = False  # the user's word vectors can stand in for that text
+    general: Literal["no", "optional", "needed"] = "no"
 
 
-METHODS = {"auto": Method("All the evidence that the input allows, in one calibrated confidence")}
+def _mapped(summary: str, function: str, general: Literal["no", "optional"] = "no") -> Method:
+    return Method(summary, function, seeds=True, text=True, vectors=True, general=general)
+
+
+def _with_general(summary: str, function: str) -> Method:
+    return Method(summary, function, seeds=True, text=True, general="needed")
+
+
+METHODS = {
+    "auto": Method("All the evidence that the input allows, in one calibrated confidence"),
+    "labse": Method("Cosine in LaBSE's space", "encoders.labse"),
+    "mbert": Method("Cosine in multilingual BERT's space", "encoders.mbert"),
+    "minilm": Method("Cosine in the space of all-MiniLM-L6-v2, an English model", "encoders.minilm"),
+    "elmo-seq2seq": _mapped("A language model's vectors, mapped by an encoder–decoder", "seq2seq.from_elmo"),
+    "fasttext-seq2seq": _mapped("fastText vectors, mapped by an encoder–decoder", "seq2seq.from_fasttext"),
+    "coals": Method("COALS vectors, mapped with seeds", "coals.align", seeds=True, text=True),
+    "sa": Method("The standard approach: contexts translated by seeds", "standard.sa", seeds=True, text=True),
+    "gsa": _with_general("The standard approach, with all of a general corpus", "standard.gsa"),
+    "ssa": _with_general("The standard approach, with selected general contexts", "standard.ssa"),
+    "cbow": _mapped("CBOW vectors, mapped with seeds", "word2vec.align", "optional"),
+    "skipgram": _mapped("Skip-gram vectors, mapped with seeds", "word2vec.align", "optional"),
+    "cbow-skipgram": _mapped("CBOW and skip-gram vectors joined", "word2vec.align", "optional"),
+    "cbow-specific": _with_general("Domain and general CBOW vectors joined", "word2vec.align"),
+    "skipgram-specific": _with_general("Domain and general skip-gram vectors joined", "word2vec.align"),
+    "cbow-skipgram-specific": _with_general("Domain and general vectors of both kinds joined", "word2vec.align"),
+    "regions": Method("Cosine over aligned segments, within a part of speech", "regions.cosine", parallel=True),
+    "dice": Method("Dice over aligned segments, within a part of speech", "regions.dice", parallel=True),
+    "category-shifts": Method("The pairs that regions drops, by part of speech", "regions.shifts", parallel=True),
+    "csls": _mapped("fastText vectors, mapped with seeds and ranked by CSLS", "csls.align"),
+    "translit": Method("A transliterator that learns from the seeds", "orthography.translit", seeds=True),
+    "translit-mining": Method("Cosine of orthography embeddings alone", "orthography.mining", seeds=True),
+    "boe": _mapped("A classifier over word and orthography embeddings", "boe.align"),
+}
 
 
 def check(request: Request) -> None:
     """Refuse a method that cannot run on this kind of request. The request's texts may still be empty."""
-    if request.method not in METHODS:
-        raise UserError(f"There is no method named {request.method!r}; choose from {', '.join(METHODS)}.")
+    name = request.method
+    if name not in METHODS:
+        raise UserError(f"There is no method named {name!r}; choose from {', '.join(METHODS)}.")
+    method = METHODS[name]
+    if request.vectors and not method.vectors:
+        raise UserError(f"The method {name} takes no word vectors; {_having('vectors')} do.")
+    if name == "auto":
+        return
+    if needs := _needs(method, request):
+        raise UserError(f"The method {name} needs {'; and '.join(needs)}.")
+    if request.general and (method.general == "no" or request.vectors):
+        raise UserError(f"The method {name} would not use the general corpus; leave it out.")
+    if request.corpus and (not method.text or request.kind != Kind.LISTS or request.vectors):
+        raise UserError(f"The method {name} would not use the text to train on; leave it out.")
+    for path in request.vectors or ():
+        if not path.is_file():
+            raise UserError(f"{path} is not a file of word vectors.")
+
+
+def _needs(method: Method, request: Request) -> list[str]:
+    needs = []
+    if method.parallel and request.kind != Kind.PARALLEL:
+        needs.append(f"parallel text, not {_KIND_NAMES[request.kind]}")
+    accepted = ((d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT)
+    if method.seeds and (count := len({*request.seeds, *accepted})) < FEWEST_SEEDS:
+        needs.append(f"at least {FEWEST_SEEDS} seed pairs (the bank's entries, or --seeds), but has {count}")
+    if method.text and request.kind == Kind.LISTS and not (request.corpus or request.vectors):
+        needs.append("text to train on (--corpus)" + " or word vectors (--vectors)" * method.vectors)
+    if method.general == "needed" and not request.general:
+        needs.append("a general corpus (--general)")
+    if (method.vectors or method.function.startswith("word2vec")) and not find_spec("gensim"):
+        needs.append("gensim, which comes with termbank[methods]")
+    return needs
+
+
+def _having(feature: str) -> str:
+    return ", ".join(name for name, method in METHODS.items() if getattr(method, feature))
+
+
+def propose(request: Request, encoder: "Encoder", monitor: Monitor = SILENT) -> list[Card]:
+    """A published method's cards, best first, with the method's own scores as their confidence."""
+    from aligner.methods.task import Task
+
+    module, function = METHODS[request.method].function.split(".")
+    task = Task(request, encoder, monitor)
+    return task.cards(getattr(import_module(f"aligner.methods.{module}"), function)(task)) if task.has_terms() else []
