@@ -146,6 +146,13 @@ byId("deck").addEventListener("focusout", (event) => {
   if (event.target === card?.source && document.hasFocus()) card.closeSource();
 });
 
+// Sentences that were asked for arrive below the fold.
+byId("deck").addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+  const above = target.previousElementSibling;
+  if (detail.requestConfig.triggeringEvent?.type !== "click") return;
+  setTimeout(() => above.nextElementSibling?.scrollIntoView({ block: "center" }));
+});
+
 byId("keys-on").checked = localStorage.getItem("termbank-keys") !== "off";
 byId("keys-on").addEventListener("change", ({ target }) => localStorage.setItem("termbank-keys", target.checked ? "on" : "off"));
 
@@ -164,5 +171,8 @@ address.searchParams.delete("card");
 address.searchParams.delete("add");
 history.replaceState(null, "", address);
 
-deck.start();
-if (missed) ask("add", deck.add, missed);
+// By then htmx is listening.
+document.addEventListener("DOMContentLoaded", () => {
+  deck.start();
+  if (missed) ask("add", deck.add, missed);
+});

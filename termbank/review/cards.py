@@ -30,6 +30,10 @@ class Target:
         return " · ".join(self.proposal.reasons) if self.proposal else ""
 
     @property
+    def forms(self) -> list[str]:
+        return forms(self.proposal) if self.proposal else [self.text]
+
+    @property
     def confidence(self) -> str:
         return f"{self.proposal.confidence:.3f}" if self.proposal and self.proposal.confidence else ""
 
@@ -95,12 +99,17 @@ def grammar(term: FoundTerm) -> str:
     return ", ".join(str(_LABELS.get(value, value)).lower() for value in (term.pos, term.gender) if value)
 
 
+def forms(term: FoundTerm) -> list[str]:
+    """Acronyms and other spellings are highlighted too."""
+    return [term.text, *sorted(term.variants, key=lambda form: -term.variants[form])[:8]]
+
+
 def load_cards(queue: Queue, ids: Sequence[int]) -> list[Card]:
     if not ids:
         return []
     candidates = Candidate.objects.defer("vector", "signals").in_bulk(ids)
     proposals, comments, decisions = defaultdict(list), defaultdict(list), defaultdict(list)
-    for proposal in Proposal.objects.filter(candidate_id__in=ids).defer("evidence", "variants"):
+    for proposal in Proposal.objects.filter(candidate_id__in=ids).defer("evidence"):
         proposals[proposal.candidate_id].append(proposal)
     for comment in Comment.objects.filter(candidate_id__in=ids):
         comments[comment.candidate_id].append(comment)
@@ -155,7 +164,7 @@ def _add_examples(queue: Queue, cards: list[Card]) -> None:
     segments = load_segments(queue, {pk for card, place in places for ids in wanted(card, place) for pk in ids})
     for card, place in places:
         sources, targets = ([segments[pk] for pk in ids if pk in segments] for ids in wanted(card, place))
-        highlighter = Highlighter(queue, card.candidate.text, [card.targets[place].text] if card.targets else [])
+        highlighter = Highlighter(queue, forms(card.candidate), card.targets[place].forms if card.targets else [])
         examples = highlighter.side_by_side(sources, targets)
         if card.targets:
             card.targets[place].examples = examples

@@ -45,8 +45,8 @@ def load_segments(queue: Queue, ids: Collection[int]) -> dict[int, Texts]:
 
 
 class Highlighter:
-    def __init__(self, queue: Queue, source: str, targets: Sequence[str]) -> None:
-        self.source = _Finder([source], queue.source)
+    def __init__(self, queue: Queue, sources: Sequence[str], targets: Sequence[str]) -> None:
+        self.source = _Finder(sources, queue.source)
         self.target = _Finder(targets, queue.target)
 
     def example(self, texts: Texts, *, aligned: bool = True) -> Example:

@@ -82,6 +82,9 @@ def publish(run: Run) -> int:
     wanted = {pk: key for pk, key in fresh.items() if key not in settled or pk in changed}
     keys = set(fresh.values())
     waiting = queue.cards(State.PENDING).values_list("pk", "key", "run_id")
+    if run.method != "auto":  # a published method is run to compare, and must not push out better cards
+        keys -= set(queue.cards(State.PENDING).filter(run__method="auto").values_list("key", flat=True))
+        wanted = {pk: key for pk, key in wanted.items() if key in keys}
     older = {pk: key for pk, key, run_id in waiting if key in keys or run_id == run.pk}
 
     with taking_turns(queue.bank):

@@ -43,10 +43,11 @@ def corpus(bank, admin, run_jobs):
 def finish_run(bank):
     """Publish cards as a run would, from {source: {target: confidence}}. Gives the run."""
 
-    def finish(cards=CARDS, run=None, corpus=None):
+    def finish(cards=CARDS, run=None, corpus=None, method="auto"):
         run = run or Run.objects.create(
             bank=bank,
             job=Job.objects.create(bank=bank, kind="run", state=Job.State.DONE),
+            method=method,
             source_language="fr",
             target_language="ar",
         )

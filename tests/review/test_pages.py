@@ -32,7 +32,7 @@ def test_a_card_highlights_both_terms_in_their_inflected_forms(amel, finish_run,
 def test_a_long_segment_is_cut_around_the_term(bank):
     text = f"{'mot ' * 400}les poteries {'mot ' * 400}"
 
-    source = Highlighter(Queue(bank, "fr", "ar"), "poterie", []).example(Texts(text, "")).source
+    source = Highlighter(Queue(bank, "fr", "ar"), ["poterie"], []).example(Texts(text, "")).source
 
     assert len(source.text) < 450
     assert [source.text[start:end] for start, end in source.spans] == ["poteries"]

@@ -141,3 +141,10 @@ def test_added_and_typed_terms_are_counted_in_the_corpus(amel, bank, corpus):
     assert len(card.examples) == 3
     assert set(bank.terms.values_list("pos", "frequency", "corpus_idf")) == {("noun", 3, round(log(176 / 3), 2))}
     assert "قوس النصر" in bank.terms.get(language="ar").example
+
+
+def test_a_published_method_does_not_replace_the_default_methods_cards(amel, finish_run):
+    finish_run({"poterie": {"فخار": 0.9}})
+    finish_run({"poterie": {"صوف": 0.9}, "luth": {"عود": 0.5}}, method="dice")
+
+    assert [card.targets[0].text for card in amel.get("card").context["cards"]] == ["فخار", "عود"]

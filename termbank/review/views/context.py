@@ -37,7 +37,7 @@ def sentences(request: HttpRequest, slug: str) -> HttpResponse:
     targets = list(proposals.values_list("text", "segments")[:MAX_TARGETS])
     shown = targets[0][1][:3] if targets and form.cleaned_data["fresh"] else []
     page = concordance(bank, term, queue.source, queue.target, offset=offset, limit=PAGE_SIZE)
-    highlighter = Highlighter(queue, term, [text for text, _ in targets])
+    highlighter = Highlighter(queue, [term], [text for text, _ in targets])
     hits = [hit for hit in page.hits if hit.segment_id not in shown]
     context = {
         "queue": queue,
