@@ -59,7 +59,8 @@ def concordance(
         key=lambda match: (corpora[match[0]][0].kind != Corpus.Kind.PARALLEL, match[1], match[2][0]),
     )
     page = Page(total=sum(len(positions) for _, _, positions in found))
-    wanted, skip, room = [], max(offset, 0), max(min(limit, MAX_PAGE), 0)
+    wanted: list[tuple[int, int]] = []
+    skip, room = max(offset, 0), max(min(limit, MAX_PAGE), 0)
     for _, document, positions in found:
         wanted += [(document, position) for position in positions[skip : skip + room - len(wanted)].tolist()]
         skip = max(skip - len(positions), 0)

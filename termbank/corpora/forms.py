@@ -103,7 +103,8 @@ class LayoutForm(forms.Form):
     brackets = forms.BooleanField(label=_("Move text in brackets to the term's note"), required=False)
 
     def __init__(self, *args: Any, layout: Layout, sheets: list[str], languages: list[str]) -> None:
-        super().__init__(*args, initial={name: getattr(layout, name) for name in self.base_fields})
+        super().__init__(*args)
+        self.initial = {name: getattr(layout, name) for name in self.base_fields}
         self.layout = layout
         if layout.delimiter:
             self.initial["delimiter"] = next(name for name, mark in DELIMITERS.items() if mark == layout.delimiter)
@@ -114,7 +115,7 @@ class LayoutForm(forms.Form):
         codes = [code for code in dict.fromkeys(languages + layout.languages) if code not in ("source", "target", "")]
         owners = [("", _("Whole entry")), *((code, language_name(code)) for code in codes)]
         for at, column in enumerate(layout.columns):
-            self.initial |= {f"field_{at}": column.field, f"language_{at}": column.language}
+            self.initial[f"field_{at}"], self.initial[f"language_{at}"] = column.field, column.language
             self.fields[f"field_{at}"] = forms.ChoiceField(label=_("Column %d holds") % (at + 1), choices=COLUMN_FIELDS)
             label = _("Language of column %d") % (at + 1)
             self.fields[f"language_{at}"] = forms.ChoiceField(label=label, choices=owners, required=False)

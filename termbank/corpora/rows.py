@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection, models
 
@@ -25,7 +25,7 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
 
 
 def insert(
-    model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[object]], returning: bool = False
+    model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]], returning: bool = False
 ) -> list[int]:
     """Several times faster than `bulk_create`, which makes an object of every row and prepares every value."""
     names = ", ".join(map(connection.ops.quote_name, columns))
@@ -81,6 +81,6 @@ def remove_segments(document_id: int) -> None:
     _remove(Segment.objects.filter(document=document_id))
 
 
-def _remove(rows: models.QuerySet[Segment] | models.QuerySet[Posting]) -> None:
+def _remove(rows: models.QuerySet[Any]) -> None:
     while rows.model.objects.filter(pk__in=rows.values("pk")[:BATCH]).delete()[0]:
         give_way()

@@ -107,7 +107,7 @@ def as_file(source: Readable) -> InputFile:
     if not path.is_file():  # a pipe can be read only once
         data = path.read_bytes()
         return InputFile(str(path), len(data), partial(io.BytesIO, data))
-    return InputFile(str(path), path.stat().st_size, partial(path.open, "rb"))
+    return InputFile(str(path), path.stat().st_size, lambda: path.open("rb"))
 
 
 def is_litter(name: str) -> bool:

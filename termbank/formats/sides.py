@@ -93,7 +93,8 @@ def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard
 
 
 def _one_side(file: InputFile, kind: str, language: str) -> list[str]:
-    texts, found = [], set()
+    texts: list[str] = []
+    found: set[str] = set()
     if kind in MEMORIES:
         for unit in pairs.MEMORY_READERS[kind](file):
             found.update(unit.languages)

@@ -72,7 +72,7 @@ def guess_layout(
         ]
         if not layouts:
             raise file.error("is empty" if sheet is None else f"has nothing on the sheet “{sheet}”")
-        return max(layouts, key=lambda pair: _promise(*pair, languages))[0]
+        return max(layouts, key=lambda pair: _promise(pair[0], pair[1], languages))[0]
     layout = Layout(delimiter=delimiter or tables.guess_delimiter(file, kind))
     layout.quoted = layout.delimiter != "\t" or tables.every_cell_is_quoted(file)
     rows = tables.first_rows(layout.rows(file), SAMPLE_ROWS)
