@@ -18,6 +18,7 @@ from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
 from termbank.formats.writers.profile import Glossary, Notice
+from termbank.readiness.findings import REASONS
 from termbank.readiness.prepare import prepare, write
 
 
@@ -74,7 +75,9 @@ def build_export(output: Output, monitor: Monitor) -> None:
             file.seek(0)
             summary["sha256"] = hashlib.sha256(file.read()).hexdigest()
         summary |= {"file_name": file_name(scope, output.format, output.name), "media_type": profile.media_type}
-    rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in glossary.notices]
+    order = list(REASONS)
+    notices = sorted(glossary.notices, key=lambda notice: order.index(notice.rule))
+    rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in notices]
     files.save_json(output, files.DETAILS, rows)
     if output.kind == Output.Kind.RELEASE:
         files.save_json(output, files.CONTENTS, contents(glossary))

@@ -52,7 +52,7 @@ def wordy(source: Source) -> Finding | None:
         return None
     parts = shorter_terms(source.text, language)
     reason = f"An engine seldom meets all {len(words)} words together. Shorter terms match more sentences."
-    lines = ["Inside it: " + ", ".join(f"“{part}”" for part in parts)] if parts else []
+    lines = ["It holds " + ", ".join(f"“{part}”" for part in parts) + "."] if parts else []
     split = [Fix("split", "Send the shorter pairs to review", parts)] if parts else []
     return finding("wordy", source, reason, lines, [*split, EXCLUDE])
 

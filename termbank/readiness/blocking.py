@@ -90,7 +90,7 @@ def several_targets(source: Source, evidence: Evidence | None) -> Finding | None
 def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
     if sum(count for _, count, _ in evidence.rivals) < max(RIVAL_SHARE * evidence.segments, 1):
         return None
-    lines = [f"The glossary's target in {evidence.targets.total()} of {evidence.segments} segments."]
+    lines = [f"The glossary's target is in {evidence.targets.total()} of {evidence.segments} segments."]
     lines += [f"“{text}” in {count}: “{example}”" for text, count, example in evidence.rivals]
     review = Fix("review", "Send the rivals to review", [text for text, _, _ in evidence.rivals])
     reason = "The corpus often translates it another way, so it may have several senses."

@@ -34,7 +34,10 @@ def gather_evidence(
     for use in check(direction, segments, monitor):
         if not (places := sorted(use.places + use.strays)):
             continue
-        rivals = [(rival.text, len(rival.segments), segments[min(rival.spans)][1]) for rival in use.rivals]
+        rivals = [
+            (rival.text, len(rival.segments), min((segments[n][1] for n in rival.segments), key=len))
+            for rival in use.rivals
+        ]
         found = evidence[use.source.key] = Evidence(use.segments, use.targets, rivals)
         if use.source.text.isalpha():
             for number, (start, end) in places[:: len(places) // MOST_TAGGED + 1]:

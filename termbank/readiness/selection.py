@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from termbank.formats.writers.profile import Notice, Pair, Profile
 from termbank.readiness.blocking import over_limit, several_targets, suggested, word_findings
 from termbank.readiness.evidence import Evidence
-from termbank.readiness.findings import RULES, Finding, Ruling, Rulings, settles
+from termbank.readiness.findings import EXCLUDE, RULES, Finding, Ruling, Rulings, finding, settles
 from termbank.readiness.sources import Direction, Source
 from termbank.readiness.words import acronyms
 
@@ -39,9 +39,10 @@ def select(
     for source, acronym in zip(sources, acronyms([source.term for source in sources]), strict=True):
         seen, own = evidence.get(source.key), ruled.get(source.key, {})
         findings = [] if skip_words else list(word_findings(source, direction.source_language, seen, acronym))
+        pair = suggested(source, seen)[0]
         if ambiguity := several_targets(source, seen):
             findings.append(ambiguity)
-        pair = _committed(source, own.get("targets")) or suggested(source, seen)[0]
+            pair = _committed(source, own.get("targets")) or pair
         if profile and (refusal := over_limit(source, pair, profile)):
             findings.append(refusal)
             pair = _committed(source, own.get("limit")) or pair
@@ -57,7 +58,7 @@ def select(
             if other is not pair
         ]
     if profile and profile.limits.file_bytes:
-        _fit_file(selection, profile, profile.limits.file_bytes)
+        _fit_file(selection, sources, profile, profile.limits.file_bytes)
     return selection
 
 
@@ -86,19 +87,21 @@ def _reasons_to_hold(
             yield found.rule, found.reason
 
 
-def _fit_file(selection: Selection, profile: Profile, limit: int) -> None:
+def _fit_file(selection: Selection, sources: list[Source], profile: Profile, limit: int) -> None:
     """When the file would be too large, the rarest terms go."""
     sizes = [_row_size(pair) for pair in selection.pairs]
     excess = sum(sizes) + 32 - limit  # room for a header
     if excess <= 0:
         return
     reason = f"{profile.label} takes a file of {limit:,} bytes, and commoner terms fill it."
-    dropped = set()
+    dropped, owners = set(), {pair: source for source in sources for pair in source.pairs}
     for place in sorted(range(len(sizes)), key=lambda place: (selection.pairs[place].source.frequency or 0, -place)):
         if excess <= 0:
             break
         pair = selection.pairs[place]
         selection.notices.append(Notice(pair.source.text, pair.target.text, "limit", reason))
+        evidence = f"It occurs {pair.source.frequency or 0:,} times. To keep it, export one domain at a time."
+        selection.findings.append(finding("limit", owners[pair], reason, [evidence], [EXCLUDE], pair))
         dropped.add(place)
         excess -= sizes[place]
     selection.pairs = [pair for place, pair in enumerate(selection.pairs) if place not in dropped]

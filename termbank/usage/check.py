@@ -60,7 +60,8 @@ def check(direction: Direction, segments: Sequence[tuple[str, str]], monitor: Mo
     matches, strays = find_terms(terms, direction.source_language, texts, monitor=monitor)
     for number, (term, start, end) in strays:
         uses[term].strays.append((number, (start, end)))
-    targets = Targets(sources, direction.target_language)
+    met = {match.term for found in matches for match in found}
+    targets = Targets([sources[term] for term in sorted(met)], direction.target_language)
     misses: dict[int, list[Miss]] = {}
     for number, (source_text, target_text) in enumerate(segments):
         if number % 500 == 0:

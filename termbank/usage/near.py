@@ -8,7 +8,7 @@ from rapidfuzz.distance import Prefix
 from aligner.text.lemmas import COMPOUNDING, hyphen_parts, stem, word_key
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, fold
-from aligner.text.tokens import is_word, tokenize
+from aligner.text.tokens import is_word, split_chunk, tokenize
 
 Span = tuple[int, int]
 Word = tuple[str, int, int]  # text, start, end
@@ -41,25 +41,33 @@ def words_of(text: str, language: str) -> list[Word]:
     return words
 
 
-def may_hold(text: str, target: str, language: str) -> bool:
-    """A quick test on a folded text that rules out most near matches: each word starts as the target's does."""
-    return all(start in text for start in _starts(target, language))
+@lru_cache(maxsize=200_000)
+def outline(chunk: str, language: str) -> str:
+    """A run of characters between spaces, and the keys of its words, folded."""
+    return fold(" ".join([chunk, *(word_key(token.text, language) for token in split_chunk(chunk, language))]))
+
+
+def may_hold(outlined: str, target: str, language: str) -> bool:
+    """A quick test that rules most sentences out: any form of a word starts as the word or its key does."""
+    for spelled, keyed in _starts(target, language):  # noqa: SIM110 (twice as fast as `all`)
+        if spelled not in outlined and keyed not in outlined:
+            return False
+    return True
 
 
 @lru_cache(maxsize=50_000)
-def _starts(target: str, language: str) -> list[str]:
-    # An Arabic plural changes inside the word, and a short word may change from its third letter.
-    words = [] if base_language(language) == "ar" else _content_words(target, language)
-    return [fold(word)[:3] for word in words if len(word) > 5]
+def _starts(target: str, language: str) -> list[tuple[str, str]]:
+    forms = [_forms(word, language) for word in _content_words(target, language)]
+    return [(text[: 3 + (len(text) > 6)], fold(key)[: 3 + (len(key) > 6)]) for text, key, _ in forms]
 
 
-def loose_spans(target: str, words: Sequence[Word], language: str) -> Iterator[Span]:
+def loose_spans(target: str, text: str, language: str) -> Iterator[Span]:
     """Where a target's words stand close together in any order and any form.
 
     Translators write `primary and secondary schools` for `primary school`, and inflect beyond what a dictionary
     of lemmas lists.
     """
-    wanted = _content_words(target, language)
+    wanted, words = _content_words(target, language), words_of(text, language)
     if not wanted:
         return
     places = []

@@ -34,5 +34,5 @@ def test_from_a_held_back_term_to_a_file_that_holds_it(page, sign_in, live_serve
 
     page.get_by_role("button", name="Export for DeepL").click()
     work("Left out")
-    lines = download(page.get_by_role("link", name="Download", exact=True).last).splitlines()
+    lines = download(page.get_by_role("link", name="Download", exact=True)).splitlines()
     assert {"ville\tمدينة", "citadelle\tحصن"} < set(lines)

@@ -182,6 +182,8 @@ def test_rulings_settle_findings(entry):
     }
     assert chosen(entries, rulings=rulings) == {"sport": "sports", "gasket": "blīve"}
     assert chosen([entry("gasket", "starplika", "paplāksne")], rulings=rulings) == {}
+    settled_since = entry("gasket", {"text": "starplika", "status": "preferred"}, "blīve")
+    assert chosen([settled_since], rulings=rulings) == {"gasket": "starplika"}
 
 
 def test_a_limit_binds_one_engine_and_only_another_target_gets_round_it(entry):

@@ -9,5 +9,9 @@ register = template.Library()
 
 @register.filter
 def quotations(text: str) -> SafeString:
-    """Isolate the terms that a message quotes, so that Arabic ones do not reorder the words around them."""
-    return mark_safe(re.sub("“([^”]*)”", r"“<bdi>\1</bdi>”", escape(text)))
+    """Isolate what a message quotes, so that Arabic does not reorder the words around it.
+
+    A sentence quoted after a colon takes a line of its own, in its own direction.
+    """
+    marked = re.sub(r": “(.*)”$", r':<bdi class="quoted">\1</bdi>', escape(text))
+    return mark_safe(re.sub("“([^”<]*)”", r"“<bdi>\1</bdi>”", marked))

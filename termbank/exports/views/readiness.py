@@ -85,7 +85,7 @@ def refresh(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     """Answer one finding in place, or all those of a page."""
     output = get_output(request, slug, pk, Role.TRANSLATOR, finished=Output.Kind.READINESS)
-    ids = [text for text in request.POST.getlist("finding") if text.isdecimal()]
+    ids = [text for text in request.POST.getlist("finding") if text.isdecimal() and len(text) < 19]
     findings = list(output.findings.filter(pk__in=ids))
     if "all" in request.POST:
         findings = [finding for finding in findings if finding.state == Finding.State.OPEN]
@@ -111,7 +111,7 @@ def _answer(request: HttpRequest, finding: Finding) -> str:
         elif choice == "reopen":
             fixing.reopen(finding)
         else:
-            fixing.apply_fix(finding, user=user, fix=int(choice) if choice.isdecimal() else -1)
+            fixing.apply_fix(finding, user=user, fix=int(choice) if choice.isdecimal() and len(choice) < 9 else -1)
     except UserError as error:
         return str(error)
     return ""
