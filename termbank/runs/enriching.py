@@ -13,7 +13,7 @@ from aligner.text.matcher import Matcher
 from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
 from termbank.banks.models import Action, Bank, Term
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.corpora.rows import batches
+from termbank.corpora.rows import batches, give_way
 from termbank.formats.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
@@ -47,6 +47,7 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
             for term in (term for draft in drafts for term in draft.terms):
                 fill_blanks(term, found.get((term.language, term.text), {}))
             changed += len(save_drafts(drafts, user=job.user, action=Action.ENRICH, batch=batch))
+        give_way()
     return changed
 
 

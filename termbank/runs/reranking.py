@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from aligner.ranking.learning import rerank
 from aligner.records import Card
 from termbank.banks.models import Bank
+from termbank.corpora.rows import give_way
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.decisions import decisions_for
 from termbank.review.handout import taking_turns
@@ -23,6 +24,7 @@ NOTICEABLE = 0.002
 
 
 def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> None:
+    decisions = decisions_for(bank, source, target)
     cards = Candidate.objects.filter(bank=bank, source_language=source, target_language=target)
     waiting = cards.filter(state=Candidate.State.PENDING).order_by("-confidence", "pk")[:WAITING_CARDS]
     decided = cards.filter(state__in=[Candidate.State.ACCEPTED, Candidate.State.REJECTED]).order_by("-pk")
@@ -34,12 +36,15 @@ def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> N
         proposals[proposal.candidate_id].append(proposal)
     # What a person sent to review carries no evidence, and keeps its confidence.
     before = [as_card(row, [each for each in proposals[row.pk] if each.evidence]) for row in rows.values()]
-    after = rerank([card for card in before if card.proposals], decisions_for(bank, source, target), source, target)
+    after = rerank([card for card in before if card.proposals], decisions, source, target)
+    # A decided card only teaches. Should it be undone meanwhile, it must not come back as sure.
+    after = [card for card in after if rows[card.source.text].state == Candidate.State.PENDING]
     for start in range(0, len(after), CARDS_IN_BATCH):
         batch = {rows[card.source.text].pk: card for card in after[start : start + CARDS_IN_BATCH]}
         monitor.progress(_("Ordering the queue"), start / len(after))
         with taking_turns(bank):
             write(batch, proposals)
+        give_way()
 
 
 def write(batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:

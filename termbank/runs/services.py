@@ -13,6 +13,7 @@ from aligner.text.normalize import clean
 from termbank.banks.entries import usable_pairs
 from termbank.banks.models import MAX_TERM_LENGTH, Bank
 from termbank.corpora.models import Corpus
+from termbank.corpora.rows import give_way
 from termbank.corpora.texts import columns_for
 from termbank.formats.languages import language_name
 from termbank.jobs.models import Job
@@ -122,6 +123,7 @@ def discard_hidden(run: Run) -> None:
     hidden = run.candidates.filter(state=Candidate.State.HIDDEN)
     while ids := list(hidden.values_list("pk", flat=True)[:500]):
         Candidate.objects.filter(pk__in=ids).only("pk").delete()
+        give_way()
 
 
 def request_rerank(bank: Bank, source: str, target: str, user: User | None = None) -> None:

@@ -15,7 +15,7 @@ from termbank.jobs.services import cancel, retry
 from termbank.review import deciding
 from termbank.review.models import Lease
 from termbank.review.rulings import Choice, Ruling
-from termbank.runs import aligning, services
+from termbank.runs import aligning, reranking, services
 from termbank.runs.models import Candidate, Proposal, Run
 
 
@@ -154,6 +154,22 @@ def test_decisions_rerank_the_queue_in_place_but_not_under_a_reader(
     for row in best[16:20]:
         now = Candidate.objects.get(pk=row.pk)
         assert now.confidence == now.proposals.first().confidence < row.confidence
+
+
+def test_a_card_undone_during_a_re_ranking_keeps_its_confidence(bank, admin, lists, run_jobs, decide, monkeypatch):
+    services.start_run(bank=bank, user=admin, corpora=[lists])
+    run_jobs()
+    before, rerank = pending()["musée"].confidence, reranking.rerank
+    decide("musée", "not-a-term")
+
+    def undo_meanwhile(*arguments):
+        Candidate.objects.update(state="pending")
+        return rerank(*arguments)
+
+    monkeypatch.setattr(reranking, "rerank", undo_meanwhile)
+    services.request_rerank(bank, "fr", "ar")
+    assert run_jobs()[0].state == "done"
+    assert pending()["musée"].confidence == before > 0
 
 
 def test_enriching_fills_only_the_blanks(bank, admin, add_corpus, run_jobs):
