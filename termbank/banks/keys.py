@@ -33,7 +33,8 @@ def word_forms(word: str, language: str) -> tuple[str, ...]:
 def readings(text: str, language: str) -> set[str]:
     """Every key that the term matcher may know a word of the text by."""
     parts = {part for token in tokenize(text, language) for part in hyphen_parts(token.text)}
-    return {key for part in parts for key in grammar(language).readings(part)}
+    rules = grammar(language)
+    return {key for part in parts for key in (*rules.readings(part), *rules.verb_readings(part))}
 
 
 @lru_cache(maxsize=200_000)

@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatch
 
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.db import connection, transaction
@@ -60,11 +61,20 @@ def send(client, method, path):
         return result
 
     cookies = dict(client.cookies)
+    stored = (
+        {}
+        if method == "GET"
+        else {file: file.read_bytes() for file in settings.MEDIA_ROOT.rglob("*") if file.is_file()}
+    )
     with transaction.atomic(), connection.execute_wrapper(watch):
         response = client.generic(method, path)
         if response.streaming:
             b"".join(response.streaming_content)
         transaction.set_rollback(True)
+    for file, content in stored.items():
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
     client.cookies.clear()
     client.cookies.update(cookies)
     return response, changed - {"django_session"}
