@@ -87,7 +87,6 @@ function refresh() {
   getSelection().removeAllRanges();
   if (scrollY > deck.offsetTop) scrollTo(0, 0);
   const related = byId("related");
-  htmx.trigger(related, "htmx:abort");
   related.replaceChildren();
   byId("related-term").value = card?.dataset.term ?? "";
   if (!card) return;
@@ -95,6 +94,10 @@ function refresh() {
   const spoken = [part("source", card.dataset.term), " ", part("target", card.querySelector(".target").dataset.text)];
   byId("announcer").replaceChildren(...spoken);
 }
+
+byId("related").addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.parameters.term !== byId("related-term").value) detail.shouldSwap = false;
+});
 
 function count(item, sign) {
   if (["skip", "flag"].includes(item.dataset.action)) return;

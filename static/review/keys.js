@@ -28,13 +28,14 @@ function letterOf(event) {
   return latinSymbol ? undefined : event.code.match(/^Key([A-Z])$/)?.[1].toLowerCase();
 }
 
-export function inField(element) {
+function inField(element) {
   return element.matches("textarea, select, input:not([type='checkbox'])");
 }
 
 /** Gives [command, argument], or nothing if the key is not ours. */
 export function commandFor(event) {
-  const { target } = event;
+  // A dialog that has just closed keeps the focus until the next frame.
+  const target = event.target.closest("dialog:not([open])") ? document.body : event.target;
   if (event.isComposing || event.altKey || inField(target) || document.querySelector("dialog[open]")) return;
   const letter = letterOf(event);
   if (event.ctrlKey || event.metaKey) {

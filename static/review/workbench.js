@@ -19,7 +19,7 @@ function ask(name, then, text) {
   form.onsubmit = () => {
     const typed = form.elements.text.value.trim();
     if (typed || !form.elements.text.required) then(typed);
-    setTimeout(() => form.reset());
+    form.reset();
   };
   dialog.showModal();
 }
@@ -102,7 +102,7 @@ document.addEventListener("keydown", (event) => {
   if (event.isComposing || (event.repeat && event.key === "Enter")) return;
   if (picker && card && !event.ctrlKey && !event.metaKey) return keyWhilePicking(event, card);
   if (card && [card.typed, card.source].includes(event.target)) return keyInField(event, card);
-  if (event.target.matches("dialog textarea") && event.key === "Enter" && !event.shiftKey) {
+  if (event.target.matches("dialog[open] textarea") && event.key === "Enter" && !event.shiftKey) {
     event.preventDefault();
     return event.target.form.requestSubmit();
   }
@@ -150,7 +150,7 @@ byId("deck").addEventListener("focusout", (event) => {
 byId("deck").addEventListener("htmx:beforeSwap", ({ target, detail }) => {
   const above = target.previousElementSibling;
   if (detail.requestConfig.triggeringEvent?.type !== "click") return;
-  setTimeout(() => above.nextElementSibling?.scrollIntoView({ block: "center" }));
+  setTimeout(() => above.nextElementSibling?.scrollIntoView({ block: "start" }));
 });
 
 byId("keys-on").checked = localStorage.getItem("termbank-keys") !== "off";

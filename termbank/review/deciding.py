@@ -130,7 +130,8 @@ def _record(batch: Batch, user: User, steps: Sequence[Step]) -> None:
     if not batch.disputed:
         _enter_in_bank(batch, user, steps)
     Decision.objects.bulk_create(decisions)
-    if any(decision.pk % RERANK_EVERY == 0 for decision in decisions):  # ids spare a count of all decisions
+    # Going by ids spares a count of all decisions.
+    if not batch.bulk and any(decision.pk % RERANK_EVERY == 0 for decision in decisions):
         request_rerank(batch.bank, batch.source_language, batch.target_language, user)
 
 

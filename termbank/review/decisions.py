@@ -15,8 +15,12 @@ def standing_decisions(bank: Bank, source: str, target: str) -> DecisionQuerySet
 
 
 def decisions_for(bank: Bank, source: str, target: str) -> list[records.Decision]:
-    """Oldest first. "Do not translate" counts as accepting the source as its own target."""
-    rows = standing_decisions(bank, source, target).order_by("pk").values_list("source", "target", "verdict")
+    """Oldest first. "Do not translate" counts as accepting the source as its own target.
+
+    Bulk actions are left out: they trust the confidence, so learning from them would only make it surer of itself.
+    """
+    single = standing_decisions(bank, source, target).filter(bulk=False)
+    rows = single.order_by("pk").values_list("source", "target", "verdict")
     return [
         records.Decision(term, term, records.Verdict.ACCEPT)
         if verdict == Action.DO_NOT_TRANSLATE

@@ -44,10 +44,11 @@ def test_every_key_decides_and_undo_walks_back_through_all_of_them(
     expect(page.locator(CARD)).to_contain_text("sentences have this term")
 
     press(page, "c")
-    page.keyboard.type("ask <b>x</b>\n")
+    page.keyboard.type("ask <b>x</b>\nau")  # the keys work again at once
     expect(page.locator(f"{CARD} .comments")).to_have_text("translator ask <b>x</b>")
     press(page, "a")
     showing(page, "site archéologique")
+    expect(page.locator("#related")).to_contain_text("No entry shares a word")
     press(page, "Shift+E")
     page.keyboard.type(" classé\n")
     press(page, "e")

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from termbank.review import stats
+from termbank.review.decisions import decisions_for
 from termbank.review.examples import Highlighter, Texts
 from termbank.review.handout import Queue
 
@@ -81,12 +82,13 @@ def test_the_table_filters(amel, finish_run, query, expected):
 def test_a_bulk_action_states_its_errors_applies_once_and_is_undone_whole(amel, bank, finish_run, entries):
     finish_run()
     preview = amel.client.post(f"{amel.url('preview')}&least=85", {"everything": "on", "action": "accept"})
-    assert preview.context["errors"] == pytest.approx(0.05 + 0.1 + 0.15)
+    assert preview.context["errors"] == 0.3
 
     confirm(amel, preview)
     confirm(amel, preview)
     assert [entry[0] for entry in entries()] == ["patrimoine culturel", "site archéologique", "minaret"]
     assert bank.decisions.count() == 3
+    assert decisions_for(bank, "fr", "ar") == []
 
     amel.post("undo-batch", token=preview.context["token"])
     assert (entries(), len(rows(amel.get("table")))) == ([], 10)

@@ -72,7 +72,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
         "queue": queue,
         "rows": rows,
         "riskiest": rows[:-6:-1] if sent["action"] == Action.ACCEPT else rows[:5],
-        "errors": bulk.expected_errors(rows, sent["action"]),
+        "errors": round(errors, 1) if (errors := bulk.expected_errors(rows, sent["action"])) < 10 else round(errors),
         "left_out": len(sent["picks"]) - len(rows),
         "picks": " ".join(row.pick for row in rows),
     }
