@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
             write(glossary, profile, out)
     finally:
         _report(glossary.notices, args.left_out)
-    unit = "entries" if profile.holds == "concepts" else "pairs"
+    unit = "entries" if profile.holds == "concepts" else f"pairs from {languages[0]} to {languages[1]}"
     left_out = sum(notice.action == "left out" for notice in glossary.notices)
     say(f"{profile.label}: {glossary.size:,} {unit} written" + (f", {left_out:,} left out." if left_out else "."))
 
@@ -84,6 +84,8 @@ def _direction(entries: list[Entry], source: str | None, target: str | None, *, 
     others = [code for code in present if code not in (source, target)]
     if whole and not (source and target):
         return [source, *others] if source else [*others, str(target)]
+    if len(present) == 1 and not (source and target):
+        raise UserError(f"The glossary holds only {list_languages(present)}, and this format needs pairs.")
     if [source, target].count(None) not in (0, len(others)):
         raise UserError(f"The glossary holds {list_languages(present)}; choose a direction with --from and --to.")
     return [source or others.pop(0), target or others.pop(0)]

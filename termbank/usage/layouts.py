@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
+_ARABIC_LETTERS = "".join(map(chr, range(0x621, 0x653)))
+
 
 class Mark(NamedTuple):
     start: int
@@ -33,10 +35,13 @@ def _runs(sentence: Sentence, exact: bool) -> Iterator[tuple[str, str]]:
     """Stretches of text with their factor: W for other words, S for a source term, T for its target."""
     done = 0
     for mark in sentence.marks:
-        yield sentence.text[done : mark.start], "W"
-        yield sentence.text[mark.start : mark.end], "S"
+        # An Arabic clitic is no word once it is cut off, so it stays on its term.
+        before = sentence.text[done : mark.start].rstrip(_ARABIC_LETTERS)
+        end = len(sentence.text) - len(sentence.text[mark.end :].lstrip(_ARABIC_LETTERS))
+        yield before, "W"
+        yield sentence.text[done + len(before) : end], "S"
         yield mark.exact if exact else mark.lemma, "T"
-        done = mark.end
+        done = end
     yield sentence.text[done:], "W"
 
 

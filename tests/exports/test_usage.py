@@ -122,6 +122,12 @@ def test_annotations_take_the_longest_match(entry, layout, line):
     assert (written if isinstance(line, str) else json.loads(written)) == line
 
 
+def test_an_annotation_does_not_cut_an_arabic_word(entry):
+    direction = one_direction([entry("لقاح", "vaccin", languages=("ar", "fr"))], "ar", "fr")
+    (sentence,) = annotate(direction, ["وللقاحات فوائد"])
+    assert LAYOUTS["tla"].render(sentence, ("ar", "fr")) == r"<b> وللقاحات <t> vaccin <\t> فوائد"
+
+
 def test_stems_find_more_than_lemmas_and_mt_ready_finds_less(entry):
     direction = one_direction([entry("lubrication", "eļļošana"), entry("sport", "sports")], "en", "lv")
 
@@ -132,28 +138,23 @@ def test_stems_find_more_than_lemmas_and_mt_ready_finds_less(entry):
 
 
 def test_training_data_marks_words_and_phrases_with_their_own_translations(entry):
-    things = {"pump": "pompe", "valve": "soupape", "wheel": "roue", "chain": "chaîne", "belt": "courroie"}
-    kinds = {"hydraulic": "hydraulique", "electric": "électrique", "mechanical": "mécanique", "metallic": "métallique"}
-    verbs = {"replace": "remplaçons", "clean": "nettoyons", "inspect": "inspectons", "remove": "retirons"}
+    things = {"bomba": "pompe", "válvula": "soupape", "rueda": "roue", "cadena": "chaîne", "correa": "courroie"}
+    kinds = {"hidráulica": "hydraulique", "eléctrica": "électrique", "mecánica": "mécanique", "metálica": "métallique"}
+    verbs = {"cambiamos": "changeons", "limpiamos": "nettoyons", "revisamos": "inspectons", "quitamos": "retirons"}
+    phrases = {
+        (f"{thing}s {kind}s", f"{noun} {adjective}", f"{noun}s {adjective}s")
+        for thing, noun in things.items()
+        for kind, adjective in kinds.items()
+    }
     segments = [
-        (f"We {verb} the {kind} {thing}s.", f"Nous {verbs[verb]} les {things[thing]}s {kinds[kind]}s.")
+        (f"Nosotros {verb} las {source}.", f"Nous {verbs[verb]} les {target}.")
         for verb in verbs
-        for kind in kinds
-        for thing in things
+        for source, _, target in sorted(phrases)
     ]
-    segments += [
-        (f"We {verb} the {thing}s.", f"Nous {verbs[verb]} les {things[thing]}s.") for verb in verbs for thing in things
-    ]
-    segments += [(f"It is {kind}.", f"Elle est {kinds[kind]}.") for kind in kinds]
-    direction = one_direction([entry("belt", "courroie", languages=("en", "fr"))], "en", "fr")
+    direction = one_direction([entry("correa", "courroie", languages=("es", "fr"))], "es", "fr")
     sentences = training_data(direction, segments)
     assert [(sentence.text, sentence.translation) for sentence in sentences] == segments
     marks = {(s.text[mark.start : mark.end], mark.lemma, mark.exact) for s in sentences for mark in s.marks}
-    assert {("belts", "courroie", "courroies"), ("pumps", "pompe", "pompes")} <= marks
-    phrases = {mark for mark in marks if " " in mark[0]}
-    assert phrases and phrases <= {
-        (f"{kind} {thing}s", f"{noun} {adjective}", f"{noun}s {adjective}s")
-        for kind, adjective in kinds.items()
-        for thing, noun in things.items()
-    }
+    assert {("correas", "courroie", "courroies"), ("bombas", "pompe", "pompes")} <= marks
+    assert set() < {mark for mark in marks if " " in mark[0]} <= phrases
     assert any(not sentence.marks for sentence in sentences) and sentences == training_data(direction, segments)
