@@ -106,7 +106,7 @@ def mining(gold: Path, train: Path, work: Path, score: dict) -> dict[str, float]
     remembered = Remembering(work / Path(NAMES).name)
     model = remembered.stage(f"transliterator from {len(seeds)} seeds", lambda: Transliterator(seeds, lambda _: None))
     names, words = pairs(gold / NAMES / "gold.tsv"), pairs(gold / DICTIONARY / "gold.tsv")
-    source, target = (model.embeddings(side) for side in zip(*names, *words, strict=True))
+    source, target = (model.embeddings([pair[side] for pair in names + words], side) for side in (0, 1))
     judged = [(float(cosine), n < len(names)) for n, cosine in enumerate((source * target).sum(axis=1))]
     random.Random(0).shuffle(judged)
 

@@ -32,7 +32,7 @@ def align(task: Task) -> Scores:
     # the terms either.
     held = set(list(dict.fromkeys(source for source, _ in spaces.seeds))[HELD_OUT - 1 :: HELD_OUT][:MOST_HELD_OUT])
     lessons = {pair for pair in spaces.seeds if pair[0] in held}
-    space = SharedSpace(task, [spaces.fasttext()], [pair for pair in spaces.seeds if pair[0] not in held], vecmap)
+    space = SharedSpace(task, [spaces.fasttext()], [pair for pair in spaces.dictionary if pair[0] not in held], vecmap)
     model = orthography.trained(task, [pair for pair in task.seeds if pair[0] not in held])
 
     targets = task.spellings(1)
@@ -53,7 +53,7 @@ def align(task: Task) -> Scores:
 class _Terms:
     def __init__(self, texts: Sequence[str], side: int, space: SharedSpace, model: Transliterator) -> None:
         self.texts = texts
-        self.meaning, self.spelling = space.mapped(texts, side), model.embeddings(texts)
+        self.meaning, self.spelling = space.mapped(texts, side), model.embeddings(texts, side)
         self.hubness = hubness(space, self.meaning, side)
         self.rarity = np.array([general_idf(text, space.task.languages[side]) or 0 for text in texts]) / 5
 

@@ -27,7 +27,7 @@ CANDIDATES = 4000, 4000  # the commonest words and phrases
 
 def align(task: Task) -> Scores:
     spaces = Spaces(task)
-    return task.nearest(*SharedSpace(task, [spaces.trained("COALS", train)], spaces.seeds).terms())
+    return task.nearest(*SharedSpace(task, [spaces.trained("COALS", train)], spaces.dictionary).terms())
 
 
 def extract(text: AnalyzedText, monitor: Monitor) -> list[Term]:

@@ -12,7 +12,7 @@ NEIGHBOURS = 10
 
 def align(task: Task) -> Scores:
     spaces = Spaces(task)
-    space = SharedSpace(task, [spaces.fasttext()], spaces.seeds, vecmap)
+    space = SharedSpace(task, [spaces.fasttext()], spaces.dictionary, vecmap)
     source, target = space.terms()
     source_hubs, target_hubs = hubness(space, source, 0), hubness(space, target, 1)
     halves = task.nearest(source, target, target_hubs / 2)

@@ -29,7 +29,7 @@ def translit(task: Task) -> Scores:
 
 def mining(task: Task) -> Scores:
     model = trained(task, task.seeds)
-    return task.nearest(model.embeddings(task.spellings(0)), model.embeddings(task.spellings(1)))
+    return task.nearest(model.embeddings(task.spellings(0), 0), model.embeddings(task.spellings(1), 1))
 
 
 def trained(task: Task, seeds: Sequence[tuple[str, str]]) -> Transliterator:

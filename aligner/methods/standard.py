@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from aligner.evidence.contexts import WINDOW, neighbour_counts
+from aligner.evidence.contexts import associations, neighbour_counts
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.search import unit_rows
 from aligner.methods.task import Scores, Task
-from aligner.methods.words import term_words, usable_seeds
+from aligner.methods.words import spelled_alike, term_words, usable_seeds
 from aligner.terms import locate
 from aligner.text.corpus import AnalyzedText
 from aligner.text.tags import CONTENT
@@ -49,16 +49,6 @@ class _Contexts:
         self.known = {lemma for lemma, column in self.columns.items() if self.frequency[column] > 1}
         self.uses = np.sum([[len(each) for each in places] for places in spans], axis=0)
 
-    def odds_ratios(self) -> sparse.csr_array:
-        """The discounted log odds ratio of each term and word, where it is positive."""
-        cells, meetings = self.counts.tocoo(), 2 * WINDOW * self.frequency
-        both = cells.data.astype(np.float64)
-        term_only = self.counts.sum(axis=1)[cells.row] - both
-        word_only = (meetings[cells.col] - both).clip(0)
-        neither = (meetings.sum() - both - term_only - word_only).clip(0)
-        ratios = (both + 0.5) * (neither + 0.5) / ((term_only + 0.5) * (word_only + 0.5))
-        return Pairs(cells.row, cells.col).matrix(np.log(ratios).clip(0), self.counts.shape)
-
 
 def _compare(task: Task, sides: list[_Contexts]) -> Scores:
     source, target = sides
@@ -66,13 +56,15 @@ def _compare(task: Task, sides: list[_Contexts]) -> Scores:
     translatable = sparse.diags_array((dictionary.sum(axis=0) > 0).astype(np.float32))
     common = sparse.diags_array((target.uses >= (FEWEST_USES if task.terms[1].spans else 1)).astype(np.float32))
     return task.nearest(
-        unit_rows(source.odds_ratios() @ dictionary), unit_rows(common @ target.odds_ratios() @ translatable)
+        unit_rows(associations(source.counts) @ dictionary),
+        unit_rows(common @ associations(target.counts) @ translatable),
     )
 
 
 def _dictionary(task: Task, sides: list[_Contexts]) -> sparse.csr_array:
     """A word's translations share its weight by their frequency in the target text."""
-    cells = set()
+    alike = spelled_alike(sides[0].known, sides[1].known)
+    cells = {(sides[0].columns[one], sides[1].columns[other]) for one, other in alike}
     for pair in usable_seeds(task.seeds, task.languages, [side.known for side in sides]):
         source, target = (term_words(pair[n], task.languages[n], sides[n].known) for n in (0, 1))
         cells |= {(sides[0].columns[one], sides[1].columns[other]) for one in source for other in target}

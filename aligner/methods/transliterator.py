@@ -11,11 +11,12 @@ import torch
 from torch import nn
 
 from aligner.encoder.device import device
+from aligner.evidence.search import unit
 from aligner.methods.training import END, PADDING, START, Alphabet, fit, repeatable, tensor
 
 LETTER_SIZE, HIDDEN = 32, 128
 LONGEST = 24
-PAIRS_IN_BATCH = 32  # each is written in both languages from both, or half of them are
+PAIRS_IN_BATCH = 32
 MOST_STEPS, EPOCHS = 1500, 40
 CLEANINGS = 6
 KEPT_EACH_TIME = 0.7
@@ -80,6 +81,7 @@ class Transliterator:
                 return self._loss(random)
 
             fit(self.network, loss, steps, 0.006, report)
+        self.centres = [self._last_states(words).mean(axis=0) for words in zip(*self.kept, strict=True)]
 
     def _loss(self, random: np.random.Generator) -> torch.Tensor:
         # The pairs are in order of length, so neighbours need little padding.
@@ -95,9 +97,10 @@ class Transliterator:
         """Drop the least likely pairs, but none that is clearly likelier than words paired at random."""
         sources, targets = ([pair[side] for pair in self.seeds] for side in (0, 1))
         scores = self.likelihoods(sources, targets)
-        some = random.integers(len(sources), size=(2, 500))
-        chance = self.likelihoods([sources[n] for n in some[0]], [targets[n] for n in some[1]])
-        count = max(int(KEPT_EACH_TIME * len(self.kept)), int((scores > np.quantile(chance, 0.995)).sum()), 10)
+        some = random.integers(len(sources), size=500)
+        others = (some + random.integers(1, len(sources), size=len(some))) % len(sources)
+        chance = self.likelihoods([sources[n] for n in some], [targets[n] for n in others])
+        count = max(int(KEPT_EACH_TIME * len(self.kept)), int((scores > np.quantile(chance, 0.99)).sum()), 10)
         self.kept = [self.seeds[place] for place in np.sort(np.argsort(-scores, kind="stable")[:count])]
 
     def _parts(self, words: Sequence[str]) -> Iterator[np.ndarray]:
@@ -117,8 +120,12 @@ class Transliterator:
             result[part] = means.exp().cpu().numpy()
         return result
 
+    def embeddings(self, words: Sequence[str], side: int) -> np.ndarray:
+        """Unit vectors, without what all the words of one script share."""
+        return unit(self._last_states(words) - self.centres[side])
+
     @torch.no_grad()
-    def embeddings(self, words: Sequence[str]) -> np.ndarray:
+    def _last_states(self, words: Sequence[str]) -> np.ndarray:
         result = np.zeros((len(words), HIDDEN), np.float32)
         for part in self._parts(words):
             result[part] = nn.functional.normalize(self._encoded(words, part)[2]).cpu().numpy()

@@ -12,8 +12,9 @@ import numpy as np
 from aligner.errors import UserError
 from aligner.evidence.search import unit
 from aligner.methods.task import SIDES, Task
-from aligner.methods.words import Sentences, sentences, term_words, usable_seeds
+from aligner.methods.words import Sentences, sentences, spelled_alike, term_words, usable_seeds
 from aligner.monitor import Monitor
+from aligner.text.normalize import fold
 
 SEED = 0
 MOST_WORDS_READ = 200_000
@@ -72,6 +73,13 @@ class Spaces:
             known = [recurring(text) for text in self.texts]
         self.known = known
         self.seeds = usable_seeds(task.seeds, task.languages, known)
+
+    @property
+    def dictionary(self) -> list[tuple[str, str]]:
+        """The seeds, and the texts' words that are spelled alike. No term teaches the map its own translation."""
+        asked = set(map(fold, self.task.spellings(0)))
+        alike = [] if self.given else spelled_alike(*self.known)
+        return self.seeds + [pair for pair in alike if fold(pair[0]) not in asked]
 
     def trained(self, model: str, train: Trainer) -> list[Vectors]:
         """`train` takes sentences, the terms' words that do not recur in them, and a function that hears progress."""

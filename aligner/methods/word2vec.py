@@ -14,4 +14,4 @@ def align(task: Task) -> Scores:
     if not corpora or "specific" in name:
         corpora.append((Spaces(task), OWN_SIZE))
     models = [spaces.word2vec(model, size) for model in name if model != "specific" for spaces, size in corpora]
-    return task.nearest(*SharedSpace(task, models, corpora[-1][0].seeds).terms())
+    return task.nearest(*SharedSpace(task, models, corpora[-1][0].dictionary).terms())

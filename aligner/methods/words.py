@@ -1,6 +1,6 @@
 """Texts and terms as the lemmas of their content words, which is what the distributional methods count."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from aligner.evidence.phrases import FUNCTION_WORD_ZIPF, LONGEST_PHRASE
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, word_key
 from aligner.text.lexicon import zipf
-from aligner.text.normalize import base_language
+from aligner.text.normalize import base_language, fold
 from aligner.text.tags import CONTENT, Tag
 from aligner.text.tokens import is_word, tokenize
 
@@ -44,6 +44,12 @@ def _keys(term: str, language: str) -> list[tuple[str, ...]]:
         )
         for word in content or words or [term]
     ]
+
+
+def spelled_alike(source: Collection[str], target: Collection[str]) -> list[tuple[str, str]]:
+    """Words that are the same but for accents. They stand in for the field's own, which a small dictionary lacks."""
+    spelled = {fold(word): word for word in sorted(target)}
+    return [(word, spelled[fold(word)]) for word in sorted(source) if fold(word) in spelled]
 
 
 def usable_seeds(

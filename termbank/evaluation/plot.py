@@ -25,7 +25,7 @@ def pen(number: int) -> str:
 
 def precision_recall(curves: Sequence[tuple[str, list[Point], Point]], precision: str, recall: str) -> str:
     """Each curve comes with its name and the point to mark. The other two arguments name the axes."""
-    parts = []
+    parts, middle = [], (TOP + BOTTOM) / 2
     for share in (0, 0.25, 0.5, 0.75, 1):
         x, y = _place(share, share)
         parts += [
@@ -35,7 +35,7 @@ def precision_recall(curves: Sequence[tuple[str, list[Point], Point]], precision
         ]
     parts += [
         f'<text x="{(LEFT + RIGHT) / 2}" y="{BOTTOM + 34}" text-anchor="middle">{escape(recall)}</text>',
-        f'<text transform="rotate(-90)" x="-{(TOP + BOTTOM) / 2}" y="12" text-anchor="middle">{escape(precision)}</text>',
+        f'<text transform="rotate(-90)" x="-{middle}" y="12" text-anchor="middle">{escape(precision)}</text>',
     ]
     for number, (name, curve, marked) in enumerate(curves):
         thinned = [*curve[:: len(curve) // MOST_POINTS + 1], *curve[-1:]]
