@@ -73,7 +73,7 @@ def check(request: Request) -> None:
     if name == "auto":
         return
     if needs := _needs(method, request):
-        raise UserError(f"The method {name} needs {'; and '.join(needs)}.")
+        raise UserError(f"The method {name} needs {', and '.join(needs)}.")
     if request.general and (method.general == "no" or request.vectors):
         raise UserError(f"The method {name} would not use the general corpus; leave it out.")
     if request.corpus and (not method.text or request.kind != Kind.LISTS or request.vectors):
@@ -89,7 +89,7 @@ def _needs(method: Method, request: Request) -> list[str]:
         needs.append(f"parallel text, not {_KIND_NAMES[request.kind]}")
     accepted = ((d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT)
     if method.seeds and (count := len({*request.seeds, *accepted})) < FEWEST_SEEDS:
-        needs.append(f"at least {FEWEST_SEEDS} seed pairs (the bank's entries, or --seeds), but has {count}")
+        needs.append(f"at least {FEWEST_SEEDS} seed pairs (it has {count}; they come from the bank or --seeds)")
     if method.text and request.kind == Kind.LISTS and not (request.corpus or request.vectors):
         needs.append("text to train on (--corpus)" + " or word vectors (--vectors)" * method.vectors)
     if method.general == "needed" and not request.general:

@@ -13,7 +13,7 @@ from aligner.methods.words import Sentences
 
 SIZE = 64
 FILTER_WIDTHS = (3, 5)
-PREDICTED = 1500  # the commonest words; all others count as one
+PREDICTED = 1500  # only the commonest words are predicted, which keeps the softmax cheap
 LENGTH, BATCH = 16, 32  # words in a row, and rows in a step
 MOST_STEPS, EPOCHS = 800, 15
 MOST_ROWS_READ = 60_000
@@ -59,16 +59,17 @@ def train(text: Sentences, rare: Sequence[str], report: Callable[[float], None])
     numbers = {word: number for number, word in enumerate(words)}
     stream = [numbers[word] for sentence in text for word in (*sentence, "")]
     rows = tensor(np.array(stream + [numbers[""]] * (-len(stream) % LENGTH)).reshape(-1, LENGTH))
-    alphabet, other = Alphabet(words, most=300, longest=15), min(PREDICTED, len(common))
+    alphabet, predicted = Alphabet(words, most=300, longest=15), min(PREDICTED, len(common))
     spellings = alphabet.codes(words)
     with repeatable() as random:
-        model = LanguageModel(len(alphabet), other + 1).to(device())
+        model = LanguageModel(len(alphabet), predicted).to(device())
 
         def loss(_step: int) -> torch.Tensor:
             batch = rows[tensor(random.integers(len(rows), size=BATCH))]
             (*_, forward), (*_, backward) = model(spellings, batch)
             states, wanted = torch.cat([forward[:, :-1], backward[:, 1:]]), torch.cat([batch[:, 1:], batch[:, :-1]])
-            return nn.functional.cross_entropy(model.prediction(states[wanted < other]), wanted[wanted < other])
+            asked = wanted < predicted
+            return nn.functional.cross_entropy(model.prediction(states[asked]), wanted[asked], reduction="sum") / BATCH
 
         fit(model, loss, int(np.clip(EPOCHS * len(rows) / BATCH, 100, MOST_STEPS)), 0.01, report)
         with torch.inference_mode():

@@ -1,4 +1,4 @@
-"""Setha and Aliane's baselines: the cosine of two terms, as they are written, in one encoder's space."""
+"""Setha and Aliane's baselines: the cosine of two terms, in lower case, in one encoder's space."""
 
 from aligner.encoder import LABSE, Encoder
 from aligner.evidence.search import nearest, row_pairs
@@ -22,6 +22,6 @@ def minilm(task: Task) -> Scores:
 
 def _cosines(task: Task, model: str) -> Scores:
     encoder = task.encoder if task.encoder.name == model else Encoder(model)
-    source, target = (encoder.encode([term.text for term in side.terms], task.monitor) for side in task.terms)
+    source, target = (encoder.encode([term.text.lower() for term in side.terms], task.monitor) for side in task.terms)
     cosines, places = nearest(source, target, task.count)
     return Scores(row_pairs(places), cosines.ravel())

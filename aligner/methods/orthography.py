@@ -16,7 +16,8 @@ SOURCES_AT_ONCE = 1000
 
 def translit(task: Task) -> Scores:
     model, sources, targets = trained(task, task.seeds), task.spellings(0), task.spellings(1)
-    found, values, remarks = [], [], {}
+    found, values = [], []
+    remarks: dict[int, str] = {}
     for start in range(0, len(sources), SOURCES_AT_ONCE):
         task.monitor.progress("Transliterating", start / len(sources))
         written = model.transliterate(sources[start : start + SOURCES_AT_ONCE])

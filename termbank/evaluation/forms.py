@@ -32,7 +32,7 @@ class CompareForm(forms.Form):
     pair = forms.ChoiceField(label=gettext_lazy("Direction"), widget=forms.Select({"data-submit": True}))
     runs = forms.TypedMultipleChoiceField(label=gettext_lazy("Runs"), coerce=int, widget=forms.CheckboxSelectMultiple)
     reference = forms.ChoiceField(label=gettext_lazy("Against"))
-    cut = forms.IntegerField(label=gettext_lazy("Least confidence, in percent"), min_value=0, max_value=100)
+    cut = forms.IntegerField(label=gettext_lazy("Confidence cut, in percent"), min_value=0, max_value=100)
     complete = forms.BooleanField(
         label=gettext_lazy("The reference is complete"),
         required=False,
@@ -42,12 +42,14 @@ class CompareForm(forms.Form):
     def __init__(self, bank: Bank, query: QueryDict) -> None:
         finished = bank.runs.filter(job__state=Job.State.DONE).exclude(results="").defer("terms", "timings")
         pairs = {direction_of(run): pair_name(run.source_language, run.target_language) for run in finished}
-        self.pair = query["pair"] if query.get("pair") in pairs else next(iter(pairs), "")
-        self.offered = {run.pk: run for run in finished if direction_of(run) == self.pair}
-        self.references = {str(row.pk): row for row in bank.references.defer("links") if direction_of(row) == self.pair}
+        self.direction = str(query["pair"]) if query.get("pair") in pairs else next(iter(pairs), "")
+        self.offered = {run.pk: run for run in finished if direction_of(run) == self.direction}
+        self.references = {
+            str(row.pk): row for row in bank.references.defer("links") if direction_of(row) == self.direction
+        }
         # What belongs to another direction, or was deleted since, gives way to the default.
         data = query.copy()
-        data["pair"] = self.pair
+        data["pair"] = self.direction
         chosen = [pk for pk in query.getlist("runs") if pk in set(map(str, self.offered))]
         data.setlist("runs", chosen or [str(pk) for pk in list(self.offered)[:3]])
         if query.get("reference") not in (DECISIONS, *self.references):

@@ -5,7 +5,7 @@ from html import escape
 
 from aligner.evaluation import Point
 
-LEFT, RIGHT, TOP, BOTTOM = 56, 544, 12, 300
+LEFT, RIGHT, TOP, BOTTOM = 62, 542, 12, 300
 MOST_POINTS = 300
 # Each reads on a light and on a dark ground, and dashes tell them apart without colour.
 PENS = [

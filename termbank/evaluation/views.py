@@ -98,7 +98,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         if not form.offered or "file" not in request.FILES:
             raise UserError(_("Choose a file to upload.") if form.offered else _("No run has finished yet."))
-        source, target = form.pair.split(":")
+        source, target = form.direction.split(":")
         file = request.FILES.getlist("file")[0]
         query["reference"] = str(
             services.add_reference(bank=bank, file=file, source_language=source, target_language=target).pk

@@ -189,7 +189,7 @@ def test_decisions_drop_rejected_pairs_and_change_no_score(world, monitor):
     ("method", "options", "message"),
     [
         ("regions", {}, "needs parallel text, not term lists"),
-        ("translit", {"seeds": [("a", "б")]}, "at least 20 seed pairs .* but has 1"),
+        ("translit", {"seeds": [("a", "б")]}, "at least 20 seed pairs .it has 1;"),
         ("cbow", {}, r"needs text to train on \(--corpus\) or word vectors"),
         ("gsa", {"seeds": []}, "seed pairs .* and text to train on .* and a general corpus"),
         ("labse", {"general": (Side("en", []), Side("ru", []))}, "would not use the general corpus"),

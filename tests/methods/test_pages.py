@@ -17,9 +17,10 @@ from termbank.review.rulings import Choice, Ruling
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
 
-SEEDS = """patrimoine تراث, culturel ثقافي, musée متحف, mosquée مسجد, ville مدينة, site موقع, loi قانون, culture ثقافة,
-protection حماية, siècle قرن, musique موسيقى, national وطني, traditionnel تقليدي, mondial عالمي, tapis زربية, palais قصر,
-ministère وزارة, restauration ترميم, romain روماني, archéologique أثري, histoire تاريخ, manuscrit مخطوط"""
+SEEDS = """patrimoine تراث, culturel ثقافي, musée متحف, mosquée مسجد, ville مدينة, site موقع, loi قانون,
+culture ثقافة, protection حماية, siècle قرن, musique موسيقى, national وطني, traditionnel تقليدي, mondial عالمي,
+tapis زربية, palais قصر, ministère وزارة, restauration ترميم, romain روماني, archéologique أثري, histoire تاريخ,
+manuscrit مخطوط"""
 GOLD = (
     "musée\tمتحف\nmosquée\tمسجد\npatrimoine culturel\tتراث ثقافي\nloi\t<b>تشريع\nloi\tقانون\tpossible\nfusée\tصاروخ\n"
 )
