@@ -1,6 +1,7 @@
 """Add many new entries at once: the rows that `drafts.save_drafts` would write, without a model object for each."""
 
 import json
+from collections.abc import Iterator
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any, cast
@@ -11,7 +12,6 @@ from django.db import connection, models
 from django.utils import timezone
 
 from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS, Draft, heading, tidy
-from termbank.banks.keys import set_keys
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.corpora import rows
 from termbank.formats.entries import Entry
@@ -20,14 +20,14 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 _concept_values, _term_values = attrgetter(*CONCEPT_FIELDS), attrgetter(*TERM_FIELDS)
 
 
-def prepare(bank: Bank, entry: Entry) -> Draft:
-    """The slow part, which needs no transaction. Plain objects stand in for the models."""
+def prepare(bank: Bank, entry: Entry, keys: Iterator[dict[str, str]]) -> Draft:
+    """The part that needs no transaction. It takes one of `keys` a term. Plain objects stand in for the models."""
     concept: Any = SimpleNamespace(**dict(zip(CONCEPT_FIELDS, _concept_values(entry), strict=True)))
     terms = [SimpleNamespace(**dict(zip(TERM_FIELDS, _term_values(term), strict=True))) for term in entry.terms]
     draft = Draft(concept, cast(list[Term], terms))
     tidy(draft)
     for term in draft.terms:
-        set_keys(term)
+        vars(term).update(next(keys))
     concept.bank, concept.heading = bank, ""
     concept.heading = heading(draft)
     return draft

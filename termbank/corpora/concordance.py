@@ -3,7 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import reduce
-from operator import or_
+from itertools import groupby
+from operator import itemgetter, or_
 
 import numpy as np
 from django.db.models import Q
@@ -66,7 +67,9 @@ def concordance(
         skip = max(skip - len(positions), 0)
     if not wanted:
         return page
-    segments = Segment.objects.filter(reduce(or_, (Q(document=pk, position=position) for pk, position in wanted)))
+    # One list a document: given a pair of conditions a segment, PostgreSQL may read the whole document.
+    parts = (Q(document=pk, position__in=[at for _, at in group]) for pk, group in groupby(wanted, itemgetter(0)))
+    segments = Segment.objects.filter(reduce(or_, parts))
     names = ("pk", "source", "target", "document", "position", "document__corpus", "document__name")
     matcher = Matcher([text], language)
     for row in sorted(segments.values(*names), key=lambda row: wanted.index((row["document"], row["position"]))):

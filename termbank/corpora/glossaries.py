@@ -1,5 +1,6 @@
 """A glossary's way into a bank: upload, preview, import and undo."""
 
+from contextlib import closing
 from typing import Any
 from uuid import uuid4
 
@@ -14,6 +15,7 @@ from termbank.banks.history import undo_batch
 from termbank.banks.models import Action, Bank
 from termbank.corpora import rows, uploads
 from termbank.corpora.adding import add_entries, prepare
+from termbank.corpora.keying import keyed
 from termbank.corpora.merging import Merger, consolidate
 from termbank.corpora.models import GlossaryImport
 from termbank.formats.entries import Entry
@@ -26,7 +28,7 @@ from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
 
 State = GlossaryImport.State
-_CHUNK = 1000  # entries to a transaction
+_CHUNK = 500  # entries to a transaction
 _SHOWN_ROWS = 8
 
 
@@ -116,15 +118,19 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     take_back(glossary, user)  # what an attempt that was killed wrote
     read = _read(glossary, {}, monitor)
     merger = Merger(bank, glossary.conflicts)
-    for number, chunk in enumerate(rows.batches(read, _CHUNK)):
-        monitor.progress(_("Writing entries"), number * _CHUNK / len(read))
-        prepared = {id(entry): prepare(bank, entry) for entry in chunk}
-        with writing(bank):
-            monitor.confirm()
-            new, changed = merger.merge(chunk)
-            save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
-            drafts = [(entry.id, prepared[id(entry)]) for entry in new]
-            merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
+    chunks = list(rows.batches(read, _CHUNK))
+    texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
+    with closing(keyed(texts)) as all_keys:
+        for number, (chunk, keys) in enumerate(zip(chunks, map(iter, all_keys), strict=True)):
+            monitor.progress(_("Writing entries"), number / len(chunks))
+            prepared = {id(entry): prepare(bank, entry, keys) for entry in chunk}
+            with writing(bank):
+                monitor.confirm()
+                new, changed = merger.merge(chunk)
+                save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
+                drafts = [(entry.id, prepared[id(entry)]) for entry in new]
+                merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
+            rows.give_way()
     glossary.report |= merger.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 BATCH = 5_000
 _USUAL_THRESHOLD = gc.get_threshold()[0]
-_PARAMETERS = 2_000  # short statements repeat, so the database compiles them once
+_PARAMETERS = 30_000  # SQLite takes 32,766 a statement
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
@@ -69,7 +69,7 @@ def _set_pragmas(values: dict[str, int]) -> dict[str, int]:
 def give_way() -> None:
     """SQLite has one writer and no queue: those who wait get in only if there is a gap between transactions."""
     if connection.vendor == "sqlite":
-        time.sleep(0.02)
+        time.sleep(0.015)
 
 
 def remove_postings(document_id: int) -> None:

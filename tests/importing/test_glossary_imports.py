@@ -3,7 +3,8 @@ import io
 import pytest
 
 from termbank.banks.entries import bank_entries
-from termbank.corpora import glossaries
+from termbank.banks.keys import set_keys
+from termbank.corpora import glossaries, keying
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Glossary
 from termbank.jobs.models import Job
@@ -85,6 +86,16 @@ def test_our_spreadsheet_comes_back_by_its_ids(bring_in, bank):
     assert outcomes(glossary) == {"same": 2, "conflict": 1, "by_id": 3}
     assert held(bank)[1] == ["tapis noué:p", "سجادة:p"]
     assert [(entry.id, entry.definition) for entry in bank_entries(bank)] == [(e.id, e.definition) for e in entries]
+
+
+def test_a_large_glossary_is_stored_as_an_entry_saved_by_hand_would_be(bring_in, bank, monkeypatch):
+    monkeypatch.setattr(keying, "WORTH_A_PROCESS", 0)
+    bring_in("fr,ar\nMétiers à tisser,المناسج\nlaine,صوف\n")
+    assert bank.terms.count() == 4
+    for term in bank.terms.all():
+        stored = dict(vars(term))
+        set_keys(term)
+        assert vars(term) == stored
 
 
 def test_a_cancelled_import_is_taken_back(preview, bank, admin, run_jobs, monkeypatch):
