@@ -8,6 +8,7 @@ Django, with middleware and templates, in this process. Search is timed key by k
 """
 
 import argparse
+import gc
 import os
 import random
 import tempfile
@@ -68,6 +69,7 @@ def measure() -> None:
 
     def show(label: str, requests: list, must: int, send=client.get, **options) -> None:
         send(*requests[0], **options)  # loads templates and dictionaries
+        gc.freeze()  # as `termbank serve` does once they are loaded
         times = []
         for request in requests:
             start = time.perf_counter()

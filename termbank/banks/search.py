@@ -37,7 +37,7 @@ class Filters:
 def search_entries(bank: Bank, query: str = "", filters: Filters | None = None) -> Sequence[int] | QuerySet:
     """Concept ids, best match first, or in alphabetical order without a query. Paginate, then `load_entries`."""
     filters = filters or Filters()
-    query, concepts = clean(query), _filtered(filters)
+    query, concepts = clean(query), _filtered(bank, filters)
     terms = Term.objects.filter(**{name: value for name in ("status", "pos") if (value := getattr(filters, name))})
     if filters.language:
         terms = terms.in_language(filters.language)
@@ -52,13 +52,15 @@ def search_entries(bank: Bank, query: str = "", filters: Filters | None = None) 
     return list(dict.fromkeys([*concepts.filter(bank=bank, uid=query).values_list("pk", flat=True), *matches]))
 
 
-def _filtered(filters: Filters) -> QuerySet[Concept]:
+def _filtered(bank: Bank, filters: Filters) -> QuerySet[Concept]:
     """Not yet limited to a bank: in a subquery, that would tempt SQLite to scan the bank's index once for each row."""
     concepts, own = Concept.objects.all(), Term.objects.filter(concept=OuterRef("pk"))
     if filters.missing:
         concepts = concepts.filter(~Exists(own.in_language(filters.missing)))
     if filters.domain:
-        concepts = concepts.filter(domain__icontains=filters.domain)
+        # A bank has few domains, and neither database ignores accents.
+        domains = bank.concepts.order_by().values_list("domain", flat=True).distinct()
+        concepts = concepts.filter(domain__in=[name for name in domains if folded(filters.domain) in folded(name)])
     return concepts.filter(do_not_translate=True) if filters.do_not_translate else concepts
 
 

@@ -8,7 +8,7 @@ from termbank.banks.search import Filters, load_entries, related_entries, search
 def found(bank, add):
     bank.languages = ["fr", "ar", "ru", "en"]
     add(fr="patrimoine culturel immatériel", ar="التُّرَاثُ الثَّقَافِيّ", ru="культурное наследие", en="heritage")
-    add(fr="patrimoine", ar="إرث", domain="Droit")
+    add(fr="patrimoine", ar="إرث", domain="Droit pénal")
     add(fr="cheval de trait", ar="مدرسة قرآنية", ru="рабочая лошадь", en="draught horse")
     add(fr="œuvre d’art", en="100% cotton", do_not_translate=True)
     add(fr="eau", en="child")
@@ -44,7 +44,7 @@ def test_filters_combine_with_each_other_and_with_a_query(bank, found):
     Term.objects.filter(text="إرث").update(status="forbidden", pos="noun")
     assert found() == ["trait", "eau", "d'art", "patrimoine", "immateriel"]
     assert found(recent_first=True)[0] == "eau"
-    assert found(status="forbidden") == found("ارث", pos="noun") == found(domain="droit") == ["patrimoine"]
+    assert found(status="forbidden") == found("ارث", pos="noun") == found(domain="PENAL") == ["patrimoine"]
     assert found(status="forbidden", language="fr") == found("patrimoine", language="en") == []
     assert found(missing="ar") == ["eau", "d'art"]
     assert found(do_not_translate=True) == ["d'art"]
