@@ -92,7 +92,7 @@ def add_cards(bank: Bank, terms: list, segment_ids: list[int]) -> None:
     card = Candidate(bank=bank, state="pending", vector=bytes(1536), lemma="terme", **described, **PAIR)
     fill_table(card, ["text", "key", "folded", "words", "frequency", "confidence", "segments"], cards)
     first = Candidate.objects.earliest("pk").pk
-    proposal = Proposal(reasons=["together in 4 of 5 sentences"], evidence={"meaning": 0.5}, **described)
+    proposal = Proposal(reasons=["together in 4 of 5 sentences"], evidence={"odds": 1.0, "meaning": 0.5}, **described)
     names = ["candidate_id", "rank", "text", "lemma", "key", "confidence", "segments"]
     fill_table(proposal, names, [(first + row[0], *row[1:]) for row in proposals])
 

@@ -158,7 +158,7 @@ byId("keys-on").addEventListener("change", ({ target }) => localStorage.setItem(
 
 setInterval(() => {
   const now = Date.now();
-  if (document.hidden || now - lastActive > AWAY_AFTER || deck.outbox.requests.length) return;
+  if (document.hidden || now - lastActive > AWAY_AFTER || deck.outbox.requests.some(({ body }) => body.idle)) return;
   if (deck.current() && now - lastSync < RENEW_EVERY) return;
   lastSync = now;
   deck.sync({ idle: true });

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from termbank.banks.models import Gender, PartOfSpeech, Status, Term, best_first
 from termbank.formats.languages import same_language
-from termbank.review.examples import Example, Highlighter, load_segments
+from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.handout import Queue
 from termbank.review.models import Action, Comment, Decision
 from termbank.runs.models import Candidate, FoundTerm, Proposal
@@ -162,9 +162,12 @@ def _add_examples(queue: Queue, cards: list[Card]) -> None:
 
     places = [(card, place) for card in cards for place in range(len(card.targets) or 1)]
     segments = load_segments(queue, {pk for card, place in places for ids in wanted(card, place) for pk in ids})
+    finders = {card.candidate.pk: Finder(forms(card.candidate), queue.source) for card in cards}
     for card, place in places:
         sources, targets = ([segments[pk] for pk in ids if pk in segments] for ids in wanted(card, place))
-        highlighter = Highlighter(queue, forms(card.candidate), card.targets[place].forms if card.targets else [])
+        highlighter = Highlighter(
+            finders[card.candidate.pk], Finder(card.targets[place].forms if card.targets else [], queue.target)
+        )
         examples = highlighter.side_by_side(sources, targets)
         if card.targets:
             card.targets[place].examples = examples

@@ -44,10 +44,26 @@ def load_segments(queue: Queue, ids: Collection[int]) -> dict[int, Texts]:
     }
 
 
+class Finder:
+    """Highlights some terms. A card's targets often share their sentences, so it remembers those it has read."""
+
+    def __init__(self, terms: Sequence[str], language: str) -> None:
+        self.terms, self.language = terms, language
+        self.matcher = Matcher(terms, language)
+        self.read: dict[str, Sentence] = {}
+
+    def sentence(self, text: str) -> Sentence:
+        if text not in self.read:
+            # A citation form can differ from the text by more than the lemmatiser knows.
+            matches = self.matcher.find(text) or Matcher(self.terms, self.language, by="stem").find(text)
+            self.read[text] = _around(text, matches)
+        return self.read[text]
+
+
+@dataclass
 class Highlighter:
-    def __init__(self, queue: Queue, sources: Sequence[str], targets: Sequence[str]) -> None:
-        self.source = _Finder(sources, queue.source)
-        self.target = _Finder(targets, queue.target)
+    source: Finder
+    target: Finder
 
     def example(self, texts: Texts, *, aligned: bool = True) -> Example:
         return Example(self.source.sentence(texts.source), self.target.sentence(texts.target), aligned)
@@ -58,17 +74,6 @@ class Highlighter:
             return [self.example(texts) for texts in targets or sources]
         pairs = zip_longest(sources, targets, fillvalue=Texts("", ""))
         return [self.example(Texts(one.source, other.target), aligned=False) for one, other in pairs]
-
-
-class _Finder:
-    def __init__(self, terms: Sequence[str], language: str) -> None:
-        self.terms, self.language = terms, language
-        self.matcher = Matcher(terms, language)
-
-    def sentence(self, text: str) -> Sentence:
-        # A citation form can differ from the text by more than the lemmatiser knows.
-        matches = self.matcher.find(text) or Matcher(self.terms, self.language, by="stem").find(text)
-        return _around(text, matches)
 
 
 def _around(text: str, matches: list[Match]) -> Sentence:

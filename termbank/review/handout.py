@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from termbank.banks.models import Bank
@@ -64,15 +64,16 @@ def taken_by_others(user: User) -> QuerySet:
 
 
 def hand_out(queue: Queue, user: User, count: int, *, state: str, held: Collection[int] = ()) -> list[int]:
-    """Lease the best `count` free cards, and renew the leases on those `held`. Call it inside `taking_turns`."""
+    """Lease the best `count` free cards besides those `held`. Call it inside `taking_turns`."""
+    if not count:
+        return []
     skipped = Skip.objects.filter(candidate=OuterRef("pk"), user=user)
-    free = queue.cards(state).exclude(pk__in=taken_by_others(user)).exclude(pk__in=held).filter(~Exists(skipped))
+    free = queue.cards(state).filter(~Q(pk__in=taken_by_others(user)), ~Q(pk__in=held), ~Exists(skipped))
     ids = []
-    if count and Priority.objects.exists():
+    if Priority.objects.exists():
         sent = Priority.objects.filter(Exists(free.filter(pk=OuterRef("pk"))))
         ids = list(sent.order_by("pk").values_list("pk", flat=True)[:count])
     ids += free.exclude(pk__in=ids).order_by(*BEST_FIRST).values_list("pk", flat=True)[: count - len(ids)]
-    renew(user, held)
     lease(user, ids)
     return ids
 

@@ -4,8 +4,7 @@ import pytest
 
 from termbank.review import stats
 from termbank.review.decisions import decisions_for
-from termbank.review.examples import Highlighter, Texts
-from termbank.review.handout import Queue
+from termbank.review.examples import Finder, Highlighter, Texts
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -30,10 +29,10 @@ def test_a_card_highlights_both_terms_in_their_inflected_forms(amel, finish_run,
     assert re.findall("<mark>(.*?)</mark>", more) == ["sites archéologiques", "المواقع الأثرية"]
 
 
-def test_a_long_segment_is_cut_around_the_term(bank):
+def test_a_long_segment_is_cut_around_the_term():
     text = f"{'mot ' * 400}les poteries {'mot ' * 400}"
 
-    source = Highlighter(Queue(bank, "fr", "ar"), ["poterie"], []).example(Texts(text, "")).source
+    source = Finder(["poterie"], "fr").sentence(text)
 
     assert len(source.text) < 450
     assert [source.text[start:end] for start, end in source.spans] == ["poteries"]
@@ -138,3 +137,11 @@ def test_pages_open_on_an_empty_bank_and_keep_to_few_queries(chief, finish_run, 
 
     with django_assert_max_num_queries(22):
         assert chief.get(name).status_code == 200
+
+
+def test_comparable_text_shows_a_sentence_for_each_term():
+    highlighter = Highlighter(Finder(["poterie"], "fr"), Finder(["فخار"], "ar"))
+
+    (example,) = highlighter.side_by_side([Texts("Les poteries sèchent.", "")], [Texts("", "يجف الفخار")])
+
+    assert (example.source.spans, example.target.spans, example.aligned) == ([(4, 12)], [(4, 10)], False)

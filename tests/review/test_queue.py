@@ -148,3 +148,12 @@ def test_a_published_method_does_not_replace_the_default_methods_cards(amel, fin
     finish_run({"poterie": {"صوف": 0.9}, "luth": {"عود": 0.5}}, method="dice")
 
     assert [card.targets[0].text for card in amel.get("card").context["cards"]] == ["فخار", "عود"]
+
+
+def test_an_open_page_keeps_its_cards(amel, boris, finish_run):
+    finish_run({"poterie": {"فخار": 0.9}})
+    amel.deck()
+    Lease.objects.update(expires=timezone.now() - timedelta(seconds=1))
+
+    assert amel.post("sync", held=Lease.objects.get().pk)["Termbank-Lost"] == ""
+    assert "1 card is with someone else" in boris.get("card").text

@@ -11,7 +11,7 @@ from termbank.banks.search import related_entries
 from termbank.corpora.concordance import concordance
 from termbank.formats.languages import same_language
 from termbank.review.cards import MAX_TARGETS
-from termbank.review.examples import Highlighter, Texts
+from termbank.review.examples import Finder, Highlighter, Texts
 from termbank.review.forms import id_field
 from termbank.review.views.pages import named_queue
 from termbank.runs.models import Proposal
@@ -37,7 +37,7 @@ def sentences(request: HttpRequest, slug: str) -> HttpResponse:
     targets = list(proposals.values_list("text", "segments")[:MAX_TARGETS])
     shown = targets[0][1][:3] if targets and form.cleaned_data["fresh"] else []
     page = concordance(bank, term, queue.source, queue.target, offset=offset, limit=PAGE_SIZE)
-    highlighter = Highlighter(queue, [term], [text for text, _ in targets])
+    highlighter = Highlighter(Finder([term], queue.source), Finder([text for text, _ in targets], queue.target))
     hits = [hit for hit in page.hits if hit.segment_id not in shown]
     context = {
         "queue": queue,

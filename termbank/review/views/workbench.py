@@ -170,6 +170,7 @@ def sync(deck: Deck) -> HttpResponse:
     with taking_turns(queue.bank):
         if deck.request.POST.get("unskip"):
             handout.skips(queue, deck.user, state=deck.state).delete()
+        handout.renew(deck.user, deck.held)
         ids = deck.top_up()
     lost = set(deck.held) - handout.still_held(queue, deck.user, deck.held, state=deck.state)
     response = deck.answer(ids, **progress(queue_counts(queue.bank).get((queue.source, queue.target))))
