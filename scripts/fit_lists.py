@@ -46,7 +46,10 @@ def trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
     a, b = about["source"], about["target"]
     sources = listed(Side(a, lines(folder / "source.txt")))
     targets = listed(Side(b, lines(folder / "target.txt")))
-    gold = {(readable(s, a), readable(t, b)) for s, t in (line.split("\t") for line in lines(folder / "gold.tsv"))}
+    gold = {
+        (readable(s, a).lower(), readable(t, b).lower())
+        for s, t in (line.split("\t") for line in lines(folder / "gold.tsv"))
+    }
     partner = {t: s for s, t in sorted(gold)}
     for number, (source_share, target_share, together) in enumerate(CUTS):
         draw = random.Random(number)
@@ -63,7 +66,11 @@ def trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
 
 def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], dropped: list[str]) -> None:
     examples = [run.examples(run.pool.evidence) for run in runs]
-    signals = [name for name in examples[0].evidence if not name.startswith(tuple(dropped))]
+
+    def kept(example: Examples) -> list[str]:
+        return [name for name in example.evidence if not name.startswith(tuple(dropped))]
+
+    signals = kept(examples[0])
     # A linear pass finds the wrong pairs that are worth learning from.
     rough = fit([each.only(each.pairs.source % 4 == 0) for each in examples], signals, 1, 1e-3, "sources", steps=25)
     hard = []
@@ -71,10 +78,10 @@ def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], dropped: 
         scores = rough(each.evidence)
         near = (group_ranks(each.pairs.source, scores) < 10) | (group_ranks(each.pairs.target, scores) < 4)
         hard.append(each.only(near))
-    scorer = models[f"pair-{stage}"] = fit(hard, signals, 12, 2e-4, "both", steps=100)
-    standings = [run.examples(run.pool.standing(scorer(run.pool.evidence))) for run in runs]
-    standings = [each.only(group_ranks(each.pairs.source, each.evidence["matched"]) < 3) for each in standings]
-    models[f"pool-{stage}"] = fit(standings, list(standings[0].evidence), 3, 2e-4, "pairs")
+    scorer = models[f"pair-{stage}"] = fit(hard, signals, 24, 1e-4, "both", steps=200)
+    standings = [run.examples(run.pool.evidence | run.pool.standing(scorer(run.pool.evidence))) for run in runs]
+    standings = [each.only(group_ranks(each.pairs.source, each.evidence["matched"]) < 4) for each in standings]
+    models[f"pool-{stage}"] = fit(standings, kept(standings[0]), 6, 2e-4, "pairs", steps=100)
 
 
 def fit_all(runs: list[Trial], dropped: list[str]) -> dict[str, Model]:

@@ -19,6 +19,7 @@ from aligner.evidence.links import word_links
 from aligner.monitor import SILENT
 from aligner.proposers import comparable, parallel
 from aligner.proposers.sources import given
+from aligner.proposers.vocabulary import in_own_language
 from aligner.ranking.cards import Shortlist
 from aligner.ranking.model import Model
 from aligner.records import Kind, Request
@@ -42,7 +43,20 @@ SIGNALS = {
     ],
     Kind.COMPARABLE: [
         *("as_lists", "score", "meaning", "contexts", "context_gain", "target_frequency", "frequency_gap"),
-        *("target_rarer", "word_gap", "other_category", "composed_source", "composed_target", "best_spelling"),
+        *(
+            "sense",
+            "sense_source_hub",
+            "sense_source",
+            "sense_target",
+            "sense_worst_source",
+            "target_shorter",
+            "target_bound",
+            "target_foreign",
+            "target_rarer",
+            "word_gap",
+            "other_category",
+            "best_spelling",
+        ),
     ],
 }
 
@@ -51,7 +65,11 @@ def shortlist(kind: Kind, folder: Path, languages: tuple[str, str], encoder: Enc
     if kind == Kind.PARALLEL:
         sides = parallel_sides([folder / "corpus.tsv"], *languages)
     else:
-        sides = text_side([folder / "source"], languages[0]), text_side([folder / "target"], languages[1])
+        a, b = languages
+        sides = (
+            in_own_language(text_side([folder / "source"], a), b),
+            in_own_language(text_side([folder / "target"], b), a),
+        )
     request = Request(kind, *sides, terms=lines(folder / "terms.txt"))
     source, target = (analyze(side, encoder) for side in sides)
     terms = given(request.terms, source)
@@ -75,7 +93,7 @@ def fit_kind(kind: Kind, runs: list[Examples], signals: list[str]) -> Model:
     if kind == Kind.COMPARABLE:
         # Each gold term has its translation in the other text. Many real terms do not, so some are made to lose it.
         runs = runs + [run.only(~run.right & (run.pairs.source % 3 == 0)) for run in runs]
-    return fit(runs, signals, 1, 4e-3, "sources")
+    return fit(runs, signals, 1, 8e-3, "sources")
 
 
 def main() -> None:

@@ -1,23 +1,26 @@
 """All that can be said of two terms from their own words, whatever kind of input they came from."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from aligner.encoder import Encoder
 from aligner.evidence.composition import Cells, Lexicon, lexicon_evidence
-from aligner.evidence.meaning import centred
+from aligner.evidence.meaning import meanings
 from aligner.evidence.pairs import Evidence, Pairs, sigmoid
 from aligner.evidence.phrases import Phrases, readable
-from aligner.evidence.search import products
+from aligner.evidence.search import nearest, products, row_pairs
 from aligner.evidence.shape import Shapes, shape_evidence
-from aligner.evidence.spelling import Spelling
+from aligner.evidence.spelling import UNLIKE, Spelling
 from aligner.monitor import Monitor
 from aligner.records import Term
 
+NEAR_WORDS = 5
 
-def word_likeness(cosines: np.ndarray, spelling: np.ndarray) -> np.ndarray:
+
+def word_likeness(cosines: np.ndarray, spelling: np.ndarray | float) -> np.ndarray:
     """From 0 to 1: how far meaning or spelling suggests that two words translate each other."""
     return 1 - (1 - sigmoid(9 * (cosines - 0.55))) * (1 - sigmoid(0.7 * (spelling - 6)))
 
@@ -39,18 +42,26 @@ class Comparison:
             for side, (terms, language) in enumerate(zip((sources, targets), languages, strict=True))
         ]
         self.seeds = Pairs(np.arange(len(sources), len(source)), np.arange(len(targets), len(target)))
-        parts = [source.texts, target.texts, source.words, target.words]
-        encoded = encoder.encode([text for part in parts for text in part], monitor)
-        vectors = [centred(part) for part in np.split(encoded, np.cumsum([len(part) for part in parts[:-1]]))]
-        self.vectors, self.word_vectors = (vectors[0], vectors[1]), (vectors[2], vectors[3])
+        groups = [(texts, side.language) for side in (source, target) for texts in (side.texts, side.words)]
+        vectors = meanings(groups, encoder, monitor)
+        self.vectors, self.word_vectors = (vectors[0], vectors[2]), (vectors[1], vectors[3])
         self.spelling = Spelling(source.words, target.words)
         self.shapes = Shapes(sources, source), Shapes(targets, target)
         self.lexicon: Lexicon | None = None
 
+    @cached_property
+    def _nearest_words(self) -> tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]:
+        source, target = self.word_vectors
+        return nearest(source, target, NEAR_WORDS), nearest(target, source, NEAR_WORDS)
+
     def _word_signals(self, cells: Cells) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each cell: its cosine, its spelling score, and the chance from both that its words translate."""
         cosines, spelling = products(*self.word_vectors, cells.distinct), self.spelling.scores(cells.distinct)
-        return cosines[cells.place], spelling[cells.place], word_likeness(cosines, spelling)[cells.place]
+        (there, _), (back, _) = self._nearest_words
+        # A word's cosine counts by how it compares with the word's best ones.
+        usual = (there.mean(axis=1)[cells.distinct.source] + back.mean(axis=1)[cells.distinct.target]) / 2
+        likeness = word_likeness(cosines - 0.6 * (usual - 0.5), spelling)
+        return cosines[cells.place], spelling[cells.place], likeness[cells.place]
 
     def evidence(self, pairs: Pairs) -> Evidence:
         cells = Cells(self.source, self.target, pairs)
@@ -60,6 +71,7 @@ class Comparison:
             **cells.coverage("spelling", spelling),
             "best_spelling": cells.best(spelling),
             **cells.coverage("alike", likeness),
+            **cells.heads("alike", likeness),
             **shape_evidence(*self.shapes, pairs),
         }
         return evidence | lexicon_evidence(cells, self.lexicon, likeness) if self.lexicon else evidence
@@ -75,13 +87,16 @@ class Comparison:
         strengths = sigmoid(0.3 * (self.spelling.scores(look_alikes) - 8))
         shape = len(self.source.words), len(self.target.words)
         alike = look_alikes[strengths > 0.12].matrix(strengths[strengths > 0.12], shape)
+        cosines, places = self._nearest_words[0]
+        alike = alike.maximum(row_pairs(places[:, :3]).matrix(word_likeness(cosines[:, :3].ravel(), UNLIKE), shape))
         return alike.maximum(self.lexicon.likeness()) if self.lexicon else alike
 
     def placed(self, pairs: Sequence[tuple[str, str]]) -> Pairs:
         """Where pairs of readable texts stand among the terms; pairs that are not there are left out."""
         sizes = len(self.source) - len(self.seeds), len(self.target) - len(self.seeds)
         sources, targets = (
-            {text: n for n, text in enumerate(side.texts[:size])}
+            {text.lower(): n for n, text in enumerate(side.texts[:size])}
             for side, size in zip((self.source, self.target), sizes, strict=True)
         )
-        return Pairs.of([(sources[s], targets[t]) for s, t in pairs if s in sources and t in targets])
+        lowered = ((s.lower(), t.lower()) for s, t in pairs)
+        return Pairs.of([(sources[s], targets[t]) for s, t in lowered if s in sources and t in targets])

@@ -24,6 +24,8 @@ class Cells:
             source.members[source.starts[pairs.source][self.pair] + row],
             target.members[target.starts[pairs.target][self.pair] + column],
         )
+        self.in_source_head = row == source.heads[pairs.source][self.pair]
+        self.in_target_head = column == target.heads[pairs.target][self.pair]
         keys, self.place = np.unique(self.words.keys, return_inverse=True)
         self.distinct = Pairs.from_keys(keys)
 
@@ -43,6 +45,14 @@ class Cells:
                 strict=True,
             )
         )
+
+    def heads(self, name: str, likeness: np.ndarray) -> Evidence:
+        """How well the two head words answer each other, and the other words each other."""
+        rest = ~self.in_source_head & ~self.in_target_head
+        return {
+            f"{name}_heads": likeness[self.in_source_head & self.in_target_head],
+            f"{name}_modifiers": group_max(self.pair[rest], likeness[rest], len(self.pairs)),
+        }
 
     def best(self, likeness: np.ndarray) -> np.ndarray:
         return group_max(self.pair, likeness, len(self.pairs), floor=float(likeness.min(initial=0)))
@@ -126,6 +136,7 @@ def lexicon_evidence(cells: Cells, lexicon: Lexicon, likeness: np.ndarray) -> Ev
     return {
         **cells.coverage("lexicon", learned),
         **cells.coverage("composed", either),
+        **cells.heads("composed", either),
         **{name: (source_met if name.endswith("source") else target_met)[name] for name in source_met},
     }
 

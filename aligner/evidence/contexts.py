@@ -9,7 +9,7 @@ from aligner.evidence.pairs import Evidence, Pairs
 from aligner.evidence.phrases import Phrases
 from aligner.evidence.search import sparse_products, unit_rows
 from aligner.text.corpus import AnalyzedText
-from aligner.text.lemmas import stem
+from aligner.text.lemmas import lemma, stem
 from aligner.text.tags import CONTENT
 
 WINDOW = 3  # content words on each side
@@ -32,10 +32,15 @@ def neighbour_counts(
     return counts
 
 
-def word_contexts(text: AnalyzedText, spans: Sequence[np.ndarray], phrases: Phrases) -> sparse.csr_array:
-    """Neighbour counts over the words that the lexicon can know."""
-    columns = np.array([phrases.stems.get(stem(form.lower(), text.language), -1) for form in text.forms], np.int64)
-    return neighbour_counts(text, spans, columns[text.form], len(phrases.words))
+def token_words(text: AnalyzedText, phrases: Phrases) -> np.ndarray:
+    """Each token's place among the phrases' words, or -1."""
+
+    def place(form: str) -> int:
+        # No stemmer takes a broken plural to its singular.
+        stems = (stem(word, text.language) for word in (form, lemma(form, text.language)))
+        return next((phrases.stems[each] for each in stems if each in phrases.stems), -1)
+
+    return np.array([place(form.lower()) for form in text.forms], np.int64)[text.form]
 
 
 def associations(counts: sparse.csr_array) -> sparse.csr_array:

@@ -14,7 +14,7 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import word_likeness
 from aligner.evidence.composition import Cells, Lexicon
-from aligner.evidence.meaning import centred
+from aligner.evidence.meaning import meanings
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import products
@@ -108,15 +108,17 @@ def word_links(
 ) -> Links:
     links = Links(source, target)
     if encoder and len(links.word_pairs):
-        links.prior += LIKENESS_COUNTS * _likeness(links, encoder, monitor) ** 2
+        links.prior += LIKENESS_COUNTS * _likeness(links, (source.language, target.language), encoder, monitor) ** 2
     links.prior += LIKENESS_COUNTS * _seeded(links, seeds, source.language, target.language)
     links.train(2, False, lambda done: monitor.progress("Linking words", done * 0.3))
     links.train(3, True, lambda done: monitor.progress("Linking words", 0.3 + done * 0.7))
     return links
 
 
-def _likeness(links: Links, encoder: Encoder, monitor: Monitor) -> np.ndarray:
-    source, target = (centred(encoder.encode(words, monitor)) for words in (links.source_words, links.target_words))
+def _likeness(links: Links, languages: tuple[str, str], encoder: Encoder, monitor: Monitor) -> np.ndarray:
+    source, target = meanings(
+        [(links.source_words, languages[0]), (links.target_words, languages[1])], encoder, monitor
+    )
     model, pairs = Spelling(links.source_words, links.target_words), links.word_pairs
     alike, spelling = pairs.among(model.look_alikes()), np.full(len(pairs), UNLIKE)
     spelling[alike] = model.scores(pairs[alike])
@@ -240,6 +242,10 @@ def _posteriors(emission: np.ndarray, alone: np.ndarray, jumps: np.ndarray, take
         for i in range(places):
             leaving[i] = position[t, i] * scale[i]
         _spread(leaving, near, far, 1, arriving)
+        if t == 0:  # the first word jumps from before the first place
+            for i in range(places):
+                arriving[i] = jumps[min(i + 1 + REACH, len(jumps) - 1)]
+            arriving *= (1 - NO_LINK) / arriving.sum()
         total = NO_LINK * alone[t]
         for i in range(places):
             total += arriving[i] * emission[t, i]

@@ -1,9 +1,14 @@
 """Closeness in the encoder's space, centred for each language and corrected for hubs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from aligner.encoder import Encoder
 from aligner.evidence.pairs import Evidence, Pairs
 from aligner.evidence.search import nearest, products, row_pairs, unit
+from aligner.monitor import Monitor
+from aligner.text.lexicon import zipf
 
 HUB_NEIGHBOURS = 10
 FOLDS = 3
@@ -13,6 +18,22 @@ STIFFNESS = 3.0  # how firmly the learned map is held to the identity
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Without what all of one language's terms share. A few terms give a poor mean, so less of it goes."""
     return unit(vectors - vectors.sum(axis=0) / np.float32(len(vectors) + 10))
+
+
+def meanings(groups: Sequence[tuple[Sequence[str], str]], encoder: Encoder, monitor: Monitor) -> list[np.ndarray]:
+    """Centred vectors for several groups of readable texts, each given with its language."""
+    texts = [text for group, _ in groups for text in group]
+    others = [_other_reading(text, language) for group, language in groups for text in group]
+    twice = [n for n, other in enumerate(others) if other]
+    vectors = encoder.encode([*texts, *filter(None, others)], monitor)
+    vectors[twice] = unit(vectors[twice] + vectors[len(texts) :])
+    return [centred(part) for part in np.split(vectors, np.cumsum([len(group) for group, _ in groups]))[:-1]]
+
+
+def _other_reading(text: str, language: str) -> str | None:
+    """Arabic nouns mostly stand with their article, and encoders know many of them only so."""
+    definite = "ال" + text
+    return definite if language == "ar" and zipf(definite, language) > max(zipf(text, language) - 1.5, 0) else None
 
 
 class Meaning:
@@ -26,7 +47,8 @@ class Meaning:
         _, places = nearest(sources, targets, count, self.target_hubs / 2)
         near = products(source, target, row_pairs(places)).reshape(places.shape)
         self.source_hubs = np.sort(near)[:, -HUB_NEIGHBOURS:].mean(axis=1)
-        self.shortlist = Pairs.union(row_pairs(places), row_pairs(back_places[:, :3]).flipped)
+        self.nearest = row_pairs(places)
+        self.shortlist = Pairs.union(self.nearest, row_pairs(back_places[:, :3]).flipped)
 
     def evidence(self, pairs: Pairs) -> Evidence:
         cosines = products(self.source, self.target, pairs)

@@ -82,7 +82,7 @@ def lead(groups: np.ndarray, values: np.ndarray, floor: float = 0.0) -> np.ndarr
     return values - np.where(alone, second[groups], best[groups])
 
 
-def sigmoid(logits: np.ndarray) -> np.ndarray:
+def sigmoid(logits: np.ndarray | float) -> np.ndarray:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 

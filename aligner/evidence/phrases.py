@@ -6,8 +6,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from scipy import sparse
 
+from aligner.text.grammar import grammar
 from aligner.text.lemmas import compound_parts, stem
-from aligner.text.lexicon import frequencies, zipf
+from aligner.text.lexicon import dictionary, frequencies, zipf
 from aligner.text.normalize import base_language, clean, fold, unvowelled
 from aligner.text.tokens import is_word, tokenize
 
@@ -16,12 +17,16 @@ LONGEST_PHRASE = 12
 
 
 def readable(text: str, language: str) -> str:
-    """A term as the encoder reads it best: in lower case, with its accents and with no vowel marks."""
+    """A term as the encoder reads it best: in lower case but for acronyms, with its accents and with no vowel marks."""
     text = unvowelled(clean(text)).replace("’", "'")
     if text.isupper() and text.isascii() and len(text) > 4:
         accented = _commonest_spellings(base_language(language))
         return " ".join(accented.get(word, word) for word in text.lower().split())
-    return " ".join(text.lower().split())
+    return " ".join(word if _is_acronym(word, language) else word.lower() for word in text.split())
+
+
+def _is_acronym(word: str, language: str) -> bool:
+    return word.isupper() and 1 < len(word) < 6 and word.lower() not in dictionary(base_language(language))
 
 
 @cache
@@ -67,6 +72,11 @@ class Phrases:
     @cached_property
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
+
+    @cached_property
+    def heads(self) -> np.ndarray:
+        """The place in each phrase where the language usually has the head."""
+        return self.lengths * 0 if grammar(self.language).head_first else self.lengths - 1
 
     @cached_property
     def owners(self) -> np.ndarray:

@@ -50,7 +50,7 @@ class _Alphabet:
         numbers = {letter: n for n, letter in enumerate(self.letters)}
         self.codes = np.array([numbers.get(c, ALPHABET - 1) for word in spellings for c in word], np.uint8)
         self.starts = np.cumsum([0, *map(len, spellings)])
-        shares = np.bincount(self.codes, minlength=ALPHABET) + 1.0
+        shares = np.bincount(self.codes, minlength=ALPHABET) + 0.01
         self.shares = shares / shares.sum()
         self.shares[0] = 1
         self.roman = [romanised(word) for word in spellings]

@@ -1,59 +1,55 @@
 """Comparable text: match the two texts' vocabularies as lists, then weigh how each pair's terms are used."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
 from aligner.encoder import Encoder
 from aligner.errors import UserError
-from aligner.evidence.contexts import context_evidence, word_contexts
-from aligner.evidence.pairs import Evidence, group_ranks
+from aligner.evidence.composition import Cells
+from aligner.evidence.contexts import context_evidence, neighbour_counts, token_words
+from aligner.evidence.meaning import Meaning
+from aligner.evidence.pairs import group_ranks
 from aligner.evidence.phrases import Phrases
+from aligner.evidence.search import products, unit
+from aligner.evidence.senses import sense_vectors
+from aligner.evidence.usage import Usage, usage_evidence
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import EXAMPLES, Located, analyzed, source_terms
+from aligner.proposers.vocabulary import commonest, composed, in_own_language, vocabulary
 from aligner.ranking.cards import SPARE, Shortlist
 from aligner.ranking.model import choice_odds, shipped
 from aligner.ranking.pool import Pool
-from aligner.records import Card, Request, Side
+from aligner.records import Card, Request, Side, Term
 from aligner.terms import best_texts, candidates, describe, locate
 from aligner.text.corpus import AnalyzedText, analyze
-from aligner.text.lemmas import term_key
+from aligner.text.normalize import plain
 
 MOST_TERMS = 3000
 # Words and longer phrases. The source's own take up the targets that are theirs, and teach the lexicon.
-SOURCE_VOCABULARY = 2500, 1500
-TARGET_VOCABULARY = 4500, 5000
-CONTENDERS = 15
+SOURCE_VOCABULARY = 2500, 1000
+TARGET_VOCABULARY = 4000, 2500
+CONTENDERS = 20
+BY_SENSE = 10
+VIEWS = 2
 
 
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
-    source = analyzed("source", request.source, encoder, monitor)
-    target = analyzed("target", request.target, encoder, monitor)
+    source = analyzed("source", in_own_language(request.source, request.target.language), encoder, monitor)
+    target = analyzed("target", in_own_language(request.target, request.source.language), encoder, monitor)
     terms = source_terms(request, source, encoder, monitor, MOST_TERMS)
     if not len(terms):
         return []
     shortlist, spans = gather(request, terms, source, target, encoder, monitor)
     odds = choice_odds(shortlist.pairs.source, shipped("comparable")(shortlist.evidence))
-    places = shortlist.pairs.target
+    places, place_of = shortlist.pairs.target, {term.text: n for n, term in enumerate(shortlist.targets)}
     cards = shortlist.cards(odds, request.top + SPARE, lambda pair: best_texts(target, spans[places[pair]])[:EXAMPLES])
+    for card, plural in zip(cards, terms.plural, strict=True):
+        for proposal in card.proposals if plural else ():
+            proposal.target = describe(target, spans[place_of[proposal.target.text]], plural=True)
     return terms.with_examples(cards, source)
-
-
-def vocabulary(text: AnalyzedText, sizes: tuple[int, int], first: Located) -> Located:
-    """The terms in `first`, then the text's commonest other words and phrases."""
-    found = candidates(text)
-    lengths = (found.last - found.first)[found.bounds[:-1]]
-    order = np.lexsort((lengths, -found.frequency))
-    groups = [*order[lengths[order] == 1][: sizes[0]], *order[lengths[order] > 1][: sizes[1]]]
-    terms, spans = list(first.terms), list(first.spans)
-    taken = {term_key(term.text, text.language) for term in terms}
-    for group in groups:
-        term = describe(text, found.spans(group))
-        if (key := term_key(term.text, text.language)) not in taken:
-            taken.add(key)
-            terms.append(term)
-            spans.append(found.spans(group))
-    return Located(terms, spans, [])
 
 
 def gather(
@@ -61,41 +57,87 @@ def gather(
 ) -> tuple[Shortlist, list[np.ndarray]]:
     """The shortlist with its evidence, and each target's spans."""
     monitor.progress("Listing each text's vocabulary")
-    sources = vocabulary(source, SOURCE_VOCABULARY, terms)
-    targets = vocabulary(target, TARGET_VOCABULARY, Located([], [], []))
-    if not len(targets):
+    if not len(target_candidates := candidates(target)):
         raise UserError("The target text holds no words that could be terms.")
+    source_candidates = candidates(source)
+    sources = vocabulary(source, source_candidates, commonest(source_candidates, *SOURCE_VOCABULARY), terms)
+    groups = commonest(target_candidates, *TARGET_VOCABULARY)
+    groups += composed(terms, source.language, target, target_candidates, TARGET_VOCABULARY[0], encoder, monitor)
+    targets = vocabulary(target, target_candidates, groups)
+
     known, refused = verdicts.seeds(request), verdicts.refused(request)
-    pool = Pool(sources.terms, targets.terms, verdicts.languages(request), encoder, monitor, known, refused)
-    standing, odds = pool.match(monitor)
-    kept = (pool.pairs.source < len(terms)) & (group_ranks(pool.pairs.source, odds + standing["score"]) < CONTENDERS)
+    compared = [_as_in_text(term) for term in sources.terms]
+    pool = Pool(
+        compared,
+        [_as_mostly_seen(term) for term in targets.terms],
+        verdicts.languages(request),
+        encoder,
+        monitor,
+        known,
+        refused,
+    )
+    words = token_words(source, pool.source), token_words(target, pool.target)
+
+    def read_senses() -> tuple[np.ndarray, np.ndarray]:
+        asked = np.isin(np.arange(len(pool.source.words)), pool.source.members[: pool.source.starts[len(terms)]])
+        return (
+            sense_vectors(source, words[0], asked * VIEWS * (3 if request.terms else 1), encoder, monitor),
+            sense_vectors(target, words[1], np.full(len(pool.target.words), VIEWS), encoder, monitor),
+        )
+
+    senses = monitor.stage("senses", read_senses)
+    vectors = unit(pool.source.bags @ senses[0]), unit(pool.target.bags @ senses[1])
+    in_context = Meaning(*vectors, (len(terms), len(targets)), BY_SENSE)
+    pool.hints = in_context.nearest
+    standing, odds = pool.match(monitor, rounds=2)
+    contending = group_ranks(pool.pairs.source, odds + standing["score"]) < CONTENDERS
+    kept = (pool.pairs.source < len(terms)) & (contending | pool.pairs.among(pool.hints))
     pairs = pool.pairs[kept]
     evidence = pool.evidence | standing | {"as_lists": odds, "known": pool.pairs.among(pool.known)}
     evidence = {name: values[kept] for name, values in evidence.items()}
+
     monitor.progress("Comparing contexts")
+    sense, cells = in_context.evidence(pairs), Cells(pool.source, pool.target, pairs)
+    evidence |= {"sense": sense["meaning"] - sense["target_hub"] / 2, "sense_source_hub": sense["source_hub"]}
+    evidence |= cells.coverage("sense", products(*senses, cells.distinct)[cells.place])
     general = request.general or (None, None)
-    contexts = _contexts(source, sources, pool.source, general[0]), _contexts(target, targets, pool.target, general[1])
-    evidence |= context_evidence(*contexts, pool.comparison.word_translations(pool.look_alikes), pairs)
-    own, other = _usage(source, sources), _usage(target, targets)
-    evidence |= {
-        "target_frequency": other["frequency"][pairs.target],
-        "frequency_gap": np.abs(own["share"][pairs.source] - other["share"][pairs.target]),
-        "target_rarer": (own["share"][pairs.source] - other["share"][pairs.target]).clip(0),
-    }
+    evidence |= context_evidence(
+        _contexts(source, words[0], sources, pool.source, general[0]),
+        _contexts(target, words[1], targets, pool.target, general[1]),
+        pool.comparison.word_translations(pool.look_alikes),
+        pairs,
+    )
+    evidence |= usage_evidence(
+        Usage(source, sources.spans, pool.source, target.language),
+        Usage(target, targets.spans, pool.target, source.language),
+        pairs,
+    )
     return Shortlist(terms.terms, targets.terms, pairs, evidence), targets.spans
 
 
-def _contexts(text: AnalyzedText, terms: Located, phrases: Phrases, general: Side | None) -> sparse.csr_array:
-    counts = word_contexts(text, terms.spans, phrases)
+def _as_in_text(term: Term) -> Term:
+    """A given `adn` is compared as the text's `ADN`."""
+    return replace(term, text=term.lemma) if term.lemma.lower() == term.text.lower() else term
+
+
+def _as_mostly_seen(term: Term) -> Term:
+    """A word that the text hardly shows in citation form may mean something else in it: `عرض`, but `الأعراض`."""
+    cited = sum(times for form, times in term.variants.items() if plain(form).endswith(plain(term.text)))
+    if " " in term.text or cited > term.frequency / 5:
+        return term
+    seen = max(term.variants, key=term.variants.__getitem__)
+    return term if plain(seen).startswith(plain(term.text)[:-1]) else replace(term, text=seen, lemma=seen)
+
+
+def _contexts(
+    text: AnalyzedText, words: np.ndarray, terms: Located, phrases: Phrases, general: Side | None
+) -> sparse.csr_array:
+    counts = neighbour_counts(text, terms.spans, words, len(phrases.words))
     if general is None:
         return counts
     # General text adds to the counts of the corpus's own words, but may not drown a term's special sense.
     other = analyze(general, None)
-    more = word_contexts(other, locate(other, [term.text for term in terms.terms]), phrases)
+    spans = locate(other, [term.text for term in terms.terms])
+    more = neighbour_counts(other, spans, token_words(other, phrases), len(phrases.words))
     room = ((counts.sum(axis=1) + 100) / (more.sum(axis=1) + 1)).clip(0, 1)
     return counts + sparse.diags_array(room) @ more
-
-
-def _usage(text: AnalyzedText, terms: Located) -> Evidence:
-    frequency = np.log([len(spans) + 1 for spans in terms.spans])
-    return {"frequency": frequency, "share": frequency - np.log(len(text.form) + 1)}

@@ -16,7 +16,7 @@ def listed(side: Side) -> dict[str, list[Term]]:
     """A list's terms by readable form. Spellings of one term must not compete with each other."""
     spellings: dict[str, list[Term]] = {}
     for term in describe_terms(list(dict.fromkeys(side.texts)), side.language):
-        spellings.setdefault(readable(term.text, side.language), []).append(term)
+        spellings.setdefault(readable(term.text, side.language).lower(), []).append(term)
     return spellings
 
 

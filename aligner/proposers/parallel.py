@@ -31,7 +31,8 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     links = monitor.stage("word links", lambda: word_links(source, target, monitor, encoder, verdicts.seeds(request)))
     terms = source_terms(request, source, encoder, monitor, MOST_TERMS)
     shortlist, spans = gather(request, terms, links, source, target, encoder, monitor)
-    odds = choice_odds(shortlist.pairs.source, shipped("parallel")(shortlist.evidence))
+    scores = shipped("parallel")(shortlist.evidence) if spans else np.zeros(0)
+    odds = choice_odds(shortlist.pairs.source, scores)
     cards = shortlist.cards(odds, CONTENDERS * 2, lambda pair: best_texts(target, spans[pair])[:EXAMPLES])
     return [card for card in terms.with_examples(cards, source) if card.proposals or request.terms]
 
@@ -56,6 +57,8 @@ def gather(
         landings, chosen[np.argsort(-promise[chosen], kind="stable")], terms, target, monitor
     )
     evidence = {name: values[chosen] for name, values in landings.evidence.items()}
+    if not len(pairs):
+        return Shortlist(terms.terms, targets, pairs, {}), []
     comparison = Comparison(terms.terms, targets, verdicts.languages(request), encoder, monitor)
     comparison.learn(pairs, evidence["link_share"] * evidence["dice"])
     evidence |= comparison.evidence(pairs)

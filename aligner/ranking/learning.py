@@ -30,14 +30,27 @@ SURE = 0.999
 def rerank(
     cards: Sequence[Card], decisions: Sequence[Decision], source_language: str, target_language: str
 ) -> list[Card]:
-    """Cards and proposals best first. A rejected pair stays, with a confidence of zero."""
-    if decisions:
+    """Cards and proposals best first. A rejected pair stays, with a confidence of zero.
+
+    A published method's cards carry no odds, and keep that method's own scores.
+    """
+    published = [card for card in cards if card.proposals and "odds" not in card.proposals[0].evidence]
+    own = [card for card in cards if not card.proposals or "odds" in card.proposals[0].evidence]
+    return sorted(
+        [*_reweighed(own, decisions, source_language, target_language), *published], key=lambda card: -card.confidence
+    )
+
+
+def _reweighed(
+    cards: list[Card], decisions: Sequence[Decision], source_language: str, target_language: str
+) -> list[Card]:
+    if decisions and cards:
         terms = relearn([card.source for card in cards], decisions, source_language)
         cards = [replace(card, source=term) for card, term in zip(cards, terms, strict=True)]
     rows = [(card, proposal) for card in cards for proposal in card.proposals]
     if not rows:
-        return list(cards)
-    odds = np.array([proposal.evidence.get("odds", 0.0) for _, proposal in rows])
+        return cards
+    odds = np.array([proposal.evidence["odds"] for _, proposal in rows])
     built, verdicts = np.zeros(len(rows)), np.full(len(rows), np.nan)
     if decisions:
         odds, built, verdicts = _learned(rows, odds, decisions, (source_language, target_language))
@@ -48,11 +61,10 @@ def rerank(
         _weighed(proposal, chance, vouched > 0.4)
         for (_, proposal), chance, vouched in zip(rows, chances.tolist(), built.tolist(), strict=True)
     )
-    cards = [
+    return [
         replace(card, proposals=sorted((next(weighed) for _ in card.proposals), key=lambda p: -p.confidence))
         for card in cards
     ]
-    return sorted(cards, key=lambda card: -card.confidence)
 
 
 def _weighed(proposal: Proposal, confidence: float, vouched: bool) -> Proposal:
@@ -66,12 +78,12 @@ def _learned(
     """New odds, how far accepted pairs vouch for each row, and each row's own verdict if it has one."""
 
     def keyed(source: str, target: str) -> tuple[str, str]:
-        return readable(source, languages[0]), readable(target, languages[1])
+        return readable(source, languages[0]).lower(), readable(target, languages[1]).lower()
 
     judged = {
         keyed(d.source, d.target): d.verdict == Verdict.ACCEPT for d in decisions if d.verdict != Verdict.NOT_A_TERM
     }
-    last_verdicts = {readable(d.source, languages[0]): d.verdict for d in decisions}
+    last_verdicts = {keyed(d.source, d.target)[0]: d.verdict for d in decisions}
     keys = [keyed(card.source.text, proposal.target.text) for card, proposal in rows]
     verdicts = np.array([judged.get(key, np.nan) for key in keys], float)
     built = _built_from([pair for pair, accepted in judged.items() if accepted], keys, languages)

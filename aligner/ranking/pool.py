@@ -45,6 +45,7 @@ class Pool:
         self.known, self.refused = self.comparison.placed(seeds), self.comparison.placed(refused)
         monitor.progress("Shortlisting translations")
         self.meaning = Meaning(*self.comparison.vectors, self.sizes, BY_MEANING)
+        self.hints = Pairs.of([])  # pairs that other evidence wants weighed
         self.kinship = Kinship(self.source, self.target)
         self.look_alikes = self.comparison.spelling.look_alikes()
         self._shortlist(self.meaning.shortlist)
@@ -53,7 +54,7 @@ class Pool:
     def _shortlist(self, *parts: Pairs) -> None:
         bags = self.source.bags[: self.sizes[0]], self.target.bags[: self.sizes[1]]
         composed = composed_shortlist(*bags, self.comparison.word_translations(self.look_alikes), BY_WORDS)
-        pairs = Pairs.union(*parts, composed, self.known, self.refused)
+        pairs = Pairs.union(*parts, composed, self.known, self.refused, self.hints)
         self.pairs = pairs[(pairs.source < self.sizes[0]) & (pairs.target < self.sizes[1])]
 
     def _settled(self, odds: np.ndarray) -> np.ndarray:
@@ -83,7 +84,7 @@ class Pool:
     def weigh(self, stage: str, models: Models = shipped) -> tuple[Evidence, np.ndarray]:
         """Each pair's standing, and the log odds that it is right, leaving aside any verdict on the pair itself."""
         standing = self.standing(models(f"pair-{stage}")(self.evidence))
-        return standing, models(f"pool-{stage}")(standing)
+        return standing, models(f"pool-{stage}")(self.evidence | standing)
 
     def learn(self, standing: Evidence, odds: np.ndarray) -> None:
         pairs, belief = self.pairs, sigmoid(self._settled(odds)) * ~self.pairs.among(self.known)
@@ -101,10 +102,10 @@ class Pool:
             "adapted_meaning": self.meaning.adapted(believed[weights > 0.5], self.pairs),
         }
 
-    def match(self, monitor: Monitor = SILENT, models: Models = shipped) -> tuple[Evidence, np.ndarray]:
-        result = self.weigh("first", models)
-        for done in range(ROUNDS):
-            monitor.progress("Weighing the evidence", done / ROUNDS)
+    def match(self, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> tuple[Evidence, np.ndarray]:
+        result = self.weigh("first")
+        for done in range(rounds):
+            monitor.progress("Weighing the evidence", done / rounds)
             self.learn(*result)
-            result = self.weigh("later", models)
+            result = self.weigh("later")
         return result
