@@ -14,6 +14,7 @@ from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.grammar import grammar
 from aligner.text.grammar.base import is_symbol
 from aligner.text.idf import general_idf
+from aligner.text.lemmas import COMPOUNDING
 from aligner.text.normalize import plain
 from aligner.text.tags import GENDER_NAMES, NOMINAL, POS_NAMES, Case, Gender, Tag, Word
 
@@ -80,10 +81,15 @@ def describe_terms(
             variant = _bare_variant(text, first, last)
             head = variant.words[variant.head]
             cited = _cite(text, variant, _lives_in_plural(text, variant))
-            term.lemma = _joined(text, variant.firsts[0], cited) if cited != [w.text for w in variant.words] else given
+            if cited != [word.text for word in text.words(first, last)]:
+                term.lemma = _joined(text, variant.firsts[0], cited)
             term.pos = POS_NAMES.get(head.tag, "other")
             if head.tag in NOMINAL:
-                term.pos = "proper-noun" if head.tag == Tag.PROPN and head.text.istitle() else "noun"
+                term.pos = (
+                    "proper-noun"
+                    if head.tag == Tag.PROPN and head.text[0].isupper() and not is_symbol(head.text)
+                    else "noun"
+                )
                 term.gender = _gender(text, variant)
         terms.append(term)
     return terms
@@ -103,12 +109,20 @@ def _analyze_bare(terms: Sequence[str], language: str, encoder: Encoder | None, 
 
 
 def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
-    words = text.words(first, last)
+    rules, words = grammar(text.language), text.words(first, last)
+    if words[0].tag != Tag.PUNCT:
+        first += _core(text, words, first)[0]
+        words = words[first - last :]
     # A gloss or an alternative, as in "vis (à bois)", does not hold the head.
     end = next((n for n, word in enumerate(words) if n and word.text in "(,;/["), len(words))
-    words[:end] = grammar(text.language).as_noun_phrase(words[:end])
-    head = grammar(text.language).head(words[:end])
-    words[head] = words[head]._replace(case=Case.NOM)
+    words[:end] = rules.as_noun_phrase(words[:end])
+    head = rules.head(words[:end])
+    word = words[head]._replace(case=Case.NOM)
+    if end == 1 and word.tag == Tag.VERB and plain(rules.lemma(word.text, Tag.VERB)) != plain(word.text):
+        # A glossary gives verbs in their dictionary form, so "bearing" is a noun.
+        is_participle = rules.letter(word) == "G" and not word.text.endswith("ing")
+        word = word._replace(tag=Tag.ADJ if is_participle else Tag.NOUN)
+    words[head] = word
     return _Variant([first], words, head)
 
 
@@ -154,9 +168,9 @@ def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tup
     """Each variant is put in citation form, and they vote."""
     rules = grammar(text.language)
     plurals = [variant for variant in variants if _is_plural(text, variant)]
-    mostly_plural = sum(len(v.firsts) for v in plurals) >= 0.8 * sum(len(v.firsts) for v in variants)
-    plural = plural or (mostly_plural and _lives_in_plural(text, plurals[0]))
-    variants = plurals if plural and plurals else variants
+    plural_share = sum(len(v.firsts) for v in plurals) / sum(len(v.firsts) for v in variants)
+    plural = plural or (plural_share >= 0.8 and _lives_in_plural(text, plurals[0]))
+    variants = plurals if plural and plural_share > 0.1 else variants
     votes: Counter[str] = Counter()
     best: dict[str, tuple[list[str], _Variant]] = {}
     for variant in variants:
@@ -217,7 +231,9 @@ def _cased(text: AnalyzedText, cited: list[str], place: int, variants: list[_Var
         doubt = is_common and sum(other[:1].isupper() for other in cited) == 1
         is_name = text.capital[chosen].sum() > NAME_SHARE * (len(chosen) + doubt)
     else:
-        is_name = not is_common and (seen[0].tag == Tag.PROPN or word.isupper())
+        # Where compounds are written solid, an unlisted word is likelier one of them than a name.
+        is_compound = text.language in COMPOUNDING and not rules.zipf(word)
+        is_name = not is_common and not is_compound and (seen[0].tag == Tag.PROPN or word.isupper())
     if is_name:
         return word.title() if word.isupper() and any(own.text.istitle() for own in seen) else word
     return word.lower() if word.isupper() else "-".join(p if is_symbol(p) else p.lower() for p in word.split("-"))

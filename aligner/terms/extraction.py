@@ -13,6 +13,7 @@ from aligner.terms.acronyms import full_forms
 from aligner.terms.description import describe
 from aligner.terms.domain import composed, domain_signals, unit
 from aligner.terms.learning import relearn
+from aligner.terms.profile import profiles
 from aligner.terms.signals import Signals, count_signals
 from aligner.terms.spans import Candidates, candidates
 from aligner.terms.termhood import log_odds, probability
@@ -21,6 +22,7 @@ from aligner.text.lemmas import term_key
 from aligner.text.normalize import unvowelled
 
 MOST_TERMS = 10_000
+FEWEST_TERMS = 200
 FLOOR = 0.03
 PHRASES_TO_ENCODE = 2500
 STAGE = "Finding terms"
@@ -53,12 +55,14 @@ def extract_terms(
     closeness, word_vectors = domain_signals(text, words, encoder, monitor)
     results = _best(text, found, signals | closeness, limit, monitor)
     if results and (learnable or decisions):
-        vectors = composed(words.lemma[[result.group for result in results]], word_vectors)
+        groups = [result.group for result in results]
+        meanings = composed(words.lemma[groups], word_vectors)
         phrases = [unvowelled(r.term.text).replace("’", "'").lower() for r in results[:PHRASES_TO_ENCODE]]
         encoded = encoder.encode(phrases, monitor)
-        vectors[: len(phrases)] = unit(encoded - encoded.mean(0))
-        for result, vector in zip(results, vectors.astype(np.float16), strict=True):
-            result.term.vector = vector.tobytes()
+        meanings[: len(phrases)] = unit(encoded - encoded.mean(0))
+        kept = profiles(text, [result.spans for result in results], meanings, words.head[groups], word_vectors)
+        for result, profile in zip(results, kept, strict=True):
+            result.term.vector = profile
     if decisions:
         for result, term in zip(results, relearn([r.term for r in results], decisions, text.language), strict=True):
             result.term = term
@@ -76,7 +80,9 @@ def _best(text: AnalyzedText, found: Candidates, signals: Signals, limit: int, m
 
     full_form = full_forms(text, found)
     acronym_of = {full: short for short, full in full_form.items()}
-    order = np.argsort(-termhood, kind="stable")[: min(limit, np.count_nonzero(termhood >= FLOOR))].tolist()
+    order = np.argsort(-termhood, kind="stable")[
+        : min(limit, max(FEWEST_TERMS, np.count_nonzero(termhood >= FLOOR)))
+    ].tolist()
     by_key: dict[str, Found] = {}
     done: set[int] = set()
     for rank, scored in enumerate(order):

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from aligner.records import Decision, Term, Verdict
-from aligner.terms.domain import unit
+from aligner.terms.profile import read_profiles
 from aligner.terms.termhood import log_odds, probability, weights
 from aligner.text.lemmas import term_key
 
 LATEST = 2000  # decisions heard; the work grows with the cube of their number
 ACCEPTED, REJECTED = 0.999, 0.001
 # How far the odds of two terms move together, for each kind of likeness.
-MEANING, SIGNALS, WORDS, SPELLING, OVERALL = 4.0, 0.6, 0.5, 0.5, 0.1
+OVERALL, SIGNALS, SPELLING, MEANING, SETTING = 0.1, 0.15, 1.0, 4.0, 0.8
+# A shared meaning or setting counts for more between terms with like signals, such as two rare phrases.
+MEANING_IN_KIND, SETTING_IN_KIND = 2.0, 0.6
 
 
 def relearn(terms: Sequence[Term], decisions: Sequence[Decision], language: str) -> list[Term]:
@@ -55,18 +57,23 @@ def _likeness(terms: list[Term], keys: list[str], signals: dict[str, np.ndarray]
     """The covariance of each term with each decided one."""
     from sklearn.feature_extraction.text import TfidfVectorizer  # a second to import, and most callers never learn
 
+    def products(vectors: np.ndarray) -> np.ndarray:
+        return vectors @ vectors[rows].T
+
     measured = np.column_stack([values / weights()["signals"][name]["spread"] for name, values in signals.items()])
-    measured = (measured - measured[rows].mean(0)).astype(np.float32)
-    likeness = OVERALL + SIGNALS / measured.shape[1] * measured @ measured[rows].T
-    size = max(len(term.vector) for term in terms)
-    vectors = np.array([np.frombuffer(term.vector.ljust(size, b"\0"), np.float16) for term in terms], np.float32)
-    likeness += MEANING * (unit(vectors) @ unit(vectors[rows]).T) ** 2
-    by_words = TfidfVectorizer(analyzer=str.split, use_idf=False, dtype=np.float32)
-    by_letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), dtype=np.float32)
-    for weight, vectorizer in ((WORDS, by_words), (SPELLING, by_letters)):
-        counts = vectorizer.fit_transform(keys)
-        likeness += weight * (counts @ counts[rows].T).toarray()
-    return likeness
+    measured = ((measured - measured[rows].mean(0)) / measured.shape[1] ** 0.5).astype(np.float32)
+    by_signals, squares = products(measured), (measured**2).sum(1)
+    same_kind = np.exp(0.7 * (2 * by_signals - squares[:, None] - squares[rows]))
+    by_meaning, by_setting = map(products, read_profiles([term.vector for term in terms]))
+    letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), dtype=np.float32).fit_transform(keys)
+    by_spelling = (letters @ letters[rows].T).toarray()
+    return (
+        OVERALL
+        + SIGNALS * by_signals
+        + (MEANING * by_meaning + MEANING_IN_KIND * same_kind) * by_meaning
+        + (SETTING + SETTING_IN_KIND * same_kind) * by_setting
+        + SPELLING * by_spelling
+    )
 
 
 def _pull(likeness: np.ndarray, prior: np.ndarray, is_term: np.ndarray) -> np.ndarray:

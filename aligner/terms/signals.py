@@ -72,6 +72,7 @@ def count_signals(text: AnalyzedText, found: Candidates) -> tuple[Signals, Words
     headless, tailless, fragment = _nesting(text, found)
     keyness = words.keyness.clip(0, 2.5)
     information, likelihood = _collocation(frequency, words, novel.sum())
+    foreign = words.most(_lemma_share(text, text.per_token(lambda form: _is_foreign(form, text.language))))
     before, after = text.tag[found.first - 1], text.tag.take(found.last, mode="clip")
     signals = {
         "frequency": np.sqrt(np.log1p((frequency - 1) * scale)),
@@ -87,11 +88,12 @@ def count_signals(text: AnalyzedText, found: Candidates) -> tuple[Signals, Words
         "tailless": ~lone * (frequency > 3) * share(tailless) ** 8,
         "fragment": fragment,
         "rarity": -np.log(frequency * scale).clip(max=0),
+        "boilerplate": np.log(found.frequency / frequency),
         "lone word": lone,
         "links": (letters == ord("P")).sum(1) * (1 if grammar(text.language).links_nouns else 2)
         + (letters == ord("D")).sum(1),
         "capitals": _capitals(text, found),
-        "foreign": words.most(_lemma_share(text, text.per_token(lambda form: _is_foreign(form, text.language)))),
+        "debris": np.maximum(foreign, lone & (np.array([len(key) for key in text.lemmas])[words.head] < 2)),
         "loose": _is_loose(text, letters),
         "verb": lone * share(np.isin(text.tag[found.first], (Tag.VERB, Tag.ADV))),
         "adjective": lone * share(headless & (text.tag[found.first] == Tag.ADJ)),

@@ -11,6 +11,7 @@ from aligner.text.corpus import AnalyzedText
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import word_key
 from aligner.text.matcher import Matcher
+from aligner.text.normalize import plain
 from aligner.text.stream import offsets
 from aligner.text.tags import Case, Tag, Word
 
@@ -18,6 +19,7 @@ LONGEST = 7  # tokens; their letters must fit one 64-bit number
 LONGEST_WORD = 45
 _BYTE = np.uint64(8)
 _HASH_BASE, _WORD_SIZE = 0x9E3779B97F4A7C15, 2**64
+_LATIN = ("vitro", "vivo", "situ", "silico", "utero")
 _NOT_A_WORD = re.compile(r"^[\W_]|_|['’]$|^[\d\W]+$|^\d+(st|nd|rd|th|e|er|ème|[a-z])$")
 
 
@@ -62,6 +64,8 @@ def candidates(text: AnalyzedText) -> Candidates:
         keys = key[fits] if size > 1 else _lone_word_keys(text, first[fits], key[fits])
         found.append((first[fits], first[fits] + size, keys))
         goes_on = joins[token]
+        if size == 1 and rules.links_nouns:
+            goes_on &= ~_disagrees_with_next(text, token)
         for earlier in range(size):  # no term says a word twice
             repeats = text.lemma[first + earlier] == text.lemma.take(token + 1, mode="clip")
             goes_on &= ~repeats | np.isin(letters[first + earlier], list(b"PD"))
@@ -75,8 +79,18 @@ def candidates(text: AnalyzedText) -> Candidates:
 def _matches(shapes: np.ndarray, pattern: str) -> np.ndarray:
     """Each distinct sequence of letters is tried once."""
     fits = re.compile(pattern.encode()).fullmatch
-    fitting = [code for code in np.unique(shapes).tolist() if fits(code.to_bytes(8).lstrip(b"\0"))]
+    fitting = [code for code in np.unique(shapes).tolist() if fits(code.to_bytes(8).lstrip(b"\0").replace(b"IJ", b"A"))]
     return np.isin(shapes, np.array(fitting, np.uint64))
+
+
+def _disagrees_with_next(text: AnalyzedText, tokens: np.ndarray) -> np.ndarray:
+    """In `vitesse de vent élevée` the adjective is not that of `vent`, so no term starts `vent élevée`."""
+    after = np.minimum(tokens + 1, len(text.form) - 1)
+    sure = text.gender_is_sure[tokens] & text.gender_is_sure[after]
+    plural = text.per_token(lambda form: form.endswith(("s", "x", "i")))
+    numbers_differ = (text.number[tokens] != text.number[after]) & (plural[tokens] != plural[after])
+    differs = (sure & (text.gender[tokens] != text.gender[after])) | numbers_differ
+    return differs & (text.tag[tokens] == Tag.NOUN) & np.isin(text.tag[after], (Tag.ADJ, Tag.VERB))
 
 
 def _joins_next(text: AnalyzedText, letters: np.ndarray) -> np.ndarray:
@@ -97,12 +111,17 @@ def _letters(text: AnalyzedText) -> np.ndarray:
     for code in np.flatnonzero(np.bincount(kind)).tolist():
         form, tag = text.forms[code // 2 // len(Tag)], Tag(code // 2 % len(Tag))
         letter = rules.letter(Word(form, tag, case=Case.GEN if code % 2 else Case.NOM))
-        lone_letter = len(form) == 1 and form.islower()
+        lone_letter = (len(form) == 1 and form.islower()) or not plain(form)
         if letter in "PD" or not (
             lone_letter or len(form) > LONGEST_WORD or (_NOT_A_WORD.search(form) and form[0] != ".")
         ):
             table[code] = ord(letter)
-    return table[kind]
+    letters = table[kind]
+    # "in vitro" is one adjective, written I and J.
+    latin = np.flatnonzero(text.per_token(_LATIN.__contains__))
+    latin = latin[text.per_token(lambda form: form.lower() in ("in", "ex"))[latin - 1]]
+    letters[latin - 1], letters[latin] = b"IJ"
+    return letters
 
 
 def _token_hashes(text: AnalyzedText, letters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side
+from aligner.text.grammar import grammar
 from aligner.text.lemmas import lemma, word_key
 from aligner.text.stream import TokenStream, token_stream
 from aligner.text.tagging.tagger import tag_stream
@@ -103,7 +104,7 @@ def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare
     """
     stream = token_stream(side.texts, side.language, monitor)
     tag, gender, number, case, gender_is_sure = tag_stream(stream, encoder, monitor, bare)
-    _tag_non_words(stream, tag)
+    _correct_tags(stream, tag)
     lemmas, lemma_ids = _lemmatize(stream, tag)
     documents = np.array(side.documents or np.zeros(len(side.texts)), np.int32)
     return AnalyzedText(
@@ -120,11 +121,14 @@ def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare
     )
 
 
-def _tag_non_words(stream: TokenStream, tag: np.ndarray) -> None:
+def _correct_tags(stream: TokenStream, tag: np.ndarray) -> None:
     """Markup, addresses and signs are punctuation and `2019-nCoV` is a name, whatever the taggers made of them."""
     marks = np.array([not is_word(f) or f[0] in "&<%$" or "/" in f or "@" in f for f in stream.forms], bool)
     tag[(tag == Tag.PUNCT) & ~marks[stream.form]] = Tag.X
     tag[marks[stream.form]] = Tag.PUNCT
+    fixed = grammar(stream.language).fixed_tags
+    sure = np.array([fixed.get(form, -1) for form in stream.forms], np.int8)[stream.form]
+    tag[sure >= 0] = sure[sure >= 0]
     codes = np.array([bool(_CODE.search(form)) for form in stream.forms], bool)
     tag[(tag == Tag.NUM) & codes[stream.form]] = Tag.PROPN
 

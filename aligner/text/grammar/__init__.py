@@ -7,6 +7,7 @@ from aligner.text.grammar.base import Grammar
 from aligner.text.grammar.english import English
 from aligner.text.grammar.french import French
 from aligner.text.grammar.german import German
+from aligner.text.grammar.iberian import Iberian
 from aligner.text.grammar.latvian import Latvian
 from aligner.text.grammar.russian import Russian
 from aligner.text.normalize import base_language
@@ -15,8 +16,11 @@ _GRAMMARS: dict[str, type[Grammar]] = {
     "ar": Arabic,
     "de": German,
     "en": English,
+    "es": Iberian,
     "fr": French,
+    "gl": Iberian,
     "lv": Latvian,
+    "pt": Iberian,
     "ru": Russian,
 }
 

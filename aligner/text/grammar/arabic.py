@@ -19,7 +19,8 @@ _PARTICLES = word_set(
 # Broken plurals and duals, each with the singulars that it can have.
 _PLURAL_SHAPES = {
     "أ([^ا][^ا])ا([^ءةي])": r"\1\2",
-    "([^ا][^ا])ا(.)ي([^ةا])": r"\1\2ي\3 \1\2و\3 \1\2ا\3",
+    "([^ا][^ا])ا(.)ي([^ةا])": r"\1\2ي\3 \1\2و\3 \1\2ا\3 \1\2و\3ة",
+    "أ([^ا][^ا])([^اي])ة": r"\1ا\2",
     "(..+)ت(?:ين|ان)": r"\1ة",
 }
 _DOUBTFUL_SHAPES = {
@@ -27,7 +28,6 @@ _DOUBTFUL_SHAPES = {
     "(..)ائ(.)": r"\1ي\2ة \1ا\2ة",
     "(.)وا(..)": r"\1ا\2 \1ا\2ة",
     "(..)ا([^ا][^ة])": r"\1\2 \1\2ة",
-    "أ(..)(.)ة": r"\1ا\2",
 }
 _BEFORE_PRONOUN = {"علي": "على", "إلي": "إلى", "الي": "إلى", "لدي": "لدى", "ل": "ل", "ب": "ب"}
 _FEMININE = phrases(
@@ -40,13 +40,14 @@ class Arabic(Grammar):
 
     pattern = "(N{1,3}(R?A){0,2}|N{0,3}n(R?a){0,3}|N{0,3}M{1,2}[Aa]{0,2}|N{2,3}a{1,2})(PN?[NnM][Aa]?)?|[AaV]"
     unfinished = "[NPA]N[NnM]"
+    fixed_tags = {"و": Tag.CCONJ, "ف": Tag.CCONJ, "ب": Tag.ADP, "ل": Tag.ADP}
     links = phrases("ل, ب, في, من, عن, على, ضد")
     vague = phrases(
         """آخر, أخرى, نفس, بعض, كل, جميع, معظم, أي, عدة, عديد, كثير, مختلف, تالي, سابق, معين, مذكور, مثل, أكثر, أقل,
         أحد, إحدى, ذات, ذو, ذي, ذوي, نحو, حوالي, أيضا, خلال, أثناء, عبر, شأن, كافة, مزيد, ممكن, بسبب"""
     )
     plural_terms = phrases(
-        """بيانات, معلومات, مياه, أعراض, وفيات, اتصالات, رياضيات, إلكترونيات, نفايات, مواصلات, مشتريات, مبيعات,
+        """بيانات, معلومات, مياه, وفيات, اتصالات, رياضيات, إلكترونيات, نفايات, مواصلات, مشتريات, مبيعات,
         انتخابات, حقوق إنسان, موارد بشرية, موارد طبيعية, ولايات متحدة, أمم متحدة, قوات مسلحة, علاقات عامة, ألعاب
         أولمبية"""
     )
@@ -89,6 +90,8 @@ class Arabic(Grammar):
                 host = "ال" + rest  # للقاح is ل and اللقاح
             if before and (len(host) > 2 or host in _PARTICLES or self.zipf("ال" + host) > 4):
                 sure = 2 * (host.startswith("ال") and len(host) > 4)
+                if before == "و" and len(host) > 5 and host[0] not in "اوي" and not self.zipf(word):
+                    sure += 1  # an unlisted word is more often "and" with a name than a name in w-
                 # Foreign names start with any letter, so only "and" comes off a word that is not plainly Arabic.
                 if sure or before == "و" or self._wordness(host) > self.zipf(host):
                     yield self._wordness(host) + sure - cost, [*clitics, (host, len(rest))]
@@ -200,7 +203,7 @@ class Arabic(Grammar):
         for shape, singulars in shapes.items():
             if found := re.fullmatch(shape, word):
                 best = max(map(found.expand, singulars.split()), key=self._noun_zipf)
-                return best if self._noun_zipf(best) > max(self._noun_zipf(word) - 0.7, 2.5) else word
+                return best if self._noun_zipf(best) > max(self._noun_zipf(word) - 1.2, 2) else word
         return word
 
     def letter(self, word: Word) -> str:
@@ -222,31 +225,38 @@ class Arabic(Grammar):
         """A phrase keeps the article as it was seen; a lone common noun goes without."""
         texts = [word.text for word in words]
         noun = self.indefinite(texts[head])
-        article = texts[head].removesuffix(noun) if len(words) > 1 or words[head].tag == Tag.PROPN else ""
+        keeps_article = len(words) > 1 or words[head].tag == Tag.PROPN
+        article = "ال" if keeps_article and texts[head] == "ال" + noun else ""
         texts[head] = article + noun
         if not self.is_plural(words[head]):
             return texts
         singular = self._singular(words[head])
+        agreeing = self._agreeing(words, head)
+        if agreeing is None:
+            return texts
         if not plural:
             texts[head] = article + singular
         elif noun == singular + "ين":
             texts[head] = article + singular + "ون"
         else:
             return texts
-        for n in self._agreeing(words, head):
+        for n in agreeing:
             stem = re.sub("(?<=...)(ة|ات|ون|ين)$", "", texts[n])
             if stem != texts[n]:
                 texts[n] = stem + ("ون" if plural else "ة" if _is_feminine(singular) else "")
         return texts
 
-    def _agreeing(self, words: list[Word], head: int) -> Iterator[int]:
-        """The head's adjectives. One that follows another noun is the head's only if it cannot be that noun's."""
-        rival = False
+    def _agreeing(self, words: list[Word], head: int) -> list[int] | None:
+        """The head's adjectives; None if one might as well be another noun's, or is irregular."""
+        places, rival = [], False
         for n, word in enumerate(words[head + 1 :], head + 1):
             if word.tag in NOMINAL:
                 rival = rival or _is_feminine(self.indefinite(word.text)) or self.is_plural(word)
-            elif word.tag == Tag.ADJ and not rival:
-                yield n
+            elif word.tag == Tag.ADJ:
+                if (rival and word.text.endswith("ة")) or word.text.endswith("ى"):
+                    return None
+                places.append(n)
+        return places
 
     def is_plural(self, noun: Word) -> bool:
         bare = self.indefinite(noun.text)

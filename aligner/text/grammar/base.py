@@ -19,7 +19,7 @@ _ELIDED = re.compile(r"(?i)(?:[cdjlmnst]|qu|\w+qu|un|[dn]ell|[ad]?all|sull|quest
 _ROMANCE = word_set("""fr es it pt ca gl ro""")
 _HEAD_FIRST = _ROMANCE | word_set("""ar he fa id ms vi th km sw ga cy tl sq pl ru uk be cs sk sl hr sr bs""")
 _GENDER_TAGGED = word_set("""fr es it de pl""")
-PLURAL_DOMINANCE = 1.0  # a noun lives in the plural when that is ten times as common as its singular
+PLURAL_DOMINANCE = 1.3  # a noun lives in the plural when that is twenty times as common as its singular
 
 
 class Grammar:
@@ -31,6 +31,7 @@ class Grammar:
     pattern = "[AG]{0,2}N{1,3}[AG]{0,2}(PA?NA?)?|A|V"
     unfinished = "(?!)"  # the last two letters of a span and the letter after it, where the span stops short
     links = frozenset(["de", "del", "di", "della", "dei", "da", "do", "das", "dos", "d'"])
+    fixed_tags: Mapping[str, Tag] = {}
     capitalizes_nouns = False
     articles: frozenset[str] = frozenset()
     participle = "(?!)"  # the endings of verb forms that can qualify a noun
@@ -105,6 +106,8 @@ class Grammar:
 
     def as_noun_phrase(self, words: list[Word]) -> list[Word]:
         """Most terms are noun phrases, so a verb that can be read as part of one probably was mistagged."""
+        if self.head_first and [word.tag for word in words[:2]] == [Tag.VERB, Tag.ADJ] and words[0].text.endswith("s"):
+            return [words[0]._replace(tag=Tag.NOUN), *words[1:]]
         return words
 
     def head(self, words: list[Word]) -> int:

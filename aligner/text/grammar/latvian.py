@@ -109,9 +109,9 @@ class Latvian(Grammar):
     def as_noun_phrase(self, words: list[Word]) -> list[Word]:
         def read(word: Word, last: bool) -> Word:
             lower = word.text.lower()
-            if word.tag != Tag.VERB or lower.endswith(("t", "ties")):
+            if word.tag not in (Tag.VERB, Tag.ADJ, Tag.AUX) or lower.endswith(("t", "ties")):
                 return word
-            if not last and re.search(self.participle, lower):
+            if not last and (word.tag == Tag.ADJ or re.search(self.participle, lower)):
                 return word._replace(tag=Tag.ADJ)
             return word._replace(tag=Tag.NOUN) if self._options(lower) else word
 

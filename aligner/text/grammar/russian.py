@@ -9,7 +9,7 @@ from aligner.text.grammar.base import Grammar, cased_like, is_symbol
 from aligner.text.grammar.lists import phrases
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import plain
-from aligner.text.tags import NOMINAL, Case, Number, Tag, Word
+from aligner.text.tags import Case, Number, Tag, Word
 
 Parse = Any  # pymorphy3 has no type hints
 
@@ -75,6 +75,8 @@ class Russian(Grammar):
         if not (found := _parses_as(word, tag)):
             return word
         parse = found[0]
+        if not parse.is_known and word.endswith("о"):
+            return word
         if parse.tag.POS == "PRTF" and tag != Tag.VERB:
             return _spelled_like((parse.inflect({"nomn", "sing", "masc"}) or parse).word, word)
         return _spelled_like(parse.normal_form, word)
@@ -101,6 +103,14 @@ class Russian(Grammar):
         cases = {parse.tag.case for parse in _parses_as(word.text, Tag.NOUN)}
         return "g" if word.case == Case.GEN or cases <= {"gent", None} else "N"
 
+    def cite(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+        if len(words) == 1 and words[0].tag == Tag.VERB and self.letter(words[0]) == "G":
+            return [self.lemma(words[0].text, Tag.ADJ)]
+        texts = super().cite(words, head, plural, seen)
+        if [word.tag for word in words[head : head + 3]] == [Tag.NOUN, Tag.CCONJ, Tag.NOUN] and not head:
+            texts[2] = self.inflect(words[2:3], 0, plural, seen)[0]
+        return texts
+
     def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
         texts = [word.text for word in words]
         noun = _noun_parse(words[head])
@@ -113,7 +123,10 @@ class Russian(Grammar):
         texts[head] = _spelled_like(cited.word, texts[head])
         gender = cited.tag.gender or "masc"
         agreement = {"nomn", "plur"} if cited.tag.number == "plur" else {"nomn", "sing", gender}
-        trailing = all(word.tag not in (*NOMINAL, Tag.ADP) for word in words[head + 1 :])
+        trailing = all(
+            word.tag == Tag.ADJ and (word.number, word.case) == (words[head].number, words[head].case)
+            for word in words[head + 1 :]
+        )
         return self._agree(texts, [n for n in range(len(words) if trailing else head) if n != head], agreement)
 
     def _agree(self, texts: list[str], places: Iterable[int], agreement: set[str]) -> list[str]:
