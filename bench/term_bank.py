@@ -13,7 +13,6 @@ import os
 import random
 import tempfile
 import time
-import uuid
 
 import django
 import numpy as np
@@ -32,23 +31,24 @@ def phrases(language: str, count: int) -> list[str]:
 
 def fill() -> None:
     from django.contrib.auth.models import User
-    from django.db import connection
+    from django.core.files.base import ContentFile
+    from django.db import connection, transaction
     from review_bank import PAIR, fill_table
 
-    from termbank.banks.drafts import writing
     from termbank.banks.services import create_bank
-    from termbank.corpora.adding import add_entries, prepare
-    from termbank.formats.entries import Entry, Term
+    from termbank.corpora.glossaries import upload_glossary
+    from termbank.jobs.runner import execute
     from termbank.runs.models import Candidate, Proposal
 
     user = User.objects.create_user("bench")
     bank = create_bank(name="Bench", languages=["fr", "ar"], user=user)
-    entries = [
-        Entry([Term("fr", source, pos="noun"), Term("ar", target)], domain="Culture", definition=source * 3)
-        for source, target in zip(phrases("fr", ENTRIES), phrases("ar", ENTRIES), strict=True)
-    ]
-    with writing(bank):
-        add_entries(bank, [("", prepare(bank, entry)) for entry in entries], user, uuid.uuid4())
+    pairs = zip(phrases("fr", ENTRIES), phrases("ar", ENTRIES), strict=True)
+    rows = [f"c{number},{source},{target},Culture,{source * 3}" for number, (source, target) in enumerate(pairs)]
+    table = ContentFile("\n".join(["id,fr,ar,domain,definition", *rows]).encode(), "bench.csv")
+    execute(upload_glossary(bank=bank, user=user, file=table, apply=True).job_id)
+    assert bank.terms.count() == 2 * ENTRIES, bank.terms.count()
+    with transaction.atomic():
+        bank.terms.filter(language="fr").update(pos="noun")
         cards = [(text, chance.random()) for text in phrases("fr", CARDS)]
         fill_table(Candidate(bank=bank, state="pending", **PAIR), ["text", "confidence"], cards)
         targets = [(pk, rank) for pk in Candidate.objects.values_list("pk", flat=True) for rank in range(5)]
@@ -108,6 +108,7 @@ def main() -> None:
     kept = parser.parse_args().home
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"TERMBANK_HOME": kept or folder, "DJANGO_SETTINGS_MODULE": "termbank.settings"}
+        os.environ.pop("REDIS_URL", None)  # the import must not reach another installation's workers
         django.setup()
         from django.core.management import call_command
 
