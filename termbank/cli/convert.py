@@ -9,6 +9,7 @@ from termbank.formats.entries import Entry
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE
+from termbank.readiness.memory import no_cycle_collection
 
 KEEPABLE = [rule for rule in OVERRIDABLE if rule in BLOCKING]
 
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mt.add_argument("--vocabulary", type=Path, metavar="FILE", help="your MT system's vocabulary, for --readiness")
 
 
+@no_cycle_collection()
 def run(args: argparse.Namespace) -> None:
     from termbank.formats.languages import parse_language
     from termbank.formats.readers import read_glossary, read_pairs

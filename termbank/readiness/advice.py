@@ -1,15 +1,18 @@
 """The findings that only advise."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
 
+from aligner.records import Side
+from aligner.terms import candidates
+from aligner.text.corpus import analyze
 from aligner.text.matcher import Matcher
+from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.sources import Direction, Source
 from termbank.readiness.vocabulary import Vocabulary
-from termbank.usage.near import is_function_word, words_of
+from termbank.usage.near import Span, is_function_word, overlaps, words_of
 from termbank.usage.targets import Targets, Translation
 
 WORDY = 5  # content words
@@ -33,14 +36,17 @@ def advise(direction: Direction, vocabulary: Vocabulary | None = None) -> Iterat
 
 
 def shorter_terms(text: str, language: str) -> list[str]:
-    """The runs of content words in a long term, each also with the next: `powers act`, `moteur à essence`."""
-    groups = groupby(words_of(text, language), key=lambda word: is_function_word(word[0], language))
-    runs = [list(run) for function, run in groups if not function]
-    spans = [run for run in runs if len(run) < WORDY]
-    spans += [run[first : first + 2] for run in runs if len(run) > 3 for first in range(len(run) - 1)]
-    spans += [[*one, *other] for one, other in pairwise(runs) if len(one) == 1 and len(other) <= 2]
-    found = [text[span[0][1] : span[-1][2]] for span in spans]
-    return [part for part in dict.fromkeys(found) if len(part.split()) < WORDY and part != text]
+    """The shortest phrases inside a term that are shaped like terms, and the nouns that none of them holds."""
+    analyzed = analyze(Side(language, [text]), None)
+    shaped, content = candidates(analyzed), [tag in CONTENT for tag in analyzed.tag]
+    spans = sorted(zip(shaped.first.tolist(), shaped.last.tolist(), strict=True))
+    kept: list[Span] = []
+    for size in (2, 3, 1):
+        fitting = [span for span in spans if sum(content[slice(*span)]) == size]
+        kept += [
+            span for span in fitting if not overlaps(span, kept) and (size > 1 or analyzed.tag[span[0]] in NOMINAL)
+        ]
+    return list(dict.fromkeys(analyzed.surface(*span) for span in sorted(kept)))
 
 
 def wordy(source: Source) -> Finding | None:

@@ -150,7 +150,7 @@ def test_the_pairs_inside_a_wordy_term_go_to_review(bank, admin, add, finished, 
     report = finished(reports.start_report(scope=Scope.whole(bank), user=admin))
     fixing.apply_fix(report.findings.get(rule="wordy"), user=admin)
     run_jobs()
-    assert "صحراء" in cards(bank)["désert"]
+    assert "مخطوط" in cards(bank)["manuscrit ancien"][0]
 
 
 def test_missing_metadata_starts_one_enrichment(client, bank, admin, report):

@@ -109,9 +109,9 @@ def test_a_wordy_term_is_split_into_pairs(entry):
         entry("heavy duty diesel engine", "x", languages=("en", "fr")),
     ]
     ((text, finding),) = found(entries, "wordy", ("en", "fr")).items()
-    assert text == source and "Emergency Powers Act" in finding.fixes[0].texts
+    assert text == source and "Emergency Powers" in finding.fixes[0].texts
     pairs = shorter_pairs(finding.fixes[0].texts, target, "en", "fr")
-    assert pairs["adopt"][0] == "adopter"
+    assert "urgence" in pairs[next(text for text in pairs if "mergency" in text)][0]
 
 
 @pytest.mark.parametrize(
