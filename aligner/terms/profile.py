@@ -1,4 +1,4 @@
-"""What a term keeps of its meaning and its surroundings, so that decisions can teach without the text or the encoder."""
+"""What a term keeps of its meaning and its surroundings, so that decisions can teach without the encoder."""
 
 from collections.abc import Sequence
 

@@ -18,6 +18,8 @@ def wind_text():
         "The tip speed ratio (TSR) compares the speed of the rotor blades with the wind speed.",
         "A high TSR makes the wind turbine noisy.",
         "Engineers choose the tip speed ratio for each site.",
+        "The tip speed ratio falls in a gust.",
+        "A low tip speed ratio wastes energy.",
         "The drive train links the rotor to the generator.",
         "A failure of the drivetrain stops the Wind Turbine for a week.",
         "The gearbox is the heaviest part of the drive train.",

@@ -28,14 +28,14 @@ def test_terms_rank_above_fragments_boilerplate_and_general_words(terms):
     assert list(scores.values()) == sorted(scores.values(), reverse=True)
     good = ["wind turbine", "rotor blade", "gearbox", "nacelle"]
     junk = ["speed ratio", "tip speed", "privacy notice", "example", "week"]
-    assert min(scores[text] for text in good) > max(scores.get(text, 0) for text in junk)
+    assert [text for text in junk if scores.get(text, 0) > min(map(scores.get, good))] == []
 
 
 def test_variants_stand_under_one_term(terms):
     variants = {term.text: term.variants for term in terms}
     assert variants["wind turbine"] == {"wind turbine": 2, "wind turbines": 1, "Wind Turbine": 1}
     assert variants["drive train"] == {"drive train": 2, "drivetrain": 1}
-    assert variants["tip speed ratio"] == {"tip speed ratio": 2, "TSR": 2}
+    assert variants["tip speed ratio"] == {"tip speed ratio": 4, "TSR": 2}
     assert "TSR" not in variants
 
 
@@ -102,7 +102,7 @@ def test_the_command_writes_terms_and_learns(tmp_path, wind_text, encoder):
     assert rows["rotor blade"]["variants"] == "rotor blades|rotor blade"
     assert (rows["gearbox"]["pos"], rows["gearbox"]["frequency"]) == ("noun", "3")
     assert float(rows["gearbox"]["confidence"]) > 0.5
-    assert list(extract("--decisions", tmp_path / "decisions.tsv"))[-1] == "gearbox"
+    assert float(extract("--decisions", tmp_path / "decisions.tsv")["gearbox"]["confidence"]) < 0.01
 
 
 def test_the_command_names_a_missing_file(tmp_path, capsys):

@@ -34,16 +34,17 @@ class English(Grammar):
     vague = phrases(
         """other, such, same, many, much, more, most, few, fewer, less, least, several, various, certain, own,
         following, previous, next, latter, former, above, below, given, using, including, said, respective,
-        aforementioned, etc, e.g., i.e., al, et, whole, entire, different, possible, particular, corresponding,
-        additional, further, only"""
+        aforementioned, etc, e.g., i.e., al, et, whole, entire, different, possible, particular,
+        corresponding, additional, further, only"""
     )
     plural_terms = phrases(
-        """goods, jeans, sunglasses, troops, clothes, trousers, savings, earnings, premises, headquarters, arms, customs, glasses, proceedings, remains, contents,
-        assets, liabilities, utilities, graphics, economics, electronics, statistics, dynamics, mechanics, ethics,
-        logistics, aerodynamics, analytics, robotics, genetics, optics, pliers, scissors, tongs, human rights,
-        human resources, natural resources, public relations, civil rights, armed forces, terms of use, united
-        states, united nations, olympic games, vital signs, public works, social sciences, accounts payable,
-        accounts receivable"""
+        """goods, jeans, sunglasses, troops, clothes, trousers, savings, earnings, premises, headquarters,
+        arms, customs, glasses, proceedings, remains, contents, assets, liabilities, utilities, graphics,
+        economics, electronics, statistics, dynamics, mechanics, ethics, logistics, aerodynamics, analytics,
+        robotics, genetics, optics, pliers, scissors, tongs, human rights, human resources, natural
+        resources, public relations, civil rights, armed forces, terms of use, united states, united
+        nations, olympic games, vital signs, public works, social sciences, accounts payable, accounts
+        receivable"""
     )
 
     def split(self, word: str) -> list[Piece]:

@@ -14,7 +14,8 @@ _INVERTED_PRONOUN = re.compile(r"(?i)(?<=\w)(?<!rendez)(?:-t)?-(?:je|tu|ils?|ell
 _CONTRACTED = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "l'": "le", "la": "le", "les": "le"}
 _VERBAL_PREFIXES = word_set("porte pare sèche essuie lave garde coupe compte presse casse brise chasse serre sans")
 _INVARIABLE = word_set(
-    """cours rendez-vous états-unis pays-bas taux fils secours parcours fois fonds frais mois poids pois temps corps mors sens gens pays dans sans sous vers"""
+    """cours rendez-vous états-unis pays-bas taux fils secours parcours fois fonds frais mois poids pois
+        temps corps mors sens gens pays dans sans sous vers"""
 )
 
 
@@ -24,19 +25,20 @@ class French(Grammar):
     articles = phrases("le, la, les, l'")
     participle = "(é|[^oa]i|[^qg]u|ant|int|[ucr]it|ert|is)e?s?$"
     vague = phrases(
-        """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent, nombreux,
-        suivant, précédent, seul, ci-dessus, ci-dessous, etc, al, cf, quelconque, plupart, donné, dit, présent,
-        possible, correspondant, éventuel, lors"""
+        """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent,
+        nombreux, suivant, précédent, seul, ci-dessus, ci-dessous, etc, al, cf, quelconque, plupart, donné,
+        dit, présent, possible, correspondant, éventuel, lors"""
     )
     plural_terms = phrases(
-        """données, soins, gens, frais, ciseaux, lunettes, mathématiques, coordonnées, archives, honoraires, arrhes,
-        vacances, menstruations, selles, finances, fiançailles, funérailles, intempéries, décombres, pourparlers,
-        égouts, eaux, ordures, déchets, travaux publics, travaux pratiques, travaux dirigés, ressources humaines,
-        ressources naturelles, ressources en eau, droits de l' homme, droits humains, droits civiques, voies
-        respiratoires, voies urinaires, affaires étrangères, relations publiques, relations internationales,
-        forces armées, forces de l' ordre, pouvoirs publics, sciences humaines, sciences sociales, beaux-arts,
-        états-unis, nations unies, jeux olympiques, transports en commun, premiers secours, précipitations, fonds
-        propres, capitaux propres, conditions générales, heures supplémentaires, dommages-intérêts"""
+        """données, soins, gens, frais, ciseaux, lunettes, mathématiques, coordonnées, archives, honoraires,
+        arrhes, vacances, menstruations, selles, finances, fiançailles, funérailles, intempéries, décombres,
+        pourparlers, égouts, eaux, ordures, déchets, travaux publics, travaux pratiques, travaux dirigés,
+        ressources humaines, ressources naturelles, ressources en eau, droits de l' homme, droits humains,
+        droits civiques, voies respiratoires, voies urinaires, affaires étrangères, relations publiques,
+        relations internationales, forces armées, forces de l' ordre, pouvoirs publics, sciences humaines,
+        sciences sociales, beaux-arts, états-unis, nations unies, jeux olympiques, transports en commun,
+        premiers secours, précipitations, fonds propres, capitaux propres, conditions générales, heures
+        supplémentaires, dommages-intérêts"""
     )
 
     def split(self, word: str) -> list[Piece]:

@@ -45,7 +45,8 @@ _CONSONANT_STEMS = ("ūdens", "akmens", "asmens", "rudens", "zibens")
 _U_STEMS = ("tirgus", "vidus", "medus", "ledus", "lietus")
 _PLURAL_ONLY = tuple(
     word_set(
-        """knaibles šķēres durvis brilles dati bikses atkritumi apavi izmaksas finanses ziepes vārti griesti kāpnes svētki beigas dubļi tauki bailes putekļi"""
+        """knaibles šķēres durvis brilles dati bikses atkritumi apavi izmaksas finanses ziepes vārti griesti
+        kāpnes svētki beigas dubļi tauki bailes putekļi"""
     )
 )
 

@@ -1,7 +1,8 @@
 """What a word form shows of its part of speech, out of context."""
 
 import re
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from aligner.text.grammar.russian import parses
 from aligner.text.lexicon import dictionary, zipf
@@ -43,7 +44,7 @@ def form_features(word: str, language: str) -> list[str]:
     features.append(f"listed:{capital}:{bool(lemma)}:{name[:1].isupper()}")
     for kind, found in (("lemma", lemma), ("name", name.lower() if capital else "")):
         if found:
-            shared = len(commonprefix([last, found]))
+            shared = Prefix.similarity(last, found)
             features += [f"{kind}:{last[shared:][-4:]}>{found[shared:][-4:]}", f"{kind}-end:{found[-2:]}"]
             features += [f"{kind}-end:{found[-3:]}", f"{kind}-is:{found}"]
     if language == "ar":

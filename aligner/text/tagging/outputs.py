@@ -1,5 +1,6 @@
 """The layout of what both taggers give: one row of scores a token, in a group of columns for each feature."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 ANY_LANGUAGE = "und"
 
 _EDGES = np.cumsum([0, len(Tag), len(Gender), len(Number), len(Case)]).tolist()
-GROUPS = [slice(start, end) for start, end in zip(_EDGES, _EDGES[1:], strict=False)]
+GROUPS = [slice(start, end) for start, end in pairwise(_EDGES)]
 WIDTH = _EDGES[-1]
 
 
