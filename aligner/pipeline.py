@@ -7,7 +7,7 @@ from aligner import methods
 from aligner.encoder import Encoder
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
-from aligner.ranking.learning import rerank
+from aligner.ranking.learning import finished
 from aligner.records import Card, Kind, Request, Side, Verdict
 
 
@@ -24,8 +24,3 @@ def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list
         return methods.propose(request, encoder, monitor)
     cards = import_module(f"aligner.proposers.{request.kind}").propose(request, encoder, monitor)
     return finished(cards, request)
-
-
-def finished(cards: list[Card], request: Request) -> list[Card]:
-    cards = rerank(cards, request.decisions, request.source.language, request.target.language)
-    return [replace(card, proposals=[p for p in card.proposals if p.confidence > 0][: request.top]) for card in cards]

@@ -3,7 +3,7 @@
     python scripts/fit_texts.py parallel GOLD -o aligner/ranking/weights [--without SET...]
 
 GOLD/KIND holds evaluation sets, each a folder with set.json, terms.txt, gold.tsv, and corpus.tsv or the folders
-source and target. Fit the lists' weights first: comparable text builds on them.
+source and target. Parallel sets also teach the weights for comparable text. Fit the lists' weights first: comparable text builds on them.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from aligner.proposers.sources import given
 from aligner.proposers.vocabulary import in_own_language
 from aligner.ranking.cards import Shortlist
 from aligner.ranking.model import Model
-from aligner.records import Kind, Request
+from aligner.records import Kind, Request, Side
 from aligner.text.corpus import analyze
 from aligner.text.lemmas import term_key
 from termbank.formats.sides import parallel_sides, text_side
@@ -64,6 +64,12 @@ SIGNALS = {
 def shortlist(kind: Kind, folder: Path, languages: tuple[str, str], encoder: Encoder) -> Shortlist:
     if kind == Kind.PARALLEL:
         sides = parallel_sides([folder / "corpus.tsv"], *languages)
+    elif (folder / "corpus.tsv").exists():
+        # Other passages for each side make comparable text of parallel text.
+        both = enumerate(parallel_sides([folder / "corpus.tsv"], *languages))
+        sides = [
+            Side(side.language, [t for n, t in enumerate(side.texts) if n // 5 % 2 == turn]) for turn, side in both
+        ]
     else:
         a, b = languages
         sides = (
@@ -96,6 +102,14 @@ def fit_kind(kind: Kind, runs: list[Examples], signals: list[str]) -> Model:
     return fit(runs, signals, 1, 8e-3, "sources")
 
 
+def training_sets(kind: Kind, gold: Path) -> list[Path]:
+    own = sorted((gold / kind).iterdir())
+    others = [
+        folder for folder in sorted((gold / "parallel").iterdir()) if folder.name not in {each.name for each in own}
+    ]
+    return own + others
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kind", type=Kind, choices=list(SIGNALS))
@@ -104,7 +118,7 @@ def main() -> None:
     parser.add_argument("-o", dest="output", type=Path, required=True)
     args = parser.parse_args()
     runs = []
-    for folder in sorted((args.gold / args.kind).iterdir()):
+    for folder in training_sets(args.kind, args.gold):
         if folder.name not in args.without:
             about = json.loads((folder / "set.json").read_text())
             found = shortlist(args.kind, folder, (about["source"], about["target"]), Encoder())

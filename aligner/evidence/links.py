@@ -23,6 +23,7 @@ from aligner.monitor import SILENT, Monitor
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, stem
 from aligner.text.stream import offsets
+from aligner.text.tokens import is_word
 
 LONGEST_SEGMENT = 250  # tokens; longer segments get no links
 REACH = 6  # longer jumps are all equally likely
@@ -60,6 +61,10 @@ class Links:
         self.forward, self.backward = (np.full(len(self.cell), SURE // 8, np.uint8) for _ in range(2))
         self.jumps = np.tile(1 / (1 + np.abs(np.arange(-REACH, REACH + 2) - 1.0)) ** 1.5, (2, 1))
         self.jumps[:, -1] = 0.03
+        is_source_word, is_target_word = (
+            np.array(list(map(is_word, side)), bool) for side in (self.source_words, self.target_words)
+        )
+        self.possible = is_source_word[self.word_pairs.source] == is_target_word[self.word_pairs.target]
         self.prior = np.full(len(keys), SMOOTHING)
 
     def _layout(self) -> tuple[np.ndarray, ...]:
@@ -79,7 +84,7 @@ class Links:
             linked = [np.bincount(words, counts, ids.max(initial=0) + 1) for words, ids in sides]
             seen = [np.bincount(ids, minlength=1) for _, ids in sides]
             unlinked = [(total - some).clip(0) + 0.1 for total, some in zip(seen, linked, strict=True)]
-            model = (counts + self.prior, *linked, *(alone / alone.sum() for alone in unlinked))
+            model = ((counts + self.prior) * self.possible, *linked, *(alone / alone.sum() for alone in unlinked))
 
             def expect(first: int, last: int, model: tuple[np.ndarray, ...] = model) -> np.ndarray:
                 tables = self.cell, self.forward, self.backward
@@ -209,6 +214,7 @@ def _expect(
             for j in range(len(b)):
                 n = starts[segment] + i * len(b) + j
                 count = counts[cell[n]] - (1 - own_share) * np.sqrt(float(forward[n]) * backward[n]) / SURE
+                count = max(count, 1e-6)
                 there[j, i], back[i, j] = count / (source_linked[a[i]] + 3), count / (target_linked[b[j]] + 3)
         _posteriors(there, target_alone[b], jumps[0], taken[0], ordered)
         _posteriors(back, source_alone[a], jumps[1], taken[1], ordered)

@@ -12,29 +12,77 @@ from aligner.evidence.projection import Landings, Projection
 from aligner.evidence.search import products
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
-from aligner.proposers.sources import EXAMPLES, Located, analyzed, source_terms
+from aligner.proposers.sources import EXAMPLES, Located, analyzed, found, source_terms
 from aligner.ranking.cards import Shortlist
+from aligner.ranking.learning import finished
 from aligner.ranking.model import choice_odds, shipped
-from aligner.records import Card, Request, Term
+from aligner.records import Card, Proposal, Request, Term
 from aligner.terms import best_texts, candidates, describe
-from aligner.text.corpus import AnalyzedText
+from aligner.text.corpus import AnalyzedText, analyze
+from aligner.text.lemmas import term_key
 
 MOST_TERMS = 6000
 CONTENDERS = 6
+LONG_RUN = 8000  # segments
+FIRST_TERMS = 200
+OWNED = 1.5  # the log odds that a pair loses when its target belongs to another term
+OFFCUT = -3.0
 
 
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     if len(request.source.texts) != len(request.target.texts):
         raise UserError("Parallel text needs as many source segments as target segments.")
+    if request.terms is None and len(request.source.texts) > LONG_RUN:
+        monitor.preview(lambda: _first_cards(request, encoder, monitor))
     source = analyzed("source", request.source, encoder, monitor)
     target = analyzed("target", request.target, encoder, monitor)
     links = monitor.stage("word links", lambda: word_links(source, target, monitor, encoder, verdicts.seeds(request)))
     terms = source_terms(request, source, encoder, monitor, MOST_TERMS)
+    return _cards(request, terms, links, source, target, encoder, monitor)
+
+
+def _first_cards(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
+    """The best few terms, which are frequent enough to need no help from the encoder in tagging or linking."""
+    source, target = analyze(request.source, None, monitor), analyze(request.target, None, monitor)
+    terms = found(source, request, encoder, monitor, FIRST_TERMS)
+    cards = _cards(request, terms, word_links(source, target, monitor), source, target, encoder, monitor)
+    return finished(cards, request)
+
+
+def _cards(
+    request: Request,
+    terms: Located,
+    links: Links,
+    source: AnalyzedText,
+    target: AnalyzedText,
+    encoder: Encoder,
+    monitor: Monitor,
+) -> list[Card]:
     shortlist, spans = gather(request, terms, links, source, target, encoder, monitor)
-    scores = shipped("parallel")(shortlist.evidence) if spans else np.zeros(0)
+    scores = (
+        shipped("parallel")(shortlist.evidence) - OWNED * _is_anothers(shortlist, request) if spans else np.zeros(0)
+    )
     odds = choice_odds(shortlist.pairs.source, scores)
-    cards = shortlist.cards(odds, CONTENDERS * 2, lambda pair: best_texts(target, spans[pair])[:EXAMPLES])
+    cards = shortlist.cards(odds, CONTENDERS, lambda pair: best_texts(target, spans[pair])[:EXAMPLES])
+    for card in cards:
+        card.proposals = _without_offcuts(card.proposals, target.language)
     return [card for card in terms.with_examples(cards, source) if card.proposals or request.terms]
+
+
+def _is_anothers(shortlist: Shortlist, request: Request) -> np.ndarray:
+    """Whether the target goes far more steadily with another term: `أعراض` is `symptôme`, not `asymptomatique`."""
+    dice, targets = shortlist.evidence["dice"], shortlist.pairs.target
+    return (group_max(targets, dice)[targets] > 3 * dice) & (request.terms is None)
+
+
+def _without_offcuts(proposals: list[Proposal], language: str) -> list[Proposal]:
+    """An unlikely part or extension of a better target is noise on a card, not a rival."""
+    kept: list[tuple[Proposal, set[str]]] = []
+    for proposal in proposals:
+        words = set(term_key(proposal.target.text, language).split())
+        if proposal.evidence["odds"] > OFFCUT or not any(words <= other or other <= words for _, other in kept):
+            kept.append((proposal, words))
+    return [proposal for proposal, _ in kept]
 
 
 def gather(
@@ -49,9 +97,9 @@ def gather(
     """The shortlist with its evidence, and for each pair the spans of the target text that show it."""
     monitor.progress("Following the links")
     landings = Projection(links, source, target, candidates(target)).land(*terms.flat())
-    promise = landings.evidence["link_share"] * (0.3 + landings.evidence["dice"])
+    promise = landings.evidence["link_share"] * (0.3 + landings.evidence["dice"]) * (1 + landings.evidence["shaped"])
     best = group_max(landings.pairs.source, promise)[landings.pairs.source]
-    floor = 0.03 if request.terms else 0.15
+    floor = 0.02 if request.terms else 0.2
     chosen = np.flatnonzero((group_ranks(landings.pairs.source, promise) < CONTENDERS) & (promise >= floor * best))
     targets, pairs, chosen = _cited(
         landings, chosen[np.argsort(-promise[chosen], kind="stable")], terms, target, monitor

@@ -9,7 +9,7 @@ from aligner.evidence.composition import Cells, Lexicon, strength
 from aligner.evidence.pairs import Pairs, sigmoid
 from aligner.evidence.phrases import Phrases, readable
 from aligner.ranking.reasons import FROM_DECISIONS
-from aligner.records import Card, Decision, Proposal, Verdict
+from aligner.records import Card, Decision, Proposal, Request, Verdict
 from aligner.terms import relearn
 
 # Each signal with its usual spread.
@@ -39,6 +39,12 @@ def rerank(
     return sorted(
         [*_reweighed(own, decisions, source_language, target_language), *published], key=lambda card: -card.confidence
     )
+
+
+def finished(cards: list[Card], request: Request) -> list[Card]:
+    """Cards as a request wants them: reweighed by its decisions, with the best targets that were not rejected."""
+    cards = rerank(cards, request.decisions, request.source.language, request.target.language)
+    return [replace(card, proposals=[p for p in card.proposals if p.confidence > 0][: request.top]) for card in cards]
 
 
 def _reweighed(
