@@ -30,7 +30,7 @@ FIXED = {
     "rarity": -1.0,
     "boilerplate": -0.8,
     "adjective": -0.8,
-    "tailless": -1.0,
+    "tailless": -2.5,
     "debris": -2.5,
     "capitals": -1.5,
     "mutual information": 0.1,

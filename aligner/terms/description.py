@@ -248,7 +248,7 @@ def _gender(text: AnalyzedText, variant: _Variant) -> str:
         return rules.gender(head, text.vocabulary)
     tokens = np.array(variant.firsts) + variant.head
     votes = np.bincount(text.gender[tokens], text.gender_is_sure[tokens])
-    return GENDER_NAMES[Gender(votes.argmax())] if votes.max() > 0.7 * votes.sum() else ""
+    return GENDER_NAMES[Gender(int(votes.argmax()))] if votes.max() > 0.7 * votes.sum() else ""
 
 
 def _part_of_speech(text: AnalyzedText, variant: _Variant, citation: str) -> str:

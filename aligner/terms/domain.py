@@ -49,7 +49,7 @@ def domain_signals(text: AnalyzedText, words: Words, encoder: Encoder, monitor: 
 
 def composed(lemmas: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """A vector for each row of lemmas."""
-    return unit(sum(vectors[column] * (column >= 0)[:, None] for column in lemmas.T))
+    return unit(np.asarray(sum(vectors[column] * (column >= 0)[:, None] for column in lemmas.T)))
 
 
 def word_vectors(text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor) -> tuple[np.ndarray, np.ndarray]:
