@@ -28,36 +28,14 @@ from aligner.text.lemmas import term_key
 from termbank.formats.sides import parallel_sides, text_side
 
 SIGNALS = {
-    Kind.PARALLEL: [
-        *("log_share", "link_share", "best_share", "covered", "pure", "missed", "foreign", "weakest", "frequency"),
-        *(
-            "log_dice",
-            "shaped",
-            "meaning",
-            "alike_source",
-            "alike_target",
-            "word_meaning_source",
-            "word_meaning_target",
-        ),
-        *("best_spelling", "word_gap", "other_category", "other_digits"),
-    ],
-    Kind.COMPARABLE: [
-        *("as_lists", "score", "meaning", "contexts", "context_gain", "target_frequency", "frequency_gap"),
-        *(
-            "sense",
-            "sense_source_hub",
-            "sense_source",
-            "sense_target",
-            "sense_worst_source",
-            "target_shorter",
-            "target_bound",
-            "target_foreign",
-            "target_rarer",
-            "word_gap",
-            "other_category",
-            "best_spelling",
-        ),
-    ],
+    Kind.PARALLEL: """
+        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning
+        alike_source alike_target word_meaning_source word_meaning_target best_spelling word_gap other_category
+        other_digits""",
+    Kind.COMPARABLE: """
+        as_lists score meaning kinship best_spelling word_gap letter_gap other_category contexts contexts_gain
+        sense sense_source_hub sense_source sense_target sense_worst_source
+        frequency_gap target_frequency target_rarer target_shorter target_bound target_foreign""",
 }
 
 
@@ -123,7 +101,7 @@ def main() -> None:
             about = json.loads((folder / "set.json").read_text())
             found = shortlist(args.kind, folder, (about["source"], about["target"]), Encoder())
             runs.append(examples(folder, found, about["target"]))
-    fit_kind(args.kind, runs, SIGNALS[args.kind]).save(args.output / f"{args.kind}.json")
+    fit_kind(args.kind, runs, SIGNALS[args.kind].split()).save(args.output / f"{args.kind}.json")
 
 
 if __name__ == "__main__":

@@ -60,4 +60,4 @@ def context_evidence(
     # A common term is near everything, so a cosine counts by how far it exceeds the two terms' usual ones.
     usual = (carried @ own.mean(axis=0))[pairs.source] * (own @ carried.mean(axis=0))[pairs.target]
     expected = usual / max(float(carried.mean(axis=0) @ own.mean(axis=0)), 1e-6)
-    return {"contexts": cosines, "context_gain": np.log((cosines + 0.03) / (expected + 0.03))}
+    return {"contexts": cosines, "contexts_gain": np.log((cosines + 0.03) / (expected + 0.03))}

@@ -25,6 +25,7 @@ from aligner.ranking.pool import Pool
 from aligner.records import Card, Request, Side, Term
 from aligner.terms import best_texts, candidates, describe, locate
 from aligner.text.corpus import AnalyzedText, analyze
+from aligner.text.lexicon import dictionary
 from aligner.text.normalize import plain
 
 MOST_TERMS = 3000
@@ -34,6 +35,7 @@ TARGET_VOCABULARY = 4000, 2500
 CONTENDERS = 20
 BY_SENSE = 10
 VIEWS = 2
+UNTRANSLATED = 2.0  # log odds
 
 
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
@@ -44,6 +46,8 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
         return []
     shortlist, spans = gather(request, terms, source, target, encoder, monitor)
     odds = choice_odds(shortlist.pairs.source, shipped("comparable")(shortlist.evidence))
+    if request.terms is None:
+        odds -= UNTRANSLATED * _is_left_as_it_is(shortlist, target.language)
     places, place_of = shortlist.pairs.target, {term.text: n for n, term in enumerate(shortlist.targets)}
     cards = shortlist.cards(odds, request.top + SPARE, lambda pair: best_texts(target, spans[places[pair]])[:EXAMPLES])
     for card, plural in zip(cards, terms.plural, strict=True):
@@ -141,3 +145,11 @@ def _contexts(
     more = neighbour_counts(other, spans, token_words(other, phrases), len(phrases.words))
     room = ((counts.sum(axis=1) + 100) / (more.sum(axis=1) + 1)).clip(0, 1)
     return counts + sparse.diags_array(room) @ more
+
+
+def _is_left_as_it_is(shortlist: Shortlist, language: str) -> np.ndarray:
+    """A string that both texts hold, and that is no word of the target language, is often a code or a quotation."""
+    known = dictionary(language)
+    strange = {term.text for term in shortlist.targets if term.text.lower() not in known}
+    pairs = zip(shortlist.pairs.source.tolist(), shortlist.pairs.target.tolist(), strict=True)
+    return np.array([shortlist.sources[s].text == shortlist.targets[t].text in strange for s, t in pairs])

@@ -1,0 +1,118 @@
+"""Time Termbank and the peer scripts in turn, as whole processes with empty caches.
+
+    python bench/against_peers.py GOLD [JOB...]
+
+GOLD holds the evaluation sets and peers.py. The `eflomal` peer needs that package on the path.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+TERMBANK = [sys.executable, "-m", "termbank"]
+
+
+def timed(command: list, home: Path) -> tuple[float, float]:
+    """Seconds, and peak gigabytes."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(command, env=os.environ | {"TERMBANK_HOME": str(home)}, stdout=errors, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            errors.seek(0)
+            sys.exit(errors.read().decode()[-2000:])
+    return time.perf_counter() - started, usage.ru_maxrss / 2**20
+
+
+def report(job: str, ours: tuple[float, float], other: str, theirs: tuple[float, float]) -> None:
+    print(
+        f"{job}: {ours[0]:.1f} s, {ours[1]:.1f} GB; {other}: {theirs[0]:.1f} s, {theirs[1]:.1f} GB; "
+        f"{theirs[0] / ours[0]:.2f}x as fast",
+        flush=True,
+    )
+
+
+def race(job: str, gold: Path, scratch: Path, arguments: list, peer: str) -> tuple[float, float]:
+    arguments = ["align", *arguments, "-o"]
+    ours = timed([*TERMBANK, *arguments, scratch / "ours.tsv"], scratch)
+    theirs = timed([sys.executable, gold / "peers.py", *arguments, scratch / "peer.tsv", "--method", peer], scratch)
+    report(job, ours, peer, theirs)
+    return theirs
+
+
+def encoding(gold: Path, _scratch: Path) -> None:
+    from sentence_transformers import SentenceTransformer
+
+    from aligner.encoder import Encoder
+    from aligner.encoder.download import model_folder
+    from aligner.monitor import SILENT
+
+    files = (gold / "scale/lists-fr-ar" / name for name in ("source.txt", "target.txt"))
+    terms = [term for file in files for term in file.read_text(encoding="utf-8").lower().splitlines()[:1500]]
+    encoder, rates = Encoder(), []
+    for encode in (encoder.compute, SentenceTransformer(str(model_folder(encoder.name, SILENT))).encode):
+        encode(terms[:32])
+        started = time.perf_counter()
+        encode(terms)
+        rates.append(len(terms) / (time.perf_counter() - started))
+    print(
+        f"encoding: {rates[0]:.0f} terms/s; SentenceTransformer.encode: {rates[1]:.0f}; {rates[0] / rates[1]:.2f}x as fast"
+    )
+
+
+def lists(gold: Path, scratch: Path) -> None:
+    files = [gold / "scale/lists-fr-ar" / name for name in ("source.txt", "target.txt")]
+    race("lists", gold, scratch, ["lists", *files, "--from", "fr", "--to", "ar", "--top", "10"], "labse-csls")
+
+
+def comparable(gold: Path, scratch: Path) -> None:
+    folder = gold / "comparable/breast-cancer-fr-en"
+    inputs = [folder / "source", folder / "target", "--terms", folder / "terms.txt"]
+    race("comparable", gold, scratch, ["comparable", *inputs, "--from", "fr", "--to", "en", "--top", "10"], "labse")
+
+
+def parallel(gold: Path, scratch: Path) -> None:
+    corpus, options = gold / "scale/software-en-fr/corpus.tsv", ["--from", "en", "--to", "fr", "--top", "1"]
+    eflomal = race("parallel", gold, scratch, ["parallel", corpus, *options], "eflomal")
+    report(
+        "first cards", timed([sys.executable, __file__, "--first-cards", corpus], scratch / "empty"), "eflomal", eflomal
+    )
+    lines = corpus.read_bytes().splitlines(keepends=True)
+    (scratch / "earlier.tsv").write_bytes(b"".join(lines[: round(len(lines) / 1.05)]))
+    first, second = (
+        timed([*TERMBANK, "align", "parallel", file, *options, "-o", scratch / "ours.tsv"], scratch / "growing")
+        for file in (scratch / "earlier.tsv", corpus)
+    )
+    report("second run after 5% more text", second, "first run", first)
+
+
+def start(_gold: Path, scratch: Path) -> None:
+    print(f"termbank --help: {min(timed([*TERMBANK, '--help'], scratch)[0] for _ in range(5)):.2f} s")
+
+
+def stop_at_first_cards(corpus: Path) -> None:
+    from aligner.encoder import Encoder
+    from aligner.monitor import Monitor
+    from aligner.pipeline import align
+    from aligner.records import Kind, Request
+    from termbank.formats.sides import parallel_sides
+
+    class Stopping(Monitor):
+        def preview(self, cards: Callable[[], list]) -> None:
+            sys.exit(not cards())
+
+    align(Request(Kind.PARALLEL, *parallel_sides([corpus], "en", "fr")), Encoder(), Stopping())
+
+
+JOBS = {job.__name__: job for job in (start, parallel, comparable, lists, encoding)}
+
+if __name__ == "__main__":
+    if sys.argv[1] == "--first-cards":
+        stop_at_first_cards(Path(sys.argv[2]))
+    for name in sys.argv[2:] or JOBS:
+        with tempfile.TemporaryDirectory() as folder:
+            JOBS[name](Path(sys.argv[1]), Path(folder))
