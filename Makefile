@@ -1,8 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
+GOLD ?= ../shared/gold
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test lint bench
 
 run: install
 	@exec $(BIN)/termbank demo --port $(PORT)
@@ -18,6 +19,11 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	TERMBANK_HOME=.mypy_cache/home $(BIN)/mypy
 
+# eflomal is under the GPL, so it goes in a folder of its own that only this target reads.
+bench: install
+	test -d .venv/peers || $(BIN)/pip install --no-deps --target .venv/peers eflomal==2.0.0
+	PYTHONPATH=.venv/peers $(BIN)/python bench/against_peers.py $(GOLD) $(JOBS)
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Termbank needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
@@ -25,6 +31,7 @@ $(BIN)/pip:
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -r requirements.txt
 	$(BIN)/pip install --no-deps -e .
+	$(BIN)/python -m aligner.precompile
 	@touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
