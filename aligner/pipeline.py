@@ -9,6 +9,7 @@ from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.learning import finished
 from aligner.records import Card, Kind, Request, Side, Verdict
+from aligner.terms.general import count_in_general_text
 
 
 def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list[Card]:
@@ -23,4 +24,7 @@ def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list
     if request.method != "auto":
         return methods.propose(request, encoder, monitor)
     cards = import_module(f"aligner.proposers.{request.kind}").propose(request, encoder, monitor)
+    if request.general:
+        count_in_general_text([card.source for card in cards], request.general[0])
+        count_in_general_text([p.target for card in cards for p in card.proposals], request.general[1])
     return finished(cards, request)

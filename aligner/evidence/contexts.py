@@ -22,7 +22,7 @@ def neighbour_counts(
     content = np.flatnonzero(np.isin(text.tag, CONTENT))
     terms = np.repeat(np.arange(len(spans)), [len(each) for each in spans])
     first, last = np.concatenate([np.zeros((0, 2), np.int64), *spans]).T
-    before, after = np.searchsorted(content, first) - 1, np.searchsorted(content, last)
+    before, after = np.searchsorted(content, np.stack([first, last])) - np.array([[1], [0]])
     counts = sparse.csr_array((len(spans), width), dtype=np.float32)
     for places in (*(before - step for step in range(WINDOW)), *(after + step for step in range(WINDOW))):
         inside = np.flatnonzero((places >= 0) & (places < len(content)))

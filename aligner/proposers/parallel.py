@@ -114,7 +114,7 @@ def gather(
     evidence["known"] = pairs.among(comparison.placed(verdicts.seeds(request)))
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
-    return Shortlist(terms.terms, targets, pairs, evidence), [landings.good_spans(pair) for pair in chosen]
+    return Shortlist(terms.terms, targets, pairs, evidence), [landings.good_spans(pair) for pair in chosen.tolist()]
 
 
 def _cited(

@@ -59,6 +59,13 @@ def test_two_spellings_of_a_term_do_not_compete(encoder):
     assert card_of(cards, "BRAKE DISC").confidence == card_of(cards, "brake disc").confidence > 0.5
 
 
+def test_a_general_corpus_gives_the_general_idf_of_the_terms_it_holds(encoder, list_cards):
+    general = Side("en", ["The batteries are flat."] * 4 + ["It rains."] * 36), Side("fr", ["Il pleut."])
+    cards = align(replace(LISTS, general=general), encoder)
+    assert card_of(cards, "battery").source.general_idf == 2.3
+    assert card_of(cards, "sheep").source.general_idf == card_of(list_cards, "sheep").source.general_idf
+
+
 def test_a_seed_settles_its_pair(encoder):
     best = card_of(align(replace(LISTS, seeds=[("sheep", "confiture")]), encoder), "sheep").proposals[0]
     assert (best.target.text, best.confidence, best.reasons[0]) == ("confiture", 0.999, "already in your glossary")
@@ -134,6 +141,19 @@ def test_one_sentence_is_enough_to_run(encoder, kind):
 
 def test_text_with_no_terms_gives_no_cards(encoder):
     assert align(Request(Kind.PARALLEL, Side("en", ["1 2", "!"]), Side("fr", ["1 2", "?"])), encoder) == []
+
+
+def test_a_long_run_offers_its_best_cards_first(encoder, heritage, monkeypatch):
+    early = []
+
+    class Impatient(Monitor):
+        def preview(self, cards):
+            early.extend(cards())
+
+    monkeypatch.setattr("aligner.proposers.parallel.LONG_RUN", 100)
+    cards = align(Request(Kind.PARALLEL, *heritage), encoder, Impatient())
+    assert len(early) < len(cards)
+    assert firsts(early)["patrimoine culturel"] == "التراث الثقافي"
 
 
 def test_a_run_resumes_from_its_saved_stages(encoder, heritage, parallel_cards):
