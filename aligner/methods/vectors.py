@@ -18,8 +18,10 @@ from aligner.text.normalize import fold
 
 SEED = 0
 MOST_WORDS_READ = 200_000
-WORDS_TO_TRAIN_ON = 4_000_000  # over all epochs, so that a small text is read more often
+# Over all epochs. A text is read fifteen times, a small one more often and a large one less.
+WORDS_TO_TRAIN_ON = 4_000_000, 30_000_000
 EPOCHS = 5, 50
+USUAL_EPOCHS = 15
 SMALL_TEXT = 100_000
 
 Trainer = Callable[[Sentences, Sequence[str], Callable[[float], None]], "Vectors"]
@@ -117,7 +119,8 @@ class Spaces:
 def _fit(kind: type, text: Sentences, report: Callable[[float], None], effort: float = 1.0, **options: Any) -> Any:
     from gensim.models.callbacks import CallbackAny2Vec
 
-    epochs = int(np.clip(effort * WORDS_TO_TRAIN_ON / sum(map(len, text)), *EPOCHS))
+    size = sum(map(len, text))
+    epochs = int(np.clip(effort * np.clip(USUAL_EPOCHS * size, *WORDS_TO_TRAIN_ON) / size, *EPOCHS))
     done = iter(range(epochs))
 
     class Progress(CallbackAny2Vec):

@@ -46,7 +46,10 @@ def run(args: argparse.Namespace) -> None:
     links = read_links(as_file(args.gold), languages, pairs)
     report = evaluate(rows, links, (languages[0], languages[-1]) if languages else None, not args.partial)
     if not any(outcome.expected and outcome.proposed is not None for outcome in report.outcomes.values()):
-        raise UserError(f"No source term of {args.predictions} is in {args.gold}; check the order of its columns.")
+        raise UserError(
+            f"No source term of {args.predictions} is in {args.gold}; check the order of its columns, "
+            "or give --from and --to."
+        )
     if args.errors:
         _write_errors(report, args.cut, args.errors)
     if args.plot:
@@ -54,6 +57,8 @@ def run(args: argparse.Namespace) -> None:
         args.plot.write_text(precision_recall([curve], "Precision", "Recall"), "utf-8")
     figures = _figures(report, args.cut)
     print(json.dumps(figures) if args.json else _table(figures))
+    if not pairs:
+        say("The predictions have no targets, so only their terms were scored.")
     if report.outside and not args.partial:
         say(f"{report.outside:,} source terms are not in the reference and count as wrong; --partial leaves them out.")
 

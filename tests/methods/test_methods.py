@@ -40,7 +40,7 @@ def monitor():
 
 @pytest.fixture(autouse=True)
 def brief_training(monkeypatch):
-    monkeypatch.setattr(vectors, "WORDS_TO_TRAIN_ON", 150_000)
+    monkeypatch.setattr(vectors, "WORDS_TO_TRAIN_ON", (150_000, 150_000))
     monkeypatch.setattr(transliterator, "MOST_STEPS", 200)
     monkeypatch.setattr(elmo, "MOST_STEPS", 30)
 
