@@ -59,9 +59,7 @@ def encoding(gold: Path, _scratch: Path) -> None:
         started = time.perf_counter()
         encode(terms)
         rates.append(len(terms) / (time.perf_counter() - started))
-    print(
-        f"encoding: {rates[0]:.0f} terms/s; SentenceTransformer.encode: {rates[1]:.0f}; {rates[0] / rates[1]:.2f}x as fast"
-    )
+    print(f"encoding: {rates[0]:.0f} terms/s; the library: {rates[1]:.0f}; {rates[0] / rates[1]:.2f}x as fast")
 
 
 def lists(gold: Path, scratch: Path) -> None:

@@ -2,7 +2,8 @@
 
     python scripts/fit_lists.py GOLD -o aligner/ranking/weights [--without SET...]
 
-GOLD holds evaluation sets, each a folder with set.json, source.txt, target.txt and gold.tsv. Each set is also cut
+GOLD holds evaluation sets, each a folder with set.json, source.txt, target.txt and gold.tsv. The folder
+`train` beside it holds two glossaries that add words and names. Each set is also cut
 down at random, so that the weights meet small lists and lists in which few terms have a partner.
 """
 
@@ -13,7 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from ranker_fitting import Examples, fit
+from ranker_fitting import Examples, averaged, fit
+from wordfreq import top_n_list
 
 from aligner.encoder import Encoder
 from aligner.evidence.pairs import group_ranks
@@ -23,7 +25,11 @@ from aligner.ranking.model import Model
 from aligner.ranking.pool import Pool
 from aligner.records import Side
 
-LARGEST = 4000
+LARGEST = 3500
+# Hidden units, weight decay and steps. One larger network learns to recognise the sets, and fails on new ones.
+MEMBERS = [(8, 2e-3, 60), (12, 2e-4, 120), (12, 2e-4, 120)]
+DRAWN = 1500
+GLOSSARIES = ["dictionary.en-ru.tsv", "names.en-ar.tsv"]
 # The shares of the sources and of the targets that are kept, and whether partners are kept together.
 CUTS = [(1.0, 1.0, True), (0.4, 0.4, False), (0.2, 1.0, False), (0.25, 0.25, True), (0.02, 0.02, True)]
 
@@ -41,16 +47,29 @@ class Trial:
         return Examples(self.name, self.pool.pairs, evidence, self.pool.pairs.among(self.gold))
 
 
-def trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
+def set_trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
     about = json.loads((folder / "set.json").read_text())
-    a, b = about["source"], about["target"]
-    sources = listed(Side(a, lines(folder / "source.txt")))
-    targets = listed(Side(b, lines(folder / "target.txt")))
-    gold = {
-        (readable(s, a).lower(), readable(t, b).lower())
-        for s, t in (line.split("\t") for line in lines(folder / "gold.tsv"))
-    }
-    partner = {t: s for s, t in sorted(gold)}
+    sides = (Side(about[name], lines(folder / f"{name}.txt")) for name in ("source", "target"))
+    return trials(folder.name, *sides, [line.split("\t") for line in lines(folder / "gold.tsv")], encoder)
+
+
+def glossary_trials(file: Path, encoder: Encoder) -> Iterator[Trial]:
+    """Lists made from a two-column file named like `dictionary.en-ru.tsv`. Some terms lose their partner."""
+    kind, pair, _ = file.name.split(".")
+    a, b = pair.split("-")
+    rows = [line.split("\t") for line in lines(file)]
+    drawn = random.Random(0).sample(rows, DRAWN)
+    sources, targets = [row[0] for row in drawn], [row[1] for row in drawn[DRAWN // 8 :]]
+    if kind == "dictionary":
+        # A word list from a corpus holds many other words, and other forms of the right ones.
+        targets += [word for word in top_n_list(b, 4 * DRAWN) if word.isalpha()]
+    return trials(file.stem, Side(a, sources), Side(b, targets), rows, encoder)
+
+
+def trials(name: str, source: Side, target: Side, rows: list[list[str]], encoder: Encoder) -> Iterator[Trial]:
+    a, b, sources, targets = source.language, target.language, listed(source), listed(target)
+    gold = {(readable(s, a).lower(), readable(t, b).lower()) for s, t in rows}
+    partner = {t: s for s, t in sorted(gold) if s in sources}
     for number, (source_share, target_share, together) in enumerate(CUTS):
         draw = random.Random(number)
         scale = min(1, LARGEST / len(sources))
@@ -61,10 +80,12 @@ def trials(folder: Path, encoder: Encoder) -> Iterator[Trial]:
             for t in targets
             if (lots[partner[t]] if together and t in partner else draw.random()) < target_share * scale
         ]
-        yield Trial(folder.name, Pool(kept_sources, kept_targets, (a, b), encoder), gold)
+        yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder), gold)
 
 
-def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], dropped: list[str]) -> None:
+def fit_stage(
+    stage: str, runs: list[Trial], models: dict[str, Model], dropped: list[str], members: list[tuple[int, float, int]]
+) -> None:
     examples = [run.examples(run.pool.evidence) for run in runs]
 
     def kept(example: Examples) -> list[str]:
@@ -78,20 +99,21 @@ def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], dropped: 
         scores = rough(each.evidence)
         near = (group_ranks(each.pairs.source, scores) < 10) | (group_ranks(each.pairs.target, scores) < 4)
         hard.append(each.only(near))
-    scorer = models[f"pair-{stage}"] = fit(hard, signals, 24, 1e-4, "both", steps=200)
+    scorer = models[f"pair-{stage}"] = averaged(
+        [fit(hard, signals, hidden, decay, "both", steps, seed) for seed, (hidden, decay, steps) in enumerate(members)]
+    )
     standings = [run.examples(run.pool.evidence | run.pool.standing(scorer(run.pool.evidence))) for run in runs]
     standings = [each.only(group_ranks(each.pairs.source, each.evidence["matched"]) < 4) for each in standings]
-    models[f"pool-{stage}"] = fit(standings, kept(standings[0]), 6, 2e-4, "pairs", steps=100)
+    models[f"pool-{stage}"] = fit(standings, kept(standings[0]), 3, 7e-4, "pairs")
 
 
 def fit_all(runs: list[Trial], dropped: list[str]) -> dict[str, Model]:
     models: dict[str, Model] = {}
-    for stage, following in (("first", "later"), ("later", "later")):
-        if stage == "first":
-            fit_stage(stage, runs, models, dropped)
+    fit_stage("first", runs, models, dropped, MEMBERS[:1])
+    for stage, members in (("first", MEMBERS[:1]), ("later", MEMBERS)):
         for run in runs:
             run.pool.learn(*run.pool.weigh(stage, models.__getitem__))
-        fit_stage(following, runs, models, dropped)
+        fit_stage("later", runs, models, dropped, members)
     return models
 
 
@@ -103,7 +125,8 @@ def main() -> None:
     parser.add_argument("-o", dest="output", type=Path, required=True)
     args = parser.parse_args()
     folders = [path.parent for path in sorted(args.gold.glob("*/*/target.txt")) if path.parent.name not in args.without]
-    runs = [run for folder in folders for run in trials(folder, Encoder())]
+    runs = [run for folder in folders for run in set_trials(folder, Encoder())]
+    runs += [run for name in GLOSSARIES for run in glossary_trials(args.gold.parent / "train" / name, Encoder())]
     for name, model in fit_all(runs, args.drop).items():
         model.save(args.output / f"{name}.json")
 

@@ -3,7 +3,8 @@
     python scripts/fit_texts.py parallel GOLD -o aligner/ranking/weights [--without SET...]
 
 GOLD/KIND holds evaluation sets, each a folder with set.json, terms.txt, gold.tsv, and corpus.tsv or the folders
-source and target. Parallel sets also teach the weights for comparable text. Fit the lists' weights first: comparable text builds on them.
+source and target. Parallel sets also teach the weights for comparable text.
+Fit the lists' weights first: comparable text builds on them.
 """
 
 import argparse

@@ -33,9 +33,11 @@ def choice_loss(scores: torch.Tensor, right: torch.Tensor, groups: torch.Tensor,
     return ((total(odds).log1p() - chosen.log())[groups] * weights / total(torch.ones_like(odds))[groups]).sum()
 
 
-def fit(runs: list[Examples], signals: list[str], hidden: int, decay: float, loss: str, steps: int = 60) -> Model:
+def fit(
+    runs: list[Examples], signals: list[str], hidden: int, decay: float, loss: str, steps: int = 60, seed: int = 0
+) -> Model:
     """`loss` is "pairs" for each pair's own probability, "sources" for a choice by each source, or "both" sides."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     values = np.concatenate([table(run.evidence, signals) for run in runs])
     mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-3
     inputs = torch.from_numpy((values - mean) / spread)
@@ -78,4 +80,16 @@ def fit(runs: list[Examples], signals: list[str], hidden: int, decay: float, los
         hidden=(layer / spread).T,
         hidden_bias=layer_bias - layer @ (mean / spread),
         output=output[0],
+    )
+
+
+def averaged(models: list[Model]) -> Model:
+    """One network that gives the mean of several, whose quirks then cancel."""
+    return Model(
+        models[0].signals,
+        direct=np.mean([model.direct for model in models], axis=0),
+        bias=float(np.mean([model.bias for model in models])),
+        hidden=np.hstack([model.hidden for model in models]),
+        hidden_bias=np.hstack([model.hidden_bias for model in models]),
+        output=np.hstack([model.output for model in models]) / len(models),
     )

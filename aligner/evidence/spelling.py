@@ -64,7 +64,7 @@ class Spelling:
         self._set(self.prior)
 
     def _set(self, counts: np.ndarray) -> None:
-        """An edit reads up to two letters from one word and one from the other: counts[a1, a2, b] and counts[a, b1, b2]."""
+        """An edit reads at most three letters: `counts` holds [a1, a2, b], then [a, b1, b2]."""
         a, b = self.source.shares, self.target.shares
         chance = np.stack([np.einsum("i,j,k->ijk", a, a, b), np.einsum("i,j,k->ijk", a, b, b)])
         self.odds = counts / counts.sum() / chance

@@ -26,7 +26,7 @@ class Shortlist:
     evidence: Evidence
 
     def cards(self, odds: np.ndarray, top: int, segments: Callable[[int], list[int]] = lambda _: []) -> list[Card]:
-        """A card for each source. `odds` are log odds that the translation is right; `segments` takes a pair's place."""
+        """A card for each source. `odds` are log odds that a pair is right; `segments` takes a pair's place."""
         order = np.lexsort((-odds, self.pairs.source))
         order = order[group_ranks(self.pairs.source, odds)[order] < top]
         kept = {name: self.evidence[name] for name in KEPT_SIGNALS if name in self.evidence} | {"odds": odds}
