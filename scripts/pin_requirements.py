@@ -15,13 +15,17 @@ def pinned(wanted: list[str]) -> set[str]:
     pins, waiting, seen = set(), [(Requirement(text), "") for text in wanted], set()
     while waiting:
         requirement, extra = waiting.pop()
-        if (str(requirement), extra) in seen or (requirement.marker and not requirement.marker.evaluate({"extra": extra})):
+        if (str(requirement), extra) in seen or (
+            requirement.marker and not requirement.marker.evaluate({"extra": extra})
+        ):
             continue
         seen.add((str(requirement), extra))
         installed = distribution(requirement.name)
         # A local label such as +cpu names one build; pip picks the build that fits the machine.
         pins.add(f"{canonicalize_name(requirement.name)}=={installed.version.partition('+')[0]}")
-        waiting += [(Requirement(text), extra) for text in installed.requires or () for extra in ("", *requirement.extras)]
+        waiting += [
+            (Requirement(text), extra) for text in installed.requires or () for extra in ("", *requirement.extras)
+        ]
     return pins
 
 
