@@ -2,7 +2,7 @@
 
 python bench/methods.py GOLD_FOLDER TRAIN_FOLDER [PATTERN...]
 
-A pattern such as `breast-cancer-fr-en:cbow*` picks rows. All of them take about half an hour on one core.
+A pattern such as `breast-cancer-fr-en:cbow*` picks rows. All of them take about a quarter of an hour on one core.
 """
 
 import argparse

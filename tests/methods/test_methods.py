@@ -5,7 +5,7 @@ import pytest
 
 from aligner.encoder import MINILM, Encoder
 from aligner.errors import UserError
-from aligner.methods import METHODS, check, elmo, encoders, transliterator, vectors
+from aligner.methods import METHODS, check, encoders, transliterator, vectors
 from aligner.methods.units import mutual_information
 from aligner.monitor import Monitor
 from aligner.pipeline import align
@@ -42,7 +42,6 @@ def monitor():
 def brief_training(monkeypatch):
     monkeypatch.setattr(vectors, "WORDS_TO_TRAIN_ON", (150_000, 150_000))
     monkeypatch.setattr(transliterator, "MOST_STEPS", 200)
-    monkeypatch.setattr(elmo, "MOST_STEPS", 30)
 
 
 def propose(request, monitor=None):
