@@ -83,15 +83,9 @@ def trials(name: str, source: Side, target: Side, rows: list[list[str]], encoder
         yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder), gold)
 
 
-def fit_stage(
-    stage: str, runs: list[Trial], models: dict[str, Model], dropped: list[str], members: list[tuple[int, float, int]]
-) -> None:
+def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], members: list[tuple[int, float, int]]) -> None:
     examples = [run.examples(run.pool.evidence) for run in runs]
-
-    def kept(example: Examples) -> list[str]:
-        return [name for name in example.evidence if not name.startswith(tuple(dropped))]
-
-    signals = kept(examples[0])
+    signals = list(examples[0].evidence)
     # A linear pass finds the wrong pairs that are worth learning from.
     rough = fit([each.only(each.pairs.source % 4 == 0) for each in examples], signals, 1, 1e-3, "sources", steps=25)
     hard = []
@@ -104,16 +98,16 @@ def fit_stage(
     )
     standings = [run.examples(run.pool.evidence | run.pool.standing(scorer(run.pool.evidence))) for run in runs]
     standings = [each.only(group_ranks(each.pairs.source, each.evidence["matched"]) < 4) for each in standings]
-    models[f"pool-{stage}"] = fit(standings, kept(standings[0]), 3, 7e-4, "pairs")
+    models[f"pool-{stage}"] = fit(standings, list(standings[0].evidence), 3, 7e-4, "pairs")
 
 
-def fit_all(runs: list[Trial], dropped: list[str]) -> dict[str, Model]:
+def fit_all(runs: list[Trial]) -> dict[str, Model]:
     models: dict[str, Model] = {}
-    fit_stage("first", runs, models, dropped, MEMBERS[:1])
+    fit_stage("first", runs, models, MEMBERS[:1])
     for stage, members in (("first", MEMBERS[:1]), ("later", MEMBERS)):
         for run in runs:
             run.pool.learn(*run.pool.weigh(stage, models.__getitem__))
-        fit_stage("later", runs, models, dropped, members)
+        fit_stage("later", runs, models, members)
     return models
 
 
@@ -121,13 +115,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("gold", type=Path)
     parser.add_argument("--without", nargs="*", default=[], metavar="SET", help="leave these sets out")
-    parser.add_argument("--drop", nargs="*", default=[], metavar="PREFIX", help="leave these signals out")
     parser.add_argument("-o", dest="output", type=Path, required=True)
     args = parser.parse_args()
     folders = [path.parent for path in sorted(args.gold.glob("*/*/target.txt")) if path.parent.name not in args.without]
     runs = [run for folder in folders for run in set_trials(folder, Encoder())]
     runs += [run for name in GLOSSARIES for run in glossary_trials(args.gold.parent / "train" / name, Encoder())]
-    for name, model in fit_all(runs, args.drop).items():
+    for name, model in fit_all(runs).items():
         model.save(args.output / f"{name}.json")
 
 
