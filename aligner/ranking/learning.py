@@ -23,6 +23,7 @@ REWEIGHED = {
     "other_category": 0.5,
 }
 TRUST_IN_SHIPPED = 25.0
+STRICTNESS = 5.0  # teams differ most in how much they accept overall, so that is learned soonest
 BUILT_FROM_ACCEPTED = 1.0  # log odds gained by a pair whose every word the accepted pairs vouch for
 SURE = 0.999
 
@@ -96,7 +97,7 @@ def _learned(
     signals = np.array([[proposal.evidence.get(name, 0.0) for name in REWEIGHED] for _, proposal in rows])
     signals[:, 0] = signals[:, 0].clip(-6, 6)
     signals = (signals - signals.mean(axis=0)) / list(REWEIGHED.values())
-    signals = np.column_stack([signals, built * 3, np.ones(len(rows))])
+    signals = np.column_stack([signals, built * 3, np.full(len(rows), STRICTNESS)])
     odds = odds + BUILT_FROM_ACCEPTED * built
     decided = ~np.isnan(verdicts)
     odds += signals @ _correction(signals[decided], odds[decided], verdicts[decided])
