@@ -42,8 +42,18 @@ class Comparison:
             for side, (terms, language) in enumerate(zip((sources, targets), languages, strict=True))
         ]
         self.seeds = Pairs(np.arange(len(sources), len(source)), np.arange(len(targets), len(target)))
-        groups = [(texts, side.language) for side in (source, target) for texts in (side.texts, side.words)]
-        vectors = meanings(groups, encoder, monitor)
+        # Seeds may come from another subject, so they are centred apart and are no word's nearest neighbours.
+        self.own_words = [
+            int(side.members[: side.starts[len(terms)]].max()) + 1
+            for side, terms in ((source, sources), (target, targets))
+        ]
+        groups = [
+            (part, side.language)
+            for side, terms, words in zip((source, target), (sources, targets), self.own_words, strict=True)
+            for part in (side.texts[: len(terms)], side.texts[len(terms) :], side.words[:words], side.words[words:])
+        ]
+        parts = meanings(groups, encoder, monitor)
+        vectors = [np.concatenate(parts[n : n + 2]) for n in range(0, len(parts), 2)]
         self.vectors, self.word_vectors = (vectors[0], vectors[2]), (vectors[1], vectors[3])
         self.spelling = Spelling(source.words, target.words)
         self.shapes = Shapes(sources, source), Shapes(targets, target)
@@ -52,7 +62,9 @@ class Comparison:
     @cached_property
     def _nearest_words(self) -> tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]:
         source, target = self.word_vectors
-        return nearest(source, target, NEAR_WORDS), nearest(target, source, NEAR_WORDS)
+        return nearest(source, target[: self.own_words[1]], NEAR_WORDS), nearest(
+            target, source[: self.own_words[0]], NEAR_WORDS
+        )
 
     def _word_signals(self, cells: Cells) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each cell: its cosine, its spelling score, and the chance from both that its words translate."""

@@ -19,14 +19,14 @@ def _standard(values: np.ndarray) -> np.ndarray:
 
 class Shapes:
     def __init__(self, terms: Sequence[Term], phrases: Phrases) -> None:
-        language = phrases.language
-        words = [content_words(text, language) for text in phrases.texts]
+        language, texts = phrases.language, phrases.texts[: len(terms)]
+        words = [content_words(text, language) for text in texts]
         self.words = np.log(phrases.lengths)
-        self.letters = _standard(np.log([len(text) + 1 for text in phrases.texts]))
+        self.letters = _standard(np.log([len(text) + 1 for text in texts]))
         self.commonness = np.array([min(zipf(word, language) for word in each) for each in words]).clip(1)
         self.inflected = np.array([plain(term.lemma) != plain(term.text) for term in terms])
         self.category = np.array([CATEGORIES.get(term.pos, 0) for term in terms])
-        self.digits = np.array([_number_in(text) for text in phrases.texts])
+        self.digits = np.array([_number_in(text) for text in texts])
 
 
 def _number_in(text: str) -> int:
