@@ -30,9 +30,7 @@ from termbank.formats.sides import parallel_sides, text_side
 
 SIGNALS = {
     Kind.PARALLEL: """
-        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning
-        alike_source alike_target word_meaning_source word_meaning_target best_spelling word_gap other_category
-        other_digits""",
+        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning""",
     Kind.COMPARABLE: """
         as_lists score meaning kinship best_spelling word_gap letter_gap other_category contexts contexts_gain
         sense sense_source_hub sense_source sense_target sense_worst_source

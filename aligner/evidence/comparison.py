@@ -1,4 +1,4 @@
-"""All that can be said of two terms from their own words, whatever kind of input they came from."""
+"""All that can be said of two terms from their own words."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -105,10 +105,5 @@ class Comparison:
 
     def placed(self, pairs: Sequence[tuple[str, str]]) -> Pairs:
         """Where pairs of readable texts stand among the terms; pairs that are not there are left out."""
-        sizes = len(self.source) - len(self.seeds), len(self.target) - len(self.seeds)
-        sources, targets = (
-            {text.lower(): n for n, text in enumerate(side.texts[:size])}
-            for side, size in zip((self.source, self.target), sizes, strict=True)
-        )
-        lowered = ((s.lower(), t.lower()) for s, t in pairs)
-        return Pairs.of([(sources[s], targets[t]) for s, t in lowered if s in sources and t in targets])
+        sources, targets = (side.texts[: len(side) - len(self.seeds)] for side in (self.source, self.target))
+        return Pairs.named(pairs, sources, targets)

@@ -1,5 +1,6 @@
 """Candidate pairs as two arrays of indices, and the arithmetic that every signal needs on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,13 @@ class Pairs:
     @classmethod
     def of(cls, pairs: list[tuple[int, int]]) -> "Pairs":
         return cls(*np.array(pairs, np.int64).reshape(-1, 2).T.copy())
+
+    @classmethod
+    def named(cls, pairs: Sequence[tuple[str, str]], sources: Sequence[str], targets: Sequence[str]) -> "Pairs":
+        """Where pairs of texts stand in two lists, whatever their case. Pairs that are not there are left out."""
+        rows, columns = ({text.lower(): n for n, text in enumerate(side)} for side in (sources, targets))
+        lowered = ((source.lower(), target.lower()) for source, target in pairs)
+        return cls.of([(rows[s], columns[t]) for s, t in lowered if s in rows and t in columns])
 
     @classmethod
     def from_keys(cls, keys: np.ndarray) -> "Pairs":

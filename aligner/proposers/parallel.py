@@ -4,8 +4,8 @@ import numpy as np
 
 from aligner.encoder import Encoder
 from aligner.errors import UserError
-from aligner.evidence.comparison import Comparison
 from aligner.evidence.links import Links, word_links
+from aligner.evidence.meaning import meanings
 from aligner.evidence.pairs import Pairs, group_max, group_ranks
 from aligner.evidence.phrases import readable
 from aligner.evidence.projection import Landings, Projection
@@ -107,11 +107,11 @@ def gather(
     evidence = {name: values[chosen] for name, values in landings.evidence.items()}
     if not len(pairs):
         return Shortlist(terms.terms, targets, pairs, {}), []
-    comparison = Comparison(terms.terms, targets, verdicts.languages(request), encoder, monitor)
-    comparison.learn(pairs, evidence["link_share"] * evidence["dice"])
-    evidence |= comparison.evidence(pairs)
-    evidence["meaning"] = products(*comparison.vectors, pairs)
-    evidence["known"] = pairs.among(comparison.placed(verdicts.seeds(request)))
+    sources = [readable(term.text, source.language) for term in terms.terms]
+    texts = [readable(term.text, target.language) for term in targets]
+    vectors = meanings([(sources, source.language), (texts, target.language)], encoder, monitor)
+    evidence["meaning"] = products(vectors[0], vectors[1], pairs)
+    evidence["known"] = pairs.among(Pairs.named(verdicts.seeds(request), sources, texts))
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
     return Shortlist(terms.terms, targets, pairs, evidence), [landings.good_spans(pair) for pair in chosen.tolist()]
