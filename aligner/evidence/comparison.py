@@ -8,7 +8,7 @@ from scipy import sparse
 
 from aligner.encoder import Encoder
 from aligner.evidence.composition import Cells, Lexicon, lexicon_evidence
-from aligner.evidence.meaning import meanings
+from aligner.evidence.meaning import meanings, unseen_rivals
 from aligner.evidence.pairs import Evidence, Pairs, sigmoid
 from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import nearest, products, row_pairs
@@ -72,6 +72,7 @@ class Comparison:
         (there, _), (back, _) = self._nearest_words
         # A word's cosine counts by how it compares with the word's best ones.
         usual = (there.mean(axis=1)[cells.distinct.source] + back.mean(axis=1)[cells.distinct.target]) / 2
+        usual += unseen_rivals(min(self.own_words))
         likeness = word_likeness(cosines - 0.6 * (usual - 0.5), spelling)
         return cosines[cells.place], spelling[cells.place], likeness[cells.place]
 

@@ -20,6 +20,11 @@ def centred(vectors: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.sum(axis=0) / np.float32(len(vectors) + 10))
 
 
+def unseen_rivals(size: int) -> float:
+    """What a short list's neighbours fall short of a long one's. Without it, the last two terms left would pair up."""
+    return 0.35 * max(0.0, 1 - size / 80)
+
+
 def meanings(groups: Sequence[tuple[Sequence[str], str]], encoder: Encoder, monitor: Monitor) -> list[np.ndarray]:
     """Centred vectors for several groups of readable texts, each given with its language."""
     texts = [text for group, _ in groups for text in group]
@@ -43,10 +48,10 @@ class Meaning:
         self.source, self.target, self.open_sizes, self.count = source, target, open_sizes, count
         sources, targets = source[: open_sizes[0]], target[: open_sizes[1]]
         back, back_places = nearest(targets, sources, HUB_NEIGHBOURS)
-        self.target_hubs = back.mean(axis=1)
+        self.target_hubs = back.mean(axis=1) + unseen_rivals(len(sources))
         _, places = nearest(sources, targets, count, self.target_hubs / 2)
         near = products(source, target, row_pairs(places)).reshape(places.shape)
-        self.source_hubs = np.sort(near)[:, -HUB_NEIGHBOURS:].mean(axis=1)
+        self.source_hubs = np.sort(near)[:, -HUB_NEIGHBOURS:].mean(axis=1) + unseen_rivals(len(targets))
         self.nearest = row_pairs(places)
         self.shortlist = Pairs.union(self.nearest, row_pairs(back_places[:, :3]).flipped)
 

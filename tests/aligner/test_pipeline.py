@@ -20,7 +20,7 @@ GLOSSARY = {
     "electric motor": "moteur électrique",
     "battery": "Batterie",
     "thermostat": "thermostat",
-    "front wheel": "roue avant",
+    "electric car": "voiture électrique",
 }
 LISTS = Request(Kind.LISTS, Side("en", [*GLOSSARY, "sheep"]), Side("fr", ["confiture", *sorted(GLOSSARY.values())]))
 
@@ -90,7 +90,7 @@ def test_accepted_terms_vouch_for_a_pair_built_from_their_words(list_cards):
         Term("Oil Pump"), [Proposal(Term(text), 0.5, [], {"odds": 0.0}) for text in ("pompe à air", "pompe à huile")]
     )
     assert firsts(rerank([unsure], decisions, "en", "fr")) == {"Oil Pump": "pompe à huile"}
-    assert "built from accepted terms" not in card_of(cards, "front wheel").proposals[0].reasons
+    assert "built from accepted terms" not in card_of(cards, "electric car").proposals[0].reasons
     again = rerank(cards, decisions, "en", "fr")
     assert [card.confidence for card in again] == pytest.approx([card.confidence for card in cards])
 

@@ -260,7 +260,13 @@ class Arabic(Grammar):
 
     def is_plural(self, noun: Word) -> bool:
         bare = self.indefinite(noun.text)
-        return (noun.number == Number.PLUR or bare.endswith("ات")) and plain(self._singular(noun)) != plain(bare)
+        likely = noun.number == Number.PLUR or bare.endswith("ات") or self._is_listed_plural(bare)
+        return likely and plain(self._singular(noun)) != plain(bare)
+
+    def _is_listed_plural(self, word: str) -> bool:
+        """Shape and dictionary agree on a singular, which outweighs the tagger."""
+        singular = self._by_shape(word, _PLURAL_SHAPES | {"(م.)ا([^ا][^ة])": r"\1\2 \1\2ة"})
+        return singular != word and self.dictionary.get(word) == singular
 
     def lives_in_plural(self, words: list[str], head: int) -> bool:
         return super().lives_in_plural([self.indefinite(word) for word in words], head)
