@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                 ('folded', models.CharField(editable=False, max_length=500)),
                 ('key', models.CharField(editable=False, max_length=500)),
                 ('words', models.CharField(editable=False, max_length=500)),
+                ('anchor', models.CharField(default='', editable=False, max_length=500)),
                 ('bank', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='terms', to='banks.bank')),
                 ('concept', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='terms', to='banks.concept')),
             ],
@@ -143,5 +144,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='term',
             index=models.Index(fields=['bank', 'words', 'language', 'concept', 'folded'], name='banks_term_bank_id_b215b3_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='term',
+            index=models.Index(fields=['bank', 'anchor'], name='banks_term_bank_id_62b3c3_idx'),
         ),
     ]

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('banks', '0002_term_anchor'),
+        ('banks', '0001_initial'),
     ]
 
     operations = [
