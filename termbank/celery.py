@@ -17,7 +17,7 @@ app.conf.update(
     task_default_queue="short",
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_cancel_long_running_tasks_on_connection_loss=True,  # cancels none of ours, which are acknowledged early
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # cancels none of ours: none has `acks_late`
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )

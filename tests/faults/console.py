@@ -79,6 +79,11 @@ def send(pk):
     services.send(Job.objects.get(pk=pk))
 
 
+def move(pk, queue):
+    Job.objects.filter(pk=pk).update(queue=queue)
+    send(pk)
+
+
 def retry(pk):
     services.retry(Job.objects.get(pk=pk))
 

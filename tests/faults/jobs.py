@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from itertools import count
 
+from celery import signals
 from django.conf import settings
 
 from termbank.jobs.monitor import JobMonitor
@@ -31,3 +32,17 @@ if size := os.environ.get("TERMS_IN_PART"):  # so that a small run counts as lar
     from termbank.runs import sharing
 
     sharing.TERMS_IN_PART = int(size)
+
+if seconds := os.environ.get("VISIBILITY_TIMEOUT"):  # so that a short job outlasts it
+    from termbank.celery import app
+
+    app.conf.broker_transport_options |= {
+        "visibility_timeout": float(seconds),
+        "unacked_restore_interval": 0.2,
+        "unacked_restore_throttle": 1,
+    }
+
+    @signals.task_postrun.connect
+    def tell_of_redelivery(task, args, **_):
+        if task.request.delivery_info["redelivered"]:
+            (settings.HOME / f"redelivered-{args[0]}").touch()

@@ -47,8 +47,24 @@ def test_a_frozen_worker_loses_its_job_and_does_no_harm_when_it_wakes(new_site):
     assert_imported_once(site, job)
 
 
-def test_a_slow_job_that_is_delivered_again_runs_once(new_site):
-    """A broker delivers again when a task outlasts its visibility timeout; here it also outlasts the sweeper's."""
+def test_a_job_that_outlasts_the_visibility_timeout_is_redelivered_and_runs_once(new_site):
+    """A `gpu` worker acknowledges a message only once its job ends. An import stands in for a run, to need no model."""
+    site = new_site("team", VISIBILITY_TIMEOUT="1")
+    site.pause_at("Importing")
+    job = site.call("start_import", SIZE)
+    site.call("move", job, "gpu")
+    for _ in range(2):
+        site.start("worker", "--queue", "gpu")
+    site.paused_worker()
+    wait_for((site.home / f"redelivered-{job}").exists)
+    assert site.call("job", job)["state"] == "running"
+    site.go_on()
+    assert_imported_once(site, job, attempt=1)
+    assert site.log.count(f"Job import {job} started") == 1
+
+
+def test_a_slow_job_that_is_sent_again_runs_once(new_site):
+    """It outlasts the time after which a silent worker would lose it."""
     site = new_site("team", TERMBANK_STALE_SECONDS="4")
     job, _, _ = import_until_paused(site)
     for _ in range(5):
