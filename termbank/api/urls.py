@@ -3,16 +3,17 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
 from termbank.api import errors, views
-from termbank.api.resources import banks, corpora, decisions, entries, jobs, matches, outputs, runs
+from termbank.api.resources import banks, comments, corpora, decisions, entries, jobs, matches, outputs, runs, using
 
 router = SimpleRouter(use_regex_path=False)
 router.register("banks", banks.Banks, "banks")
 for resource in (
     *(banks.Members, banks.Invitations),
     *(corpora.Corpora, corpora.Documents, corpora.Concordance, corpora.Glossaries),
-    *(jobs.Jobs, runs.Runs, runs.Proposals, decisions.Decisions),
+    *(jobs.Jobs, runs.Runs, runs.Proposals, decisions.Decisions, comments.Comments),
     *(entries.Entries, entries.History, matches.Matches),
     *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
+    *(using.Checks, using.Annotations),
 ):
     name = resource.__name__.lower()
     router.register(f"banks/<slug:slug>/{name}", resource, name)

@@ -13,7 +13,7 @@ from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.files import InputFile
 from termbank.jobs.models import Job
-from termbank.jobs.services import enqueue
+from termbank.jobs.services import cancel, enqueue
 
 KEPT = 10  # of each kind in a bank. Releases stay until someone deletes them.
 
@@ -57,3 +57,9 @@ def start(
 def finish(output: Output, summary: dict[str, Any]) -> None:
     output.summary, output.finished_at = summary, timezone.now()
     output.save(update_fields=["summary", "finished_at"])
+
+
+def delete(output: Output) -> None:
+    if output.job and output.job.active:
+        cancel(output.job)
+    output.delete()

@@ -161,6 +161,50 @@ def test_releases_are_compared_and_findings_answered(api, world, run_jobs):
     assert [hit["text"][slice(*hit["spans"][0])] for hit in hits] == ["patrimoine"] * 2
 
 
+def test_a_deleted_release_takes_its_files(api, world, settings, django_capture_on_commit_callbacks):
+    folder = settings.MEDIA_ROOT / world.releases.folder
+    assert folder.exists()
+    assert api.delete(f"{BANK}/releases/{world.check.pk}/").status_code == 404
+    with django_capture_on_commit_callbacks(execute=True):
+        assert api.delete(f"{BANK}/releases/{world.releases.pk}/").status_code == 204
+    assert [one["name"] for one in api.get(f"{BANK}/releases/").json()["results"]] == ["first"]
+    assert not folder.exists()
+
+
+def test_a_comment_counts_once_and_shows_on_its_card(api, world, client, translator):
+    first, second = api.get(f"{BANK}/proposals/?state=pending").json()["results"][:2]
+    sent = {"proposal": first["id"], "text": "À vérifier", "uid": str(uuid.uuid4())}
+    comment = api.post(f"{BANK}/comments/", sent).json()
+    assert api.post(f"{BANK}/comments/", sent).json() == comment
+    assert api.post(f"{BANK}/comments/", sent | {"proposal": second["id"]}).status_code == 400
+    assert api.get(f"{BANK}/comments/?proposal={first['id']}").json()["results"] == [comment]
+    client.force_login(translator)
+    assert "À vérifier" in client.get(f"/banks/heritage/review/?card={first['id']}").text
+
+
+def test_translations_are_checked_and_text_annotated(api, run_jobs):
+    add(api, "masque", "قناع")
+
+    def made(resource, files, **options):
+        uploads = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
+        output = api.post(f"{BANK}/{resource}/", {"files": uploads, **options}, format="multipart").json()
+        run_jobs()
+        return f"{BANK}/{resource}/{output['id']}/"
+
+    def text_of(url):
+        return b"".join(api.get(url).streaming_content).decode("utf-8-sig")
+
+    source = {"fr.txt": "Ils portent des masques.\nLe masque est en bois."}
+    check = made("checks", source | {"ar.txt": "يرتدون كمامات.\nالقناع من الخشب."})
+    assert text_of(f"{check}file/").splitlines()[1] == "masque,قناع,2,1,1,0,"
+    assert text_of(f"{check}alarms/").splitlines()[1].startswith("1,missing,masque")
+    assert api.get(check).json()["summary"]["missed"] == 1
+    annotation = made("annotations", source, format="tla-factors")
+    assert text_of(f"{annotation}file/").splitlines()[1].startswith("Le|W masque|S قناع|T")
+    assert api.post(f"{BANK}/checks/", {}).status_code == 400
+    assert api.post(f"{BANK}/checks/", {"corpora": [7]}).json()["error"]["message"] == "This bank has no corpus 7."
+
+
 def test_deleting_a_bank_takes_its_rows_and_files_and_nothing_else(
     api, world, settings, outsider, django_capture_on_commit_callbacks
 ):

@@ -49,6 +49,7 @@ def test_the_manuals_commands_do_the_whole_job(install, program, tmp_path):
     assert (match["text"], match["targets"][0]["text"]) == ("chevaux barbes", "حصان بربري")
     assert (tmp_path / "heritage.tbx").read_text("utf-8").count("<conceptEntry") == 21
     assert "cheval barbe\tحصان بربري" in (tmp_path / "heritage-deepl.tsv").read_text("utf-8")
+    assert (tmp_path / "alarms.csv").read_text("utf-8-sig").startswith("line,problem,source")
     assert token not in installation.log
 
 

@@ -29,8 +29,8 @@ NEEDED = {
     ],
     "viewer": ["GET review:dashboard"],
     "translator": [
-        *("* banks:entry-*", "* review:*", "* api:decisions*", "POST exports:*"),
-        *(f"[!G]* api:{name}*" for name in ("entries", "exports", "readiness", "findings")),
+        *("* banks:entry-*", "* review:*", "* api:decisions*", "* api:comments*", "POST exports:*"),
+        *(f"[!G]* api:{name}*" for name in ("entries", "exports", "readiness", "findings", "checks", "annotations")),
     ],
 }
 

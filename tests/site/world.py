@@ -77,6 +77,8 @@ def build(bank, admin, translator, run_jobs):
         "api:proposals*": [run.candidates.first()],
         "api:decisions*": [bank.decisions.first()],
         "api:findings*": [finding],
+        "api:checks*": [outputs["check"]],
+        "api:annotations*": [outputs["annotation"]],
         **{f"api:{name}*": [output] for name, output in outputs.items()},
     }
     return SimpleNamespace(bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, **outputs)

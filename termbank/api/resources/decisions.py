@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from aligner.errors import UserError
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language
-from termbank.api.resources.runs import shown_cards
+from termbank.api.resources.runs import named_card, shown_cards
 from termbank.banks.models import MAX_TERM_LENGTH, Role
 from termbank.review import bulk, deciding
 from termbank.review.forms import BULK_LIMIT
@@ -108,9 +108,7 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def create(self, request: Request, **kwargs: Any) -> Response:
         """Decide on one proposal. An accepted pair becomes an entry."""
         sent = self.sent(NewDecision)
-        card = shown_cards(self.bank).prefetch_related("proposals").filter(pk=sent["proposal"]).first()
-        if card is None:
-            raise UserError(_("This bank has no such proposal. A later run may have replaced it."))
+        card = named_card(self.bank, sent["proposal"])
         proposed = [target.text for target in card.proposals.all()]
         choices = [Choice(text, text if text in proposed else "") for text in sent.get("targets", proposed[:1])]
         offered = sent.get("targets", proposed) if sent["verdict"] == Action.WRONG_TRANSLATION else proposed

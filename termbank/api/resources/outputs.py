@@ -15,7 +15,7 @@ from termbank.api.fields import Direction, Id, Upload, direction
 from termbank.api.resources.corpora import FILE
 from termbank.api.resources.jobs import JobSerializer
 from termbank.banks.models import Role
-from termbank.exports import exporting, fixing, reports
+from termbank.exports import exporting, fixing, outputs, reports
 from termbank.exports.differences import differences
 from termbank.exports.models import Finding, Output
 from termbank.exports.scope import Scope
@@ -88,11 +88,20 @@ class Outputs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         return Scope(self.bank, *direction(self.bank, sent), sent["domain"], sent["search"])
 
 
-class Exports(Outputs):
+class FileOutputs(Outputs):
+    serializer_class = ExportSerializer
+
+    @extend_schema(responses=FILE)
+    @action(detail=True)
+    def file(self, request: Request, slug: str, pk: int) -> FileResponse:
+        """There is none until the job is done, or if an export left every entry out."""
+        return pages.file(request._request, slug, self.finished(pk).pk)
+
+
+class Exports(FileOutputs):
     """The bank as a file, made by a worker. The latest ten are kept."""
 
     kind = Output.Kind.EXPORT
-    serializer_class = ExportSerializer
 
     @extend_schema(request=NewExport, responses={202: ExportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
@@ -101,12 +110,6 @@ class Exports(Outputs):
         return self.answer(
             exporting.start_export(scope=self.scope(sent), user=self.user, format=sent["format"]), status=202
         )
-
-    @extend_schema(responses=FILE)
-    @action(detail=True)
-    def file(self, request: Request, slug: str, pk: int) -> FileResponse:
-        """There is none until the job is done, or if every entry was left out."""
-        return pages.file(request._request, slug, self.finished(pk).pk)
 
     @extend_schema(responses=NoticeSerializer(many=True))
     @action(detail=True)
@@ -129,6 +132,11 @@ class Releases(Exports):
             scope=self.scope(sent), user=self.user, format=sent["format"], name=sent["name"]
         )
         return self.answer(release, status=202)
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        """Its file goes for good."""
+        outputs.delete(self.get_object())
+        return Response(status=204)
 
     @extend_schema(parameters=[Earlier], responses=DifferenceSerializer(many=True))
     @action(detail=True)

@@ -57,7 +57,7 @@ class RunFilters(serializers.Serializer):
     corpus = Id(source="corpora", required=False)
 
 
-def _corpora(bank: Bank, ids: list[int]) -> list[Corpus]:
+def named_corpora(bank: Bank, ids: list[int]) -> list[Corpus]:
     found = bank.corpora.filter(deleted=False).in_bulk(ids)
     if missing := set(ids) - set(found):
         raise UserError(_("This bank has no corpus %(id)d.") % {"id": min(missing)})
@@ -77,7 +77,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def create(self, request: Request, **_: Any) -> Response:
         """Asking again for a run that is under way gives that run."""
         sent = self.sent(NewRun)
-        sent |= {name: _corpora(self.bank, sent[name]) for name in _CORPUS_LISTS if name in sent}
+        sent |= {name: named_corpora(self.bank, sent[name]) for name in _CORPUS_LISTS if name in sent}
         return self.answer(services.start_run(bank=self.bank, user=self.user, **sent), status=202)
 
     def destroy(self, request: Request, **_: Any) -> Response:
@@ -118,6 +118,13 @@ class ProposalFilters(serializers.Serializer):
 
 def shown_cards(bank: Bank) -> QuerySet[Candidate]:
     return bank.candidates.exclude(state=Candidate.State.HIDDEN).defer("vector", "signals")
+
+
+def named_card(bank: Bank, pk: int) -> Candidate:
+    card = shown_cards(bank).prefetch_related("proposals").filter(pk=pk).first()
+    if card is None:
+        raise UserError(_("This bank has no such proposal. A later run may have replaced it."))
+    return card
 
 
 class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):

@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from termbank.banks.models import Role
-from termbank.exports import files
+from termbank.exports import files, outputs
 from termbank.exports.exporting import notices_of
 from termbank.exports.models import Output
 from termbank.exports.views import exporting, readiness, using
 from termbank.exports.views.lookup import get_output
-from termbank.jobs.services import cancel
 from termbank.readiness.prepare import write_notices
 
 Kind = Output.Kind
@@ -63,8 +62,6 @@ def listing(request: HttpRequest, slug: str, pk: int) -> FileResponse:
 @require_POST
 def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     output = get_output(request, slug, pk, Role.ADMIN)
-    if output.job and output.job.active:
-        cancel(output.job)
-    output.delete()
+    outputs.delete(output)
     messages.success(request, _("“%(name)s” was deleted.") % {"name": output})
     return redirect(PAGES[output.kind][0], slug)
