@@ -1,4 +1,14 @@
 const reference = document.getElementById("reference");
+const root = document.documentElement;
+
+// Swagger UI takes its dark palette from a class.
+const system = matchMedia("(prefers-color-scheme: dark)");
+function followTheme() {
+  root.classList.toggle("dark-mode", root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
+}
+system.addEventListener("change", followTheme);
+new MutationObserver(followTheme).observe(root, { attributeFilter: ["data-theme"] });
+followTheme();
 
 SwaggerUIBundle({
   domNode: reference,
