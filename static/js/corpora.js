@@ -20,3 +20,10 @@ document.querySelector("form[data-layout]")?.addEventListener("input", ({ curren
   document.getElementById("start-import")?.setAttribute("disabled", "");
   currentTarget.querySelector("button").classList.add("primary");
 });
+
+// A translation has one original, so choosing it takes it from the document that had it.
+document.getElementById("pairing")?.addEventListener("change", ({ target, currentTarget }) => {
+  for (const other of currentTarget.querySelectorAll("select")) {
+    if (other !== target && other.value === target.value) other.value = "";
+  }
+});

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
@@ -188,7 +189,7 @@ def pairing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         .values("pk", "name", "language", "translation", "similarity", "message", "sentences__0")
     )
     if not waiting or corpus.jobs.active().exists():
-        return redirect(corpus)
+        return _leave_for(request, corpus)
     originals = [row for row in waiting if row["language"] == corpus.source_language]
     translations: dict[int, Any] = {row["pk"]: row for row in waiting if row["language"] != corpus.source_language}
     taken = {row["translation"] for row in originals} - {None}
@@ -213,7 +214,12 @@ def align(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         services.align_documents(corpus, user=signed_in(request))
     except UserError as error:
         messages.error(request, str(error))
-    return redirect(corpus)
+    return _leave_for(request, corpus)
+
+
+def _leave_for(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    address = corpus.get_absolute_url()
+    return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
 
 
 @require_http_methods(["GET", "POST"])

@@ -25,9 +25,10 @@ def press(page, live_server, admin, sign_in, run_jobs):
     sign_in(page, admin)
     page.goto(f"{live_server.url}/banks/heritage/corpora/")
 
-    def press_and_work(name):
+    def press_and_work(name, meanwhile=lambda: None):
         with page.expect_navigation():
             page.get_by_role("button", name=name, exact=True).click()
+            meanwhile()
         page.wait_for_load_state()
         address = page.url
         page.goto("about:blank")  # the page would poll while this thread writes
@@ -62,10 +63,19 @@ def test_translated_documents_are_paired_corrected_aligned_and_searched(page, pr
     assert_accessible(page)
     choice.select_option(label="1.txt")
     expect(page.get_by_role("button", name="Align 1 pair")).to_be_visible()
+    expect(page.locator("li", has_text="2.txt")).to_be_visible()
+    other = page.get_by_label("Translation of vie.txt")
+    expect(other).to_have_value("")
+
+    # On a slow connection, choices and the button come while the first choice is still being saved.
+    held = []
+    page.route("**/pairs/", lambda route: route.continue_() if held else held.append(route))
+    choice.select_option(label="No translation")
+    other.select_option(label="1.txt")
     choice.select_option(label="2.txt")
-    expect(page.locator("li", has_text="1.txt")).to_be_visible()
-    page.get_by_label("Translation of vie.txt").select_option(label="1.txt")
-    press("Align 2 pairs")
+    while not held:
+        page.wait_for_timeout(10)
+    press("Align 1 pair", meanwhile=held[0].continue_)
     assert sorted(Segment.objects.values_list("source", "target")) == sorted(STORY[5:])
 
     page.get_by_role("link", name="Corpora").click()
