@@ -13,11 +13,16 @@ from tests.site.world import addresses
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def switch(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.evaluate("new Promise(requestAnimationFrame)")  # by when the page's scripts have heard of it
+
+
 def serious_problems(page):
     """Everything in the light theme; in the dark one, only contrast can differ."""
-    page.emulate_media(color_scheme="light")
+    switch(page, "light")
     light = Axe().run(page).response
-    page.emulate_media(color_scheme="dark")
+    switch(page, "dark")
     dark = page.evaluate("axe.run({runOnly: ['color-contrast', 'link-in-text-block'], resultTypes: ['violations']})")
     for scheme, result in (("light", light), ("dark", dark)):
         for found in result["violations"]:
