@@ -105,6 +105,7 @@ def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
         "kind": kind,
         "kinds": [(name, UPLOADS[name]) for name in kinds],
         "size_limit": limits.in_words(limits.FILE_SIZE),
+        "document_limit": limits.in_words(limits.DOCUMENT_SIZE),
         "file_limit": limits.UPLOADED_FILES,
     }
     return render(request, "corpora/upload.html", context)

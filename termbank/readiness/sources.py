@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from termbank.formats.entries import Entry, Term
+from termbank.formats.languages import language_name
 from termbank.formats.writers.profile import Notice, Pair, status_rank
 
 BANNED = ("deprecated", "forbidden")
@@ -47,7 +49,7 @@ def one_direction(entries: Iterable[Entry], source_language: str, target_languag
     for entry, terms, targets in sides:
         if not terms:
             text = (targets or entry.terms)[0].text
-            notices.append(Notice("", text, "untranslated", f"The entry has no term in {source_language}."))
+            notices.append(Notice("", text, "untranslated", _lacks(source_language)))
         for term in terms:
             # A deprecated source still turns up in texts. A forbidden one does not name this concept at all.
             if term.status == "forbidden":
@@ -89,7 +91,7 @@ def _settle(source: Source, target_language: str) -> list[Notice]:
     """Keep each target once, and none that any entry bans for this source."""
     notices = [Notice(source.text, term.text, "status", f"The target is {term.status}.") for term in source.banned]
     if not source.pairs and not source.banned:
-        notices.append(Notice(source.text, "", "untranslated", f"The entry has no term in {target_language}."))
+        notices.append(Notice(source.text, "", "untranslated", _lacks(target_language)))
     banned = {term.text for term in source.banned}
     kept: dict[str, Pair] = {}
     for pair in sorted(source.pairs, key=_standing):
@@ -103,3 +105,8 @@ def _settle(source: Source, target_language: str) -> list[Notice]:
     source.pairs = list(kept.values())
     source.leaders = [pair for text, pair in kept.items() if text in leading] or source.pairs
     return notices
+
+
+@cache
+def _lacks(language: str) -> str:
+    return f"The entry has no term in {language_name(language)}."
