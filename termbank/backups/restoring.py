@@ -3,6 +3,7 @@
 import json
 import logging
 import zlib
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from termbank.backups import archive
 from termbank.backups.sequences import set_last_id
 from termbank.backups.writing import back_up_before, stored_files
 from termbank.banks.models import Bank
+from termbank.database import in_bulk, insert
 from termbank.jobs.models import Worker
 from termbank.jobs.storage import delete_folder
 
@@ -31,12 +33,12 @@ STORED_AS_TEXT = (models.BinaryField, models.DateField, models.DecimalField, mod
 
 def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
     manifest = read_manifest(path)
-    make_room(replace)
+    # Beside an empty database, stored files are another database's, and no backup of them has been made.
+    old_files = set(stored_files()) if make_room(replace) else set()
     move_schema_to(manifest.migrations)
     tables = archive.models_at(manifest.migrations)
-    old_files = set(stored_files())
     try:
-        with ZipFile(path) as zipped, transaction.atomic():
+        with ZipFile(path) as zipped, in_bulk(), transaction.atomic():
             names = [model._meta.db_table for model in tables]
             connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names, reset_sequences=True))
             for model in tables:
@@ -71,14 +73,17 @@ def read_manifest(path: Path) -> archive.Manifest:
     return manifest
 
 
-def make_room(replace: bool) -> None:
+def make_room(replace: bool) -> bool:
+    """Whether there was data to replace, which is now backed up."""
     tables = connection.introspection.table_names()
     if Worker._meta.db_table in tables and Worker.objects.alive().exists():
         raise UserError("Workers are running on this database; stop Termbank before you restore.")
-    if any(model._meta.db_table in tables and model.objects.exists() for model in (User, Bank)):
-        if not replace:
-            raise UserError("This installation already holds data; add --replace to restore over it.")
-        log.info("The data being replaced is saved in %s", back_up_before("restore"))
+    if not any(model._meta.db_table in tables and model.objects.exists() for model in (User, Bank)):
+        return False
+    if not replace:
+        raise UserError("This installation already holds data; add --replace to restore over it.")
+    log.info("The data being replaced is saved in %s", back_up_before("restore"))
+    return True
 
 
 def move_schema_to(migrations: list[tuple[str, str]]) -> None:
@@ -89,16 +94,16 @@ def move_schema_to(migrations: list[tuple[str, str]]) -> None:
 
 def read_table(zipped: ZipFile, model: type[models.Model]) -> None:
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
-    for field in fields.values():
-        if isinstance(field, models.DateField):
-            field.auto_now = field.auto_now_add = False  # these models are copies, made for this restore
-    as_text = [(name, field.to_python) for name, field in fields.items() if isinstance(field, STORED_AS_TEXT)]
-    with zipped.open(archive.table_path(model)) as file:
+    with TextIOWrapper(zipped.open(archive.table_path(model)), "utf-8") as file:
         columns = json.loads(file.readline())
-        while rows := [dict(zip(columns, json.loads(line), strict=True)) for line in islice(file, 2000)]:
+        as_text = [
+            (at, fields[name].to_python) for at, name in enumerate(columns) if isinstance(fields[name], STORED_AS_TEXT)
+        ]
+        while rows := list(map(json.loads, islice(file, 2000))):
             for row in rows:
-                row.update((name, convert(row[name])) for name, convert in as_text)
-            model._base_manager.bulk_create(model(**row) for row in rows)
+                for at, convert in as_text:
+                    row[at] = convert(row[at])
+            insert(model, columns, rows)
 
 
 def read_files(zipped: ZipFile) -> set[str]:

@@ -31,6 +31,21 @@ def test_everything_comes_back_from_sqlite_to_postgresql_and_back(new_site, tmp_
     assert [site.call("add_term") for site in (first, team, last)] == [11, 11, 11]
 
 
+def test_a_restore_deletes_only_files_that_it_has_backed_up(new_site, tmp_path):
+    old, new = new_site("embedded"), new_site("embedded", empty=True)
+    succeed(old, "backup", "-o", tmp_path / "old.zip")
+    old.call("start_import", 10)
+    later = files_of(old)
+    new.environment["TERMBANK_FILES"] = str(old.home / "files")
+    succeed(new, "restore", tmp_path / "old.zip")
+    assert files_of(old) == later != {}
+
+    succeed(old, "restore", tmp_path / "old.zip", "--replace")
+    assert files_of(old) == {}
+    with zipfile.ZipFile(next((old.home / "backups").iterdir())) as saved:
+        assert {name: saved.read(f"files/{name}") for name in later} == later
+
+
 def test_a_backup_taken_while_people_work_shows_one_moment(site, tmp_path):
     site.call("keep_writing", str(tmp_path / "stop"))
     wait_for(lambda: site.call("count", "runs.Candidate"))
