@@ -21,6 +21,13 @@ def connect() -> None:
         raise UserError(f"The database cannot be opened: {str(error).splitlines()[0].rstrip('.')}.") from error
 
 
+def connect_to_existing() -> None:
+    """For a command that only reads, an empty database means that it was given other settings than the server."""
+    connect()
+    if not connection.introspection.table_names():
+        raise UserError("Termbank has never run on this database; check TERMBANK_HOME and DATABASE_URL.")
+
+
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Ctrl+C and `kill` are both ordinary ways to stop."""

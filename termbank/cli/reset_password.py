@@ -1,7 +1,7 @@
 import argparse
 
 from aligner.errors import UserError
-from termbank.cli.installation import connect
+from termbank.cli.installation import connect_to_existing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    connect()
+    connect_to_existing()
     from django.conf import settings
 
     from termbank.accounts.services import find_user, reset_path

@@ -3,7 +3,7 @@ import socket
 import threading
 
 from aligner.errors import UserError
-from termbank.cli.installation import connect, until_stopped
+from termbank.cli.installation import connect, connect_to_existing, until_stopped
 from termbank.jobs.registry import SLOTS
 
 
@@ -19,14 +19,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    connect()
+    queues = [args.queue] if args.queue else list(SLOTS)
+    (check if args.check else work)(queues)
+
+
+def check(queues: list[str]) -> None:
+    connect_to_existing()
     from termbank.jobs.models import Worker
+
+    if not Worker.objects.alive().filter(queue__in=queues, name__endswith=f"@{socket.gethostname()}").exists():
+        raise UserError("No worker is alive on this host.")
+
+
+def work(queues: list[str]) -> None:
+    connect()
     from termbank.jobs.supervisor import workers
 
-    queues = [args.queue] if args.queue else list(SLOTS)
-    if args.check:
-        if not Worker.objects.alive().filter(queue__in=queues, name__endswith=f"@{socket.gethostname()}").exists():
-            raise UserError("No worker is alive on this host.")
-        return
     with until_stopped(), workers(queues):
         threading.Event().wait()

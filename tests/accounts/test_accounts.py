@@ -122,7 +122,7 @@ def test_a_reset_link_sets_a_password_and_ends_old_sessions(client, owner, trans
 
 
 def test_the_command_line_resets_a_forgotten_admin_password(owner, capsys, monkeypatch):
-    monkeypatch.setattr("termbank.cli.reset_password.connect", lambda: None)
+    monkeypatch.setattr("termbank.cli.installation.connect", lambda: None)
     assert main(["reset-password", "nobody"]) == 1
     assert main(["reset-password", "Owner"]) == 0
     Client().post(capsys.readouterr().out.strip(), {"new_password1": NEW, "new_password2": NEW})

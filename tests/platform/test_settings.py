@@ -51,6 +51,13 @@ def test_a_wrong_setting_gets_one_sentence(install, name, value, cause):
     assert "hunter2" not in result.stderr
 
 
+@pytest.mark.parametrize("command", [("reset-password", "amel"), ("worker", "--check")])
+def test_a_command_in_the_wrong_home_folder_says_so(install, command):
+    result = install().run(*command)
+    assert result.returncode == 1
+    assert result.stderr == "termbank: Termbank has never run on this database; check TERMBANK_HOME and DATABASE_URL.\n"
+
+
 def test_every_model_change_has_its_migration(db):
     call_command("makemigrations", "--check", "--dry-run")
 
