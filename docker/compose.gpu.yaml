@@ -2,7 +2,7 @@
 services:
   model-worker:
     image: termbank:gpu
-    build: {target: gpu}
+    build: {context: .., dockerfile: docker/Dockerfile, target: gpu}
     deploy:
       resources:
         reservations:

@@ -3,7 +3,6 @@ name: termbank
 
 x-termbank: &termbank
   image: termbank:cpu
-  build: {context: .., dockerfile: docker/Dockerfile, target: cpu}
   init: true
   restart: unless-stopped
   environment:
@@ -12,12 +11,15 @@ x-termbank: &termbank
     TERMBANK_URL: ${TERMBANK_URL:-}
     TERMBANK_ENCODER: ${TERMBANK_ENCODER:-}
     TERMBANK_TIME_ZONE: ${TERMBANK_TIME_ZONE:-}
+    TERMBANK_API_RATE: ${TERMBANK_API_RATE:-}
+    TERMBANK_STALE_SECONDS: ${TERMBANK_STALE_SECONDS:-}
   volumes:
     - data:/data
     - models:/models
 
 x-worker: &worker
   <<: *termbank
+  pull_policy: never
   depends_on:
     web: {condition: service_healthy}
   healthcheck:
@@ -29,6 +31,8 @@ x-worker: &worker
 services:
   web:
     <<: *termbank
+    # The workers use this image too. Builds that run at once cannot share its name.
+    build: {context: .., dockerfile: docker/Dockerfile, target: cpu}
     command: [serve, --host, 0.0.0.0, --port, "8000", --no-workers]
     ports:
       - 127.0.0.1:8000:8000

@@ -1,10 +1,13 @@
 """The ways to install Termbank, short of the package index and a Docker engine."""
 
+import os
 import re
 import secrets
 import signal
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 from string import Template
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -46,11 +49,12 @@ def test_the_commands_of_the_compose_file_run_as_local_processes(install, postgr
     text = (ROOT / "docker" / "compose.yaml").read_text()
     given = {"POSTGRES_PASSWORD": secrets.token_hex(), "REDIS_PASSWORD": secrets.token_hex()}
     assert set(re.findall(r"\$\{(\w+):\?", text)) == set(given)
-    given |= {"TERMBANK_URL": "https://terms.example.org", "TERMBANK_ENCODER": "", "TERMBANK_TIME_ZONE": ""}
+    given |= dict.fromkeys(re.findall(r"\$\{(\w+):-", text), "") | {"TERMBANK_URL": "https://terms.example.org"}
     port = str(free_port())
     text = Template(re.sub(r":[?-][^}]*\}", "}", text)).substitute(given)
     services = yaml.safe_load(text.replace("8000", port).replace("0.0.0.0", "127.0.0.1"))["services"]
     assert all("healthcheck" in service for service in services.values())
+    assert [name for name, service in services.items() if "build" in service] == ["web"]
 
     broker = Redis(
         program("redis-server", package="Redis"), *services["redis"]["command"][1:], password=given["REDIS_PASSWORD"]
@@ -84,6 +88,14 @@ def test_the_commands_of_the_compose_file_run_as_local_processes(install, postgr
             urlopen(Request(f"http://127.0.0.1:{port}/login/", headers=through_proxy | {"Host": "other.example.org"}))
         assert "https://terms.example.org/setup/?key=" in site.log
         assert not any(given[name] in site.log for name in ("POSTGRES_PASSWORD", "REDIS_PASSWORD"))
+
+        # The manual's backup and restore, with the test's folder for the container's /tmp.
+        manual = (ROOT / "docs" / "backup.md").read_text().replace("/tmp/", f"{site.folder}/")
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        inside = partial(subprocess.run, env=site.environment | {"PATH": path}, capture_output=True, check=True)
+        inside(["sh", "-c", re.search(r"compose exec web (termbank backup .*)", manual)[1]])
         site.stop()
+        restore = re.search(r"--entrypoint sh web -c '(.*)'", manual)[1]
+        assert b"Restored" in inside(["sh", "-c", restore], input=(site.folder / "termbank.zip").read_bytes()).stderr
     finally:
         broker.stop()
