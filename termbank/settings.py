@@ -12,6 +12,7 @@ from csp.constants import NONE, SELF
 
 from aligner.errors import UserError
 from aligner.home import home
+from termbank import environment
 from termbank.secret import secret_key
 
 HOME = home()
@@ -99,15 +100,13 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the entry form sends 16 for each term
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
-TIME_ZONE = os.environ.get("TERMBANK_TIME_ZONE") or "UTC"
+TIME_ZONE = environment.time_zone("TERMBANK_TIME_ZONE")
 
 # Database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any]
-if os.environ.get("DATABASE_URL"):
-    if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):
-        raise UserError("DATABASE_URL must start with postgres://; leave it unset for the embedded database.")
+if environment.server_url("DATABASE_URL", ["postgres", "postgresql"], "database"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
 else:
     # sqlite3 gives up the GIL at every row. Beside a busy thread it waits this long to get it back, write lock in hand.
@@ -127,10 +126,8 @@ else:
 
 # Jobs
 
-REDIS_URL = os.environ.get("REDIS_URL", "")
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
-    raise UserError("REDIS_URL must start with redis://; leave it unset for the embedded broker.")
-JOB_STALE_SECONDS = float(os.environ.get("TERMBANK_STALE_SECONDS") or 60)
+REDIS_URL = environment.server_url("REDIS_URL", ["redis", "rediss", "redis+socket"], "broker")
+JOB_STALE_SECONDS = environment.count("TERMBANK_STALE_SECONDS", 60, "seconds")
 JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 
 # Accounts
@@ -172,9 +169,7 @@ CONTENT_SECURITY_POLICY = {
 
 # API
 
-API_RATE = os.environ.get("TERMBANK_API_RATE") or "1200"
-if not re.fullmatch(r"[1-9][0-9]*", API_RATE):
-    raise UserError("TERMBANK_API_RATE must be a number of requests a minute, such as 1200.")
+API_RATE = environment.count("TERMBANK_API_RATE", 1200, "requests a minute")
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "termbank.api.authentication.BearerAuthentication",

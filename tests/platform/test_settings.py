@@ -39,6 +39,10 @@ def test_the_web_process_never_imports_torch(install):
     ("name", "value", "cause"),
     [
         ("TERMBANK_URL", "terms.example.org", "TERMBANK_URL must be an address"),
+        ("TERMBANK_TIME_ZONE", "Algiers", "TERMBANK_TIME_ZONE must name a time zone"),
+        ("TERMBANK_STALE_SECONDS", "0", "TERMBANK_STALE_SECONDS must be a number of seconds"),
+        ("DATABASE_URL", "postgres://termbank:hunter2/x@127.0.0.1:{port}/terms", "DATABASE_URL is not a valid address"),
+        ("REDIS_URL", "redis://:#hunter2@127.0.0.1:{port}/0", "REDIS_URL is not a valid address"),
         ("DATABASE_URL", "mysql://termbank:hunter2@127.0.0.1/terms", "DATABASE_URL must start with postgres://"),
         ("DATABASE_URL", "postgres://termbank:hunter2@127.0.0.1:{port}/terms", "The database cannot be opened"),
     ],

@@ -1,0 +1,39 @@
+"""Read settings from the environment. A wrong one gets a sentence that does not repeat it: it may hold a password."""
+
+import os
+import re
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from aligner.errors import UserError
+
+
+def count(name: str, default: int, unit: str) -> int:
+    text = os.environ.get(name) or str(default)
+    if not re.fullmatch(r"[1-9][0-9]*", text):
+        raise UserError(f"{name} must be a number of {unit}, such as {default}.")
+    return int(text)
+
+
+def time_zone(name: str) -> str:
+    zone = os.environ.get(name) or "UTC"
+    try:
+        ZoneInfo(zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise UserError(f"{name} must name a time zone, such as Africa/Algiers.") from None
+    return zone
+
+
+def server_url(name: str, schemes: list[str], instead: str) -> str:
+    url = os.environ.get(name, "")
+    if url and url.partition("://")[0] not in schemes:
+        raise UserError(f"{name} must start with {schemes[0]}://; leave it unset for the embedded {instead}.")
+    try:
+        parts = urlsplit(url)
+        # An unescaped password ends the host early, and leaves a bad port or a stray @.
+        is_valid = parts.port != 0 and "@" not in parts.path + parts.fragment
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise UserError(f"{name} is not a valid address; in a password, write / as %2F, # as %23 and ? as %3F.")
+    return url
