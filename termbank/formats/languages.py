@@ -7,6 +7,7 @@ from functools import lru_cache
 import langcodes
 
 from aligner.errors import UserError
+from aligner.text.normalize import base_language
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?(-[a-z0-9]{5,8})?(-x(-[a-z0-9]{1,8})+)?", re.IGNORECASE)
 _RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"}
@@ -87,10 +88,6 @@ def _name_trie(category: str, language: str) -> dict[str, list[bytes]]:
     from language_data import names
 
     return names.load_trie(names.data_filename(f"trie/{language}/name_to_{category}.marisa"))
-
-
-def base_language(code: str) -> str:
-    return code.partition("-")[0].lower()
 
 
 @lru_cache(maxsize=4096)

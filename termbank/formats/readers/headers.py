@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import langcodes
 
-from aligner.text.normalize import clean
-from termbank.formats.languages import base_language, common_language, common_tag, same_language
+from aligner.text.normalize import base_language, clean
+from termbank.formats.languages import common_language, common_tag, same_language
 from termbank.formats.readers.fields import field_named, squeeze
 from termbank.formats.writers.fields import EXTRA
 
