@@ -1,6 +1,5 @@
 """A large bank for `review_speed.py`. Its terms are runs of words from real sentences, so cards have highlights."""
 
-import json
 import random
 import uuid
 from datetime import timedelta
@@ -16,8 +15,8 @@ from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from termbank.banks.models import Bank, Concept, Term
 from termbank.corpora.models import Segment
-from termbank.corpora.rows import insert
 from termbank.corpora.services import import_files
+from termbank.database import insert
 from termbank.jobs.models import Job
 from termbank.jobs.runner import execute
 from termbank.review.models import Batch, Decision
@@ -32,7 +31,7 @@ chance = random.Random(0)
 def fill_table(row: models.Model, names: list[str], values: list[tuple]) -> None:
     """Copies of `row` that differ in the named columns."""
     same = [field for field in row._meta.concrete_fields if field.column not in names and not field.primary_key]
-    constants = tuple(field.get_db_prep_save(getattr(row, field.attname), connection) for field in same)
+    constants = tuple(getattr(row, field.attname) for field in same)
     insert(type(row), [*names, *(field.column for field in same)], [each + constants for each in values])
 
 
@@ -81,7 +80,7 @@ def add_cards(bank: Bank, terms: list, segment_ids: list[int]) -> None:
     cards, proposals = [], []
     for number, (segment, (text, folded, key), phrases_there) in enumerate(terms):
         confidence, targets = 1 - number / len(terms), chance.sample(phrases_there, 5)
-        shown = json.dumps([segment, *chance.choices(segment_ids, k=2)])
+        shown = [segment, *chance.choices(segment_ids, k=2)]
         search = " ".join([folded, *(target[1] for target in targets)])[:400]
         cards.append((text, key, search, text.count(" ") + 1, chance.randrange(1, 200), confidence, shown))
         proposals += [

@@ -1,16 +1,20 @@
 """Deleting a bank with all that hangs on it, in whichever app."""
 
 from django.db import models
+from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models.signals import post_delete
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.models import Bank
+from termbank.database import give_way, in_bulk
 from termbank.jobs import storage
 from termbank.jobs.services import cancel
 
 _BATCH = 5000  # rows to a transaction, so that people in other banks are not kept waiting
 
 
+@in_bulk()
 def delete_bank(bank: Bank) -> None:
     """If it is interrupted, the bank and its team are still there, and deleting it again finishes the work."""
     for job in bank.jobs.active():
@@ -24,7 +28,7 @@ def delete_bank(bank: Bank) -> None:
 
 def _delete_leaves_first(rows: models.QuerySet) -> None:
     model = rows.model
-    for relation in model._meta.related_objects:
+    for relation in get_candidate_relations_to_delete(model._meta):  # with those that have no reverse name
         child = relation.related_model
         if relation.on_delete is models.CASCADE and child is not model and relation.name != "memberships":
             _delete_leaves_first(child._base_manager.filter(**{f"{relation.field.name}__in": rows.values("pk")}))
@@ -35,4 +39,6 @@ def _delete_leaves_first(rows: models.QuerySet) -> None:
         for field in files:
             for name in filter(None, batch.values_list(field.name, flat=True)):
                 field.storage.delete(name)
-        batch.delete()
+        (batch if post_delete.has_listeners(model) else batch.only("pk")).delete()
+        if start + _BATCH < len(ids):
+            give_way()

@@ -9,9 +9,10 @@ The number of queries does not grow with the number of new entries.
 """
 
 import uuid
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -21,8 +22,9 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
-from termbank.banks.keys import folded, same_term, set_keys
+from termbank.banks.keys import KEY_FIELDS, folded, same_term, set_keys
 from termbank.banks.models import MAX_TERM_LENGTH, Bank, Change, Concept, Status, Term, best_first
+from termbank.database import create, update
 from termbank.formats import entries
 from termbank.formats.languages import same_language
 
@@ -40,8 +42,11 @@ def is_blank(value: object) -> bool:
 
 
 def filled_fields(row: object, names: Iterable[str]) -> Snapshot:
-    values = ((name, getattr(row, name, None)) for name in names)
-    return {name: dict(value) if isinstance(value, dict) else value for name, value in values if not is_blank(value)}
+    return {
+        name: dict(value) if isinstance(value, dict) else value
+        for name in names
+        if (value := getattr(row, name, None)) or not is_blank(value)
+    }
 
 
 def set_fields(row: models.Model, names: Iterable[str], values: Snapshot) -> None:
@@ -129,7 +134,7 @@ def save_drafts(
     _save_concepts(changed)
     _save_terms(changed)
     batch = batch or uuid.uuid4()
-    return Change.objects.bulk_create(
+    changes = [
         Change(
             bank_id=draft.concept.bank_id,
             concept=draft.concept,
@@ -143,7 +148,9 @@ def save_drafts(
             pair=[term.pk for term in draft.pair],
         )
         for draft in changed
-    )
+    ]
+    create(Change, changes)
+    return changes
 
 
 def tidy(draft: Draft) -> None:
@@ -187,9 +194,12 @@ def _save_concepts(drafts: list[Draft]) -> None:
         Concept.with_deleted.filter(pk__in=ids).update(
             version=models.F("version") + 1, updated_at=now, deleted_at=None if alive else now
         )
-    for concept in edited:
-        concept.save(update_fields=[*CONCEPT_FIELDS, "heading"])
-    Concept.with_deleted.bulk_create(new)
+    _update(Concept, [*CONCEPT_FIELDS, "heading"], edited)
+    create(Concept, new)
+
+
+def _update(model: type[models.Model], names: Sequence[str], rows: Sequence[models.Model]) -> None:
+    update(model, names, list(map(attrgetter(*names, "pk"), rows)))
 
 
 def heading(draft: Draft) -> str:
@@ -202,20 +212,22 @@ def _save_terms(drafts: list[Draft]) -> None:
     stored = {pk: values for draft in drafts for pk, values in terms_by_id(draft.before).items()}
     kept = {term.pk for draft in drafts for term in draft.terms}
     Term.objects.filter(pk__in=stored.keys() - kept).delete()
-    new = []
+    new, rewritten, described = [], [], []
     for draft in drafts:
         for term in draft.terms:
             moved = term.concept_id != draft.concept.pk
             term.bank_id, term.concept = draft.concept.bank_id, draft.concept
-            if term.pk not in stored:
-                set_keys(term)
+            if (before := stored.get(term.pk)) is None:
                 new.append(term)
-            elif moved or {"id": term.pk} | filled_fields(term, TERM_FIELDS) != stored[term.pk]:
-                set_keys(term)
-                term.save()
+            elif moved or (term.language, term.text) != (before["language"], before["text"]):
+                rewritten.append(term)
+            elif {"id": term.pk} | filled_fields(term, TERM_FIELDS) != before:
+                described.append(term)
+    for term in (*new, *rewritten):
+        set_keys(term)
+    _update(Term, ["concept_id", *TERM_FIELDS, *KEY_FIELDS], rewritten)
+    _update(Term, [name for name in TERM_FIELDS if name not in ("language", "text")], described)
     # A term that comes back keeps its id, unless a merge has left that id in another entry.
     in_use = set(Term.objects.filter(pk__in=[term.pk for term in new if term.pk]).values_list("pk", flat=True))
-    for term in new:
-        if term.pk in in_use:
-            term.pk = None
-    Term.objects.bulk_create(new)
+    Term.objects.bulk_create(term for term in new if term.pk and term.pk not in in_use)
+    create(Term, [term for term in new if not term.pk or term.pk in in_use])

@@ -10,6 +10,7 @@ from termbank.banks.drafts import open_drafts, save_drafts, writing
 from termbank.banks.editing import ConflictError, snapshot_at
 from termbank.banks.models import Action, Bank, Change, Concept
 from termbank.banks.rebasing import clashes, rebase
+from termbank.database import give_way
 
 _CHUNK = 500  # entries to a transaction, so that undoing an import does not hold up reviewers
 
@@ -58,4 +59,6 @@ def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID) -> int:
                     left_alone.add(change.concept_id)
             save_drafts(drafts.values(), user=user, action=Action.UNDO, batch=undoing)
             Change.objects.filter(pk__in=undone).update(undone=True)
+        if start + _CHUNK < len(ids):
+            give_way()
     return len(left_alone)

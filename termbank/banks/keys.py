@@ -12,6 +12,7 @@ from termbank.banks.models import MAX_TERM_LENGTH, Term
 from termbank.formats import entries
 from termbank.formats.languages import same_language
 
+KEY_FIELDS = ("folded", "key", "anchor", "words")
 _LONGEST_ACRONYM = 4
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 

@@ -1,6 +1,5 @@
 """Add many new entries at once: the rows that `drafts.save_drafts` would write, without a model object for each."""
 
-import json
 from collections.abc import Iterator
 from operator import attrgetter
 from types import SimpleNamespace
@@ -8,15 +7,13 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import connection, models
 from django.utils import timezone
 
 from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS, Draft, heading, tidy
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
-from termbank.corpora import rows
+from termbank.database import create
 from termbank.formats.entries import Entry
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 _concept_values, _term_values = attrgetter(*CONCEPT_FIELDS), attrgetter(*TERM_FIELDS)
 
 
@@ -38,31 +35,12 @@ def add_entries(bank: Bank, new: list[tuple[str, Draft]], user: User | None, bat
     drafts, now = [draft for _, draft in new], timezone.now()
     for uid, draft in new:
         draft.concept.uid = uid or new_uid()
-    _insert(Concept, [draft.concept for draft in drafts], bank_id=bank.pk, version=1, created_at=now, updated_at=now)
+    create(Concept, [draft.concept for draft in drafts], bank_id=bank.pk, version=1, created_at=now, updated_at=now)
     for draft in drafts:
         for term in draft.terms:
             term.concept_id = draft.concept.pk
-    _insert(Term, [term for draft in drafts for term in draft.terms], bank_id=bank.pk)
+    create(Term, [term for draft in drafts for term in draft.terms], bank_id=bank.pk)
     changes = [SimpleNamespace(concept_id=draft.concept.pk, after=draft.snapshot()) for draft in drafts]
     author = {"user_id": user.pk, "username": user.username} if user else {}
-    _insert(Change, changes, bank_id=bank.pk, action=Action.IMPORT.value, batch=batch, version=1, **author)
+    create(Change, changes, bank_id=bank.pk, action=Action.IMPORT.value, batch=batch, version=1, **author)
     return [draft.concept.pk for draft in drafts]
-
-
-def _insert(model: type[models.Model], objects: list[Any], **shared: Any) -> None:
-    """A column that the objects lack takes the shared value, or else the model's default. Sets each `pk`."""
-    if not objects:
-        return
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    columns = []
-    for field in fields:
-        if not hasattr(objects[0], field.attname):
-            value = shared[field.attname] if field.attname in shared else field.get_default()
-            columns.append([field.get_db_prep_save(value, connection)] * len(objects))
-            continue
-        values = map(attrgetter(field.attname), objects)
-        is_json = isinstance(field, models.JSONField)
-        columns.append([_encode(value) if value else "{}" for value in values] if is_json else list(values))
-    ids = rows.insert(model, [field.column or "" for field in fields], list(zip(*columns, strict=True)), returning=True)
-    for row, pk in zip(objects, ids, strict=True):
-        row.pk = pk

@@ -10,9 +10,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank import database
 from termbank.banks.drafts import save_drafts, writing
 from termbank.banks.history import undo_batch
-from termbank.banks.models import Action, Bank
+from termbank.banks.models import Action, Bank, Term
 from termbank.corpora import rows, uploads
 from termbank.corpora.adding import add_entries, prepare
 from termbank.corpora.keying import keyed
@@ -29,6 +30,7 @@ from termbank.jobs.services import enqueue
 
 State = GlossaryImport.State
 _CHUNK = 500  # entries to a transaction
+_GROWN = (4, 32, 256)  # the chunks after which the bank may be many times larger than before
 _SHOWN_ROWS = 8
 
 
@@ -97,7 +99,7 @@ def _queue(
     return job
 
 
-@rows.in_bulk()
+@database.in_bulk()
 def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> None:
     read = _read(glossary, given, monitor)
     merger = Merger(glossary.bank, glossary.conflicts)
@@ -111,7 +113,7 @@ def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor
     glossary.save(update_fields=["report", "conflicts"])
 
 
-@rows.in_bulk()
+@database.in_bulk()
 def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMonitor) -> None:
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank
@@ -130,7 +132,9 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
                 save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
                 drafts = [(entry.id, prepared[id(entry)]) for entry in new]
                 merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
-            rows.give_way()
+            database.give_way()
+            if number in _GROWN:
+                database.refresh_statistics(Term)
     glossary.report |= merger.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])
@@ -140,6 +144,7 @@ def take_back(glossary: GlossaryImport, user: User | None) -> int:
     return undo_batch(bank=glossary.bank, user=user, batch=glossary.batch)
 
 
+@database.in_bulk()
 def undo(glossary: GlossaryImport, user: User | None) -> None:
     glossary.report["left_alone"] = take_back(glossary, user)
     glossary.state = State.UNDONE

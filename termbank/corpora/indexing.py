@@ -5,18 +5,21 @@ term are neighbours where their places differ by one. The index is plain rows, s
 """
 
 import hashlib
-from collections.abc import Iterator
+from array import array
+from functools import lru_cache
 from itertools import chain, pairwise
+from operator import itemgetter
 
 import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
-from numpy.typing import NDArray
 
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts
 from aligner.text.normalize import base_language
+from aligner.text.stream import ranges
 from aligner.text.tokens import is_word, split_chunk
+from termbank import database
 from termbank.corpora import rows
 from termbank.corpora.models import Corpus, Document, Posting, Segment
 from termbank.jobs.monitor import JobMonitor
@@ -24,7 +27,9 @@ from termbank.jobs.monitor import JobMonitor
 SHIFT = 16
 BLOCK = 1 << SHIFT
 PLACE = np.dtype("<u4")
-_POSTINGS_A_TRANSACTION = 4_000
+_POSTINGS_A_TRANSACTION = 10_000
+
+Row = tuple[int, int, int, bytes]  # document, block, key and places
 
 
 def posting_key(bank_id: int, language: str, word: str) -> int:
@@ -35,59 +40,73 @@ def posting_key(bank_id: int, language: str, word: str) -> int:
 def readings(chunk: str, language: str) -> list[tuple[str, ...]]:
     """For each word of a run of characters, the keys that the term matcher knows it by. Punctuation has none."""
     parts = (part for token in split_chunk(chunk, language) for part in hyphen_parts(token.text))
-    return [tuple(dict.fromkeys(grammar(language).readings(part))) if is_word(part) else () for part in parts]
+    return [_keys(part, language) for part in parts]
+
+
+@lru_cache(maxsize=100_000)
+def _keys(part: str, language: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(grammar(language).readings(part))) if is_word(part) else ()
 
 
 class _Chunks(dict[str, int]):
     """Numbers each distinct run of characters, and analyses it once."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self, bank_id: int, language: str) -> None:
+        self.bank_id, self.language = bank_id, language
         self.words: dict[str, int] = {}
-        self.lengths: list[int] = []  # of each chunk, in words
-        self.bounds = [0]  # where each chunk's entries in the next two lists end
-        self.offsets: list[int] = []
-        self.keys_read: list[int] = []
+        # NumPy reads these in place, so a short document costs no more for coming after a large vocabulary.
+        self.hashes = array("q")  # of each word
+        self.lengths = array("i")  # of each chunk, in words
+        self.bounds = array("i", [0])  # where each chunk's entries in the next two arrays end
+        self.offsets, self.words_read = array("i"), array("q")
 
     def __missing__(self, chunk: str) -> int:
         found = readings(chunk, self.language)
         for offset, keys in enumerate(found):
             for key in keys:
+                if key not in self.words:
+                    self.words[key] = len(self.words)
+                    self.hashes.append(posting_key(self.bank_id, self.language, key))
                 self.offsets.append(offset)
-                self.keys_read.append(self.words.setdefault(key, len(self.words)))
+                self.words_read.append(self.words[key])
         self.lengths.append(len(found))
         self.bounds.append(len(self.offsets))
         number = self[chunk] = len(self)
         return number
 
-    def postings(self, numbers: list[int], sizes: list[int]) -> Iterator[tuple[str, NDArray[np.uint32]]]:
-        """`numbers` are a block's chunks in order, and `sizes` says how many each segment has."""
-        chunks, bounds = np.array(numbers, np.int32), np.array(self.bounds, np.int32)
-        before = np.concatenate([[0], np.cumsum(np.array(self.lengths, np.int32)[chunks])])
+    def postings(self, numbers: list[int], sizes: list[int]) -> list[tuple[int, bytes]]:
+        """Keys with their places. `numbers` are a block's chunks in order; `sizes` says how many each segment has."""
+        chunks, bounds = np.array(numbers, np.int32), np.asarray(self.bounds)
+        before = np.concatenate([[0], np.cumsum(np.asarray(self.lengths)[chunks])])
         firsts = np.cumsum(sizes) - sizes
         start = before[:-1] - np.repeat(before[firsts] - (np.arange(len(sizes)) << SHIFT), sizes)
-        counts = np.diff(bounds)[chunks]
-        entries = np.repeat(bounds[chunks] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-        both = np.array(self.keys_read, np.int64)[entries] << 32
-        both |= np.repeat(start, counts) + np.array(self.offsets, np.int32)[entries]
+        counts = bounds[chunks + 1] - bounds[chunks]
+        entries = ranges(bounds[chunks], counts)
+        both = np.asarray(self.words_read)[entries] << 32
+        both |= np.repeat(start, counts) + np.asarray(self.offsets)[entries]
         both.sort()
-        keys, places = both >> 32, both.astype(PLACE)
-        edges = [0, *(np.flatnonzero(np.diff(keys)) + 1).tolist(), len(keys)] if len(keys) else []
-        words = list(self.words)
-        for first, last in pairwise(edges):
-            yield words[keys[first]], places[first:last]
+        words, places = both >> 32, both.astype(PLACE).tobytes()
+        firsts = np.flatnonzero(np.diff(words, prepend=-1))
+        edges = pairwise([*(firsts * PLACE.itemsize).tolist(), len(places)])
+        keys = np.asarray(self.hashes)[words[firsts]].tolist()
+        return [(key, places[first:last]) for key, (first, last) in zip(keys, edges, strict=True)]
 
 
-@rows.in_bulk()
+@database.in_bulk()
 def index_corpus(corpus: Corpus, monitor: JobMonitor) -> None:
     waiting = Document.objects.ready().filter(corpus=corpus, indexed=False, segment_count__gt=0)
     counts = dict(waiting.values_list("pk", "segment_count"))
-    sides = {"source": _Chunks(corpus.source_language), "target": _Chunks(corpus.target_language)}
+    sides = {
+        "source": _Chunks(corpus.bank_id, corpus.source_language),
+        "target": _Chunks(corpus.bank_id, corpus.target_language),
+    }
     done, total = 0, 2 * sum(counts.values())
+    unwritten: list[Row] = []  # short documents share their transactions
+    finished: list[int] = []
     for pk, count in counts.items():
         rows.remove_postings(pk)
+        segments = Segment.objects.filter(document=pk).order_by("position")
         for block in range(0, (count + BLOCK - 1) // BLOCK):
-            segments = Segment.objects.filter(document=pk).order_by("position")
             for column, chunks in sides.items():
                 numbers: list[int] = []
                 sizes: list[int] = []
@@ -99,22 +118,19 @@ def index_corpus(corpus: Corpus, monitor: JobMonitor) -> None:
                     numbers += map(chunks.__getitem__, chain.from_iterable(split))
                     done += len(split)
                 if numbers:
-                    _write(corpus, pk, block, chunks.language, chunks.postings(numbers, sizes), monitor)
-        Document.objects.filter(pk=pk).update(indexed=True)
+                    unwritten += [(pk, block, key, places) for key, places in chunks.postings(numbers, sizes)]
+                if len(unwritten) >= 5 * _POSTINGS_A_TRANSACTION:
+                    _write(unwritten, finished, monitor)
+                    unwritten, finished = [], []
+        finished.append(pk)
+    _write(unwritten, finished, monitor)
 
 
-def _write(
-    corpus: Corpus,
-    document_id: int,
-    block: int,
-    language: str,
-    postings: Iterator[tuple[str, NDArray[np.uint32]]],
-    monitor: JobMonitor,
-) -> None:
-    keyed = sorted((posting_key(corpus.bank_id, language, word), places.tobytes()) for word, places in postings)
-    for batch in rows.batches(keyed, _POSTINGS_A_TRANSACTION):
+def _write(postings: list[Row], finished: list[int], monitor: JobMonitor) -> None:
+    """In the order of their keys, so that each transaction touches one part of the table's index."""
+    for batch in rows.batches(sorted(postings, key=itemgetter(2)), _POSTINGS_A_TRANSACTION):
         with transaction.atomic():
             monitor.confirm()
-            values = [(document_id, block, key, places) for key, places in batch]
-            rows.insert(Posting, ("document_id", "block", "key", "places"), values)
-        rows.give_way()
+            database.insert(Posting, ("document_id", "block", "key", "places"), batch)
+        database.give_way()
+    Document.objects.filter(pk__in=finished).update(indexed=True)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.corpora import rows, uploads
 from termbank.corpora.models import Corpus, Document, GlossaryImport
+from termbank.database import in_bulk
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor, Stopped
 from termbank.jobs.registry import handler
@@ -85,6 +86,7 @@ def align_documents(job: Job, monitor: JobMonitor) -> None:
 
 
 @handler("delete-corpus", title=_("Deleting a corpus"))
+@in_bulk()
 def delete_corpus(job: Job, monitor: JobMonitor) -> None:
     for indexing in Job.objects.active().filter(kind="index-corpus", payload__corpus=job.payload["corpus"]):
         cancel(indexing)

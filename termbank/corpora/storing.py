@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
+from termbank import database
 from termbank.corpora import rows
 from termbank.corpora.models import Corpus, Document, Segment
 from termbank.formats.files import InputFile
@@ -49,7 +50,7 @@ class Store:
             numbered = [(pk, position, *pair) for position, pair in enumerate(batch, count)]
             with transaction.atomic():
                 self.monitor.confirm()
-                rows.insert(Segment, ("document_id", "position", "source", "target"), numbered)
+                database.insert(Segment, ("document_id", "position", "source", "target"), numbered)
             count += len(batch)
         return count
 

@@ -4,9 +4,11 @@ from dataclasses import asdict
 
 from django.contrib.auth.models import User
 from django.core.files import File
+from django.db import transaction
 from django.db.models import Count, Q
 
 from aligner.monitor import Monitor
+from termbank.database import create
 from termbank.exports import files, outputs
 from termbank.exports.models import Finding, Output
 from termbank.exports.scope import Scope, evidence_stamp
@@ -53,7 +55,9 @@ def build_report(report: Output, monitor: Monitor) -> None:
     report.findings.all().delete()
     for start in range(0, len(found), ROWS_AT_ONCE):
         monitor.progress("Saving the findings", start / len(found))
-        Finding.objects.bulk_create(_row(report, one, rulings) for one in found[start : start + ROWS_AT_ONCE])
+        rows = [_row(report, one, rulings) for one in found[start : start + ROWS_AT_ONCE]]
+        with transaction.atomic():
+            create(Finding, rows)
     sources = [source.key for source in direction.sources if source.pairs]
     # A term stays out by its ruling even when the finding behind it is gone.
     excluded = {key for (key, rule), ruling in rulings.items() if ruling.action == "exclude" and rule != "limit"}

@@ -12,7 +12,8 @@ from aligner.terms import describe_terms
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from termbank.banks.models import MAX_TERM_LENGTH, Bank, Term
-from termbank.corpora.rows import batches, give_way
+from termbank.corpora.rows import batches
+from termbank.database import give_way
 from termbank.review.counting import count_in_corpora
 from termbank.review.decisions import standing_decisions
 from termbank.review.handout import Queue, live_leases, taking_turns

@@ -1,21 +1,21 @@
 """The aligner's cards as rows, and back."""
 
-import json
 from collections.abc import Iterable, Sequence
 from math import isfinite
 from typing import Any
+
+from django.db import transaction
 
 from aligner import records
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from termbank.banks.models import MAX_TERM_LENGTH
-from termbank.corpora.rows import insert
+from termbank.database import create, insert
 from termbank.runs.models import SEARCH_LENGTH, Candidate, FoundTerm, Proposal, Run
 
 Rows = tuple[Candidate, list[dict[str, Any]]]  # proposals are many, so they skip the ORM
 
 DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
-JSON_COLUMNS = ("variants", "reasons", "evidence", "segments")
 
 
 def as_rows(card: records.Card, run: Run, source_ids: Sequence[int], target_ids: Sequence[int]) -> Rows:
@@ -40,20 +40,19 @@ def as_rows(card: records.Card, run: Run, source_ids: Sequence[int], target_ids:
         _columns(proposal.target, run.target_language)
         | {
             "rank": rank,
-            "confidence": float(proposal.confidence),
+            "confidence": proposal.confidence,
             "reasons": proposal.reasons,
             "evidence": _numbers(proposal.evidence),
             "segments": [target_ids[place] for place in proposal.segments],
         }
         for rank, proposal in enumerate(card.proposals)
     ]
-    for proposal in proposals:
-        proposal.update((name, json.dumps(proposal[name], ensure_ascii=False)) for name in JSON_COLUMNS)
     return candidate, proposals
 
 
+@transaction.atomic(savepoint=False)
 def save_rows(rows: Sequence[Rows]) -> None:
-    Candidate.objects.bulk_create(candidate for candidate, _ in rows)
+    create(Candidate, [candidate for candidate, _ in rows])
     proposals = [proposal | {"candidate_id": candidate.pk} for candidate, group in rows for proposal in group]
     if proposals:
         insert(Proposal, list(proposals[0]), [list(proposal.values()) for proposal in proposals])
@@ -69,9 +68,6 @@ def as_card(candidate: Candidate, proposals: Iterable[Proposal]) -> records.Card
 def _columns(term: records.Term, language: str) -> dict[str, Any]:
     return {name: getattr(term, name) for name in DESCRIPTION} | {
         "key": term_key(term.text, language)[:MAX_TERM_LENGTH],
-        "frequency": int(term.frequency),
-        "corpus_idf": None if term.corpus_idf is None else float(term.corpus_idf),
-        "general_idf": None if term.general_idf is None else float(term.general_idf),
         "variants": {form: int(count) for form, count in term.variants.items()},
     }
 

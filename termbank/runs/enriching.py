@@ -11,20 +11,23 @@ from django.utils.translation import gettext as _
 from aligner.terms import describe_terms
 from aligner.text.matcher import Matcher
 from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
-from termbank.banks.models import Action, Bank, Term
+from termbank.banks.models import Action, Bank
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.corpora.rows import batches, give_way
+from termbank.corpora.rows import batches
+from termbank.database import give_way, in_bulk
 from termbank.formats.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
+from termbank.usage.scanning import scanner
 
 Values = dict[str, Any]
 
 TERMS_IN_PART = 2000
-ENTRIES_IN_BATCH = 100
+ENTRIES_IN_BATCH = 400
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
 
 
+@in_bulk()
 def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     """Gives the number of entries that gained something."""
     bank = job.bank
@@ -32,10 +35,12 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     concepts: set[int] = set()
     for language in bank.terms.values_list("language", flat=True).distinct():
         terms = bank.terms.filter(language=language)
-        bare = list(terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None)).only("text", "concept_id"))
-        uncounted = list(terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example="")))
-        concepts.update(term.concept_id for term in [*bare, *uncounted])
-        for values in (describe(bare, language, monitor), count(uncounted, language, bank, monitor)):
+        bare = terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
+        uncounted = terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
+        described = describe(set(bare.values_list("text", flat=True)), language, monitor)
+        counted = count(dict(uncounted.values_list("text", "case_sensitive")), language, bank, monitor)
+        for asked, values in ((bare, described), (uncounted, counted)):
+            concepts.update(concept for text, concept in asked.values_list("text", "concept_id") if text in values)
             for text, fields in values.items():
                 found.setdefault((language, text), {}).update(fields)
 
@@ -51,8 +56,8 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     return changed
 
 
-def describe(terms: list[Term], language: str, monitor: JobMonitor) -> dict[str, Values]:
-    texts = sorted({term.text for term in terms})
+def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, Values]:
+    texts = sorted(terms)
     values: dict[str, Values] = {}
     for part in batches(texts, TERMS_IN_PART):
         monitor.progress(_("Describing the %s terms") % language_name(language), len(values) / len(texts))
@@ -61,8 +66,11 @@ def describe(terms: list[Term], language: str, monitor: JobMonitor) -> dict[str,
     return values
 
 
-def count(terms: list[Term], language: str, bank: Bank, monitor: JobMonitor) -> dict[str, Values]:
-    """Frequency, IDF and an example from the bank's corpora, for the terms that occur in them."""
+def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor) -> dict[str, Values]:
+    """Frequency, IDF and an example from the bank's corpora, for the terms that occur in them.
+
+    `cased` says of each term whether its case counts.
+    """
     documents = [
         (document, column)
         for document in Document.objects.ready()
@@ -72,10 +80,10 @@ def count(terms: list[Term], language: str, bank: Bank, monitor: JobMonitor) -> 
         for column in ("source", "target")
         if same_language(getattr(document.corpus, f"{column}_language"), language)
     ]
-    cased = {term.text: term.case_sensitive for term in terms}
     if not documents or not cased:
         return {}
-    texts, matcher = list(cased), Matcher(list(cased), language, case_sensitive=list(cased.values()))
+    texts = list(cased)
+    scan = scanner(Matcher(texts, language, case_sensitive=list(cased.values())), overlapping=True)
     stage = _("Finding the %s terms in the corpora") % language_name(language)
     total, read = sum(document.segment_count for document, _column in documents), 0
     frequency, segments, examples = Counter[int](), Counter[int](), dict[int, str]()
@@ -85,10 +93,11 @@ def count(terms: list[Term], language: str, bank: Bank, monitor: JobMonitor) -> 
                 continue
             read += 1
             monitor.progress(stage, read / total)
-            places = [match.term for match in matcher.find(sentence, overlapping=True)]
-            frequency.update(places)
-            segments.update(set(places))
+            places = [match.term for match in scan(sentence)]
             for place in places:
+                frequency[place] += 1
+            for place in set(places):
+                segments[place] += 1
                 examples[place] = min(examples.get(place, sentence), sentence, key=awkwardness)
     return {
         texts[place]: {

@@ -1,15 +1,13 @@
 """Order the review queue again in the light of the decisions, from the evidence that the cards carry."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
-from django.db import connection
 from django.utils.translation import gettext as _
 
 from aligner.ranking.learning import rerank
 from aligner.records import Card
 from termbank.banks.models import Bank
-from termbank.corpora.rows import give_way
+from termbank.database import give_way, update
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.decisions import decisions_for
 from termbank.review.handout import taking_turns
@@ -49,7 +47,7 @@ def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> N
 
 def write(batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:
     """Rows change in place, and not at all under someone's eyes."""
-    card_values, proposal_values = [], []
+    card_values, proposal_values, reasons = [], [], []
     for pk in Candidate.objects.unread().filter(pk__in=batch).values_list("pk", flat=True):
         weighed = {proposal.target.text: proposal for proposal in batch[pk].proposals}
         confidence = {
@@ -65,21 +63,11 @@ def write(batch: dict[int, Card], proposals: dict[int, list[Proposal]]) -> None:
         if changed:
             proposal_values += changed
             card_values.append((confidence[ranked[0].pk], pk))
-        for row in ranked:
-            if row.text in weighed and weighed[row.text].reasons != row.reasons:
-                Proposal.objects.filter(pk=row.pk).update(reasons=weighed[row.text].reasons)
-    update(Proposal._meta.db_table, ["rank", "confidence"], proposal_values)
-    update(Candidate._meta.db_table, ["confidence"], card_values)
-
-
-def update(table: str, columns: list[str], rows: Sequence[tuple[float, ...]]) -> None:
-    """Each row ends with its id. `bulk_update` would hold the write lock while it slowly builds its SQL."""
-    if not rows:
-        return
-    values = ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
-    changes = ", ".join(f'"{name}" = new.column{number}' for number, name in enumerate(columns, 1))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {table} SET {changes} FROM (VALUES {values}) AS new WHERE id = new.column{len(columns) + 1}",
-            [value for row in rows for value in row],
-        )
+        reasons += [
+            (weighed[row.text].reasons, row.pk)
+            for row in ranked
+            if row.text in weighed and weighed[row.text].reasons != row.reasons
+        ]
+    update(Proposal, ["reasons"], reasons)
+    update(Proposal, ["rank", "confidence"], proposal_values)
+    update(Candidate, ["confidence"], card_values)

@@ -13,8 +13,8 @@ from aligner.text.normalize import clean
 from termbank.banks.entries import usable_pairs
 from termbank.banks.models import MAX_TERM_LENGTH, Bank
 from termbank.corpora.models import Corpus
-from termbank.corpora.rows import give_way
 from termbank.corpora.texts import columns_for
+from termbank.database import give_way
 from termbank.formats.languages import language_name
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from termbank import database
 from termbank.corpora import indexing, rows
 from termbank.corpora.concordance import concordance
 from termbank.corpora.models import Corpus, Document, Posting, Segment
@@ -59,7 +60,7 @@ def test_segments_stay_hidden_until_the_file_is_in_and_a_cancelled_import_can_be
     bank, admin, run_jobs, monkeypatch
 ):
     corpus, job = import_files(bank=bank, user=admin, files=[ContentFile(tsv(MANY).encode(), "many.tsv")])
-    insert, seen = rows.insert, []
+    insert, seen = database.insert, []
 
     def insert_then_cancel(*args):
         insert(*args)
@@ -67,7 +68,7 @@ def test_segments_stay_hidden_until_the_file_is_in_and_a_cancelled_import_can_be
         Job.objects.update(cancel_requested=True)
 
     with monkeypatch.context() as patch:
-        patch.setattr(rows, "insert", insert_then_cancel)
+        patch.setattr(database, "insert", insert_then_cancel)
         assert run_jobs()[0].state == "cancelled"
     assert seen == [(rows.BATCH, [])]
     assert not Segment.objects.exists()
