@@ -75,7 +75,7 @@ class DifferenceSerializer(serializers.Serializer):
 
 class Outputs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     kind: Output.Kind
-    filters = OutputFilters
+    filters: type[serializers.Serializer] = OutputFilters
     write_role = Role.TRANSLATOR
 
     def rows(self) -> QuerySet[Output]:
