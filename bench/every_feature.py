@@ -113,9 +113,9 @@ class Pass:
         timed("terms in 1,500 sentences", partial(self.send, "post", f"{API}matches/", {"texts": texts}), warm=True)
 
     def readiness(self) -> None:
-        self.ask("readiness report", f"{PAGES}export/readiness/")
+        self.ask("readiness report on a tenth of the entries", f"{PAGES}export/readiness/", domain="Field 0")
         self.get(f"{PAGES}export/{self.bank.outputs.latest('pk').pk}/", f"{API}findings/?page=last")
-        self.ask("export to DeepL", f"{PAGES}export/prepare/", format="deepl")
+        self.ask("export those to DeepL", f"{PAGES}export/prepare/", format="deepl", domain="Field 0")
         self.get(f"{PAGES}export/{self.bank.outputs.latest('pk').pk}/")
 
     def releases(self) -> None:

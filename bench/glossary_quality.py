@@ -16,6 +16,7 @@ from wordfreq import top_n_list
 from aligner.text.lemmas import term_key
 from termbank.formats.entries import Entry, Term
 from termbank.formats.writers import PROFILES
+from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.prepare import prepare
 from termbank.readiness.sources import one_direction
 from termbank.usage.check import check
@@ -54,7 +55,8 @@ def readiness(gold: Path) -> None:
     languages, pairs, segments = load(gold / "parallel/automotive-en-lv")
     print("Readiness for DeepL, automotive-en-lv")
     for label, corpus in (("with its corpus", segments), ("with no corpus", [])):
-        glossary = prepare(entries(pairs, languages), PROFILES["deepl"], languages, segments=corpus)
+        evidence = gather_evidence(one_direction(entries(pairs, languages), *languages), corpus)
+        glossary = prepare(entries(pairs, languages), PROFILES["deepl"], languages, evidence=evidence)
         passed = {pair.source.text for pair in glossary.pairs}
         for kind, multi, must in (("multi-word pairs", True, "must 85%"), ("single words", False, "must 65%")):
             sources = [source for source, _ in pairs if (" " in source) == multi]

@@ -12,7 +12,7 @@ def tbx(entries: int) -> bytes:
     term = '<langSet xml:lang="{}"><tig><term>{}</term><termNote type="partOfSpeech">noun</termNote></tig></langSet>'
     texts = zip(*(phrases(code, entries, 1, 3, skip=2000) for code in ("fr", "ar")), strict=True)
     body = "\n".join(
-        f'<termEntry id="t{number}"><descrip type="subjectField">Culture</descrip>'
+        f'<termEntry id="t{number}"><descrip type="subjectField">Field {number % 10}</descrip>'
         f"{term.format('fr', source)}{term.format('ar', target)}</termEntry>"
         for number, (source, target) in enumerate(texts)
     )

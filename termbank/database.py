@@ -20,6 +20,7 @@ Row = Sequence[Any]
 
 _USUAL_THRESHOLD = gc.get_threshold()[0]
 _PARAMETERS = 8_000  # SQLite takes 32,766 a statement
+_GAP = 0.015  # seconds
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -142,10 +143,13 @@ def _set_pragmas(values: dict[str, int]) -> dict[str, int]:
     return before
 
 
-def give_way() -> None:
-    """SQLite has one writer and no queue: those who wait get in only if there is a gap between transactions."""
+def give_way(since: float | None = None) -> None:
+    """SQLite has one writer and no queue: those who wait get in only if there is a gap between transactions.
+
+    What was done `since` the last one ended, on the monotonic clock, counts toward the gap.
+    """
     if connection.vendor == "sqlite":
-        time.sleep(0.015)
+        time.sleep(max(_GAP - (time.monotonic() - since if since else 0), 0))
 
 
 def refresh_statistics(model: type[models.Model]) -> None:

@@ -8,8 +8,10 @@ from termbank.cli.output import output, protect_inputs, say
 from termbank.formats.entries import Entry
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
+from termbank.readiness.evidence import Evidence, gather_evidence
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE
 from termbank.readiness.memory import no_cycle_collection
+from termbank.readiness.sources import one_direction
 
 KEEPABLE = [rule for rule in OVERRIDABLE if rule in BLOCKING]
 
@@ -57,10 +59,12 @@ def run(args: argparse.Namespace) -> None:
     if not (entries := limited(entries, args.domain, args.search)):
         raise UserError(f"No entry of {args.file} is in that domain or matches that search.")
     segments = list(read_pairs(args.corpus, *languages)) if args.corpus and len(languages) == 2 else []
+    judged = segments and (args.readiness or profile.holds == "mt")
+    evidence = gather_evidence(one_direction(entries, *languages), segments) if judged else {}
     if args.readiness:
-        _write_readiness(args, entries, languages, profile, segments)
+        _write_readiness(args, entries, languages, profile, evidence)
     keep = KEEPABLE if "all" in args.keep else args.keep
-    glossary = prepare(entries, profile, languages, title=args.file.stem, segments=segments, keep=keep)
+    glossary = prepare(entries, profile, languages, title=args.file.stem, evidence=evidence, keep=keep)
     try:
         with output(args.output) as out:
             write(glossary, profile, out)
@@ -98,16 +102,15 @@ def _write_readiness(
     entries: list[Entry],
     languages: list[str],
     profile: Profile,
-    segments: list[tuple[str, str]],
+    evidence: dict[str, Evidence],
 ) -> None:
     from termbank.formats.files import as_file
     from termbank.formats.writers.delimited import write_sheet
     from termbank.readiness.report import assess, finding_rows
-    from termbank.readiness.sources import one_direction
     from termbank.readiness.vocabulary import read_vocabulary
 
     vocabulary = read_vocabulary(as_file(args.vocabulary)) if args.vocabulary else None
-    findings = assess(one_direction(entries, *languages), profile, segments=segments, vocabulary=vocabulary)
+    findings = assess(one_direction(entries, *languages), profile, evidence=evidence, vocabulary=vocabulary)
     with output(args.readiness) as out:
         write_sheet(finding_rows(findings), out)
 

@@ -1,5 +1,6 @@
 """A glossary's way into a bank: upload, preview, import and undo."""
 
+import time
 from contextlib import closing
 from typing import Any
 from uuid import uuid4
@@ -122,17 +123,19 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     merger = Merger(bank, glossary.conflicts)
     chunks = list(rows.batches(read, _CHUNK))
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
+    written = time.monotonic()
     with closing(keyed(texts)) as all_keys:
         for number, (chunk, keys) in enumerate(zip(chunks, map(iter, all_keys), strict=True)):
             monitor.progress(_("Writing entries"), number / len(chunks))
             prepared = {id(entry): prepare(bank, entry, keys) for entry in chunk}
+            database.give_way(since=written)
             with writing(bank):
                 monitor.confirm()
                 new, changed = merger.merge(chunk)
                 save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
                 drafts = [(entry.id, prepared[id(entry)]) for entry in new]
                 merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
-            database.give_way()
+            written = time.monotonic()
             if number in _GROWN:
                 database.refresh_statistics(Term)
     glossary.report |= merger.report()

@@ -14,15 +14,18 @@ from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import clean
 from termbank.exports import files, outputs
 from termbank.exports.differences import contents
+from termbank.exports.evidence import corpus_evidence
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
 from termbank.formats.writers.profile import Glossary, Notice
 from termbank.readiness.findings import REASONS
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.prepare import prepare, write
 
 
-def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT) -> Glossary:
+@no_cycle_collection()
+def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output: Output | None = None) -> Glossary:
     """What the file would hold, and its `notices`: what is left out, and why."""
     profile = get_profile(format)
     monitor.progress("Reading the entries")
@@ -30,10 +33,9 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT) -> Glos
         glossary = prepare(scope.entries(), profile, title=scope.bank.name)
         others = [code for code in glossary.languages if code not in scope.languages]
         return replace(glossary, languages=[*scope.languages, *others])
-    segments = scope.segments() if profile.holds == "mt" else []
-    return prepare(
-        scope.entries(), profile, scope.languages, segments=segments, rulings=scope.rulings(), monitor=monitor
-    )
+    entries = list(scope.entries())
+    evidence = corpus_evidence(scope, entries, monitor, output)[0] if profile.holds == "mt" else {}
+    return prepare(entries, profile, scope.languages, evidence=evidence, rulings=scope.rulings(), monitor=monitor)
 
 
 def write_export(scope: Scope, format: str, out: BinaryIO) -> Glossary:
@@ -62,10 +64,11 @@ def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output
     return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=get_profile(format).name)
 
 
+@no_cycle_collection()
 def build_export(output: Output, monitor: Monitor) -> None:
     """An export that holds nothing still has its page, which lists why. A release must hold something."""
     scope, profile = Scope.of(output), get_profile(output.format)
-    glossary = prepare_export(scope, output.format, monitor)
+    glossary = prepare_export(scope, output.format, monitor, output)
     summary: dict[str, object] = {"count": glossary.size}
     if glossary.size or output.kind == Output.Kind.RELEASE or not glossary.notices:
         monitor.progress("Writing the file")

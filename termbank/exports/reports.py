@@ -10,11 +10,14 @@ from django.db.models import Count, Q
 from aligner.monitor import Monitor
 from termbank.database import create
 from termbank.exports import files, outputs
+from termbank.exports.evidence import corpus_evidence
 from termbank.exports.models import Finding, Output
 from termbank.exports.scope import Scope, evidence_stamp
 from termbank.formats.writers import get_profile
 from termbank.readiness import findings
 from termbank.readiness.findings import BLOCKING
+from termbank.readiness.memory import no_cycle_collection
+from termbank.readiness.sources import one_direction
 
 ROWS_AT_ONCE = 1000
 State = Finding.State
@@ -38,6 +41,7 @@ def is_stale(report: Output) -> bool:
     return bool(report.finished_at) and report.summary["stamp"] != evidence_stamp(report.bank)
 
 
+@no_cycle_collection()
 def build_report(report: Output, monitor: Monitor) -> None:
     # The rules load NumPy and the tagger, which pages do without.
     from termbank.readiness.report import assess
@@ -46,10 +50,12 @@ def build_report(report: Output, monitor: Monitor) -> None:
     scope, stamp = Scope.of(report), evidence_stamp(report.bank)
     vocabulary = read_vocabulary(files.uploads(report)[0]) if report.uploads else None
     monitor.progress("Reading the entries")
-    direction, segments = scope.direction(), scope.segments()
+    entries = list(scope.entries())
+    evidence, segments = corpus_evidence(scope, entries, monitor, report)
+    direction = one_direction(entries, *scope.languages)
     engine = get_profile(report.format)
     found = assess(
-        direction, engine, segments=segments, vocabulary=vocabulary, rulings=scope.rulings(), monitor=monitor
+        direction, engine, evidence=evidence, vocabulary=vocabulary, rulings=scope.rulings(), monitor=monitor
     )
     rulings = scope.rulings()
     report.findings.all().delete()
@@ -62,9 +68,7 @@ def build_report(report: Output, monitor: Monitor) -> None:
     # A term stays out by its ruling even when the finding behind it is gone.
     excluded = {key for (key, rule), ruling in rulings.items() if ruling.action == "exclude" and rule != "limit"}
     unlisted = excluded.intersection(sources) - {one.key for one in found if (one.key, one.rule) in rulings}
-    outputs.finish(
-        report, {"stamp": stamp, "terms": len(sources), "unlisted": len(unlisted), "segments": len(segments)}
-    )
+    outputs.finish(report, {"stamp": stamp, "terms": len(sources), "unlisted": len(unlisted), "segments": segments})
 
 
 def _row(report: Output, found: findings.Finding, rulings: findings.Rulings) -> Finding:

@@ -100,11 +100,11 @@ def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
 def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | None) -> Finding | None:
     """The corpus decides when it holds the word often enough; otherwise general language does, in English."""
     uses = evidence.parts_of_speech if evidence else {}
-    if (total := sum(map(len, uses.values()))) >= 2:
-        real = {pos: lines for pos, lines in uses.items() if len(lines) >= max(2, OTHER_USE_SHARE * total)}
+    if (total := sum(count for count, _ in uses.values())) >= 2:
+        real = {pos: use for pos, use in uses.items() if use[0] >= max(2, OTHER_USE_SHARE * total)}
         if len(real) < 2:
             return None
-        lines = [f"{pos.capitalize()} in {len(seen)} of {total}: “{min(seen, key=len)}”" for pos, seen in real.items()]
+        lines = [f"{pos.capitalize()} in {count} of {total}: “{example}”" for pos, (count, example) in real.items()]
         reason = f"The corpus uses it as {' and as '.join(real)}, and an engine gives every use one target."
         return finding("part-of-speech", source, reason, lines, [EXCLUDE])
     if source.term.pos or base_language(language) != "en":

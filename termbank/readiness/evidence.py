@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from aligner.monitor import SILENT, Monitor
+from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.sources import Direction
 
 MOST_TAGGED = 50
@@ -16,9 +17,10 @@ class Evidence:
     segments: int = 0
     targets: Counter[str] = field(default_factory=Counter)
     rivals: list[tuple[str, int, str]] = field(default_factory=list)  # with its segments and one of them
-    parts_of_speech: dict[str, list[str]] = field(default_factory=dict)  # the sentences in which it surely is each
+    parts_of_speech: dict[str, tuple[int, str]] = field(default_factory=dict)  # its sure uses as each, and one of them
 
 
+@no_cycle_collection()
 def gather_evidence(
     direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
 ) -> dict[str, Evidence]:
@@ -51,5 +53,7 @@ def gather_evidence(
     shares = parts_of_speech(texts, direction.source_language, [(number, start) for _, number, start in words])
     for (found, number, _), row in zip(words, shares, strict=True):
         if row.max() >= SURE:
-            found.parts_of_speech.setdefault(list(TAGS)[row.argmax()], []).append(texts[number])
+            pos = list(TAGS)[row.argmax()]
+            count, example = found.parts_of_speech.get(pos, (0, texts[number]))
+            found.parts_of_speech[pos] = count + 1, min(example, texts[number], key=len)
     return evidence

@@ -1,7 +1,7 @@
 """From entries to what one format's file should hold, with a notice for all that it leaves out."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -10,6 +10,7 @@ from aligner.monitor import SILENT, Monitor
 from termbank.formats.entries import Entry
 from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
+from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import REASONS, Rulings
 from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.sources import Direction, one_direction, terms_in
@@ -22,7 +23,7 @@ def prepare(
     languages: Sequence[str] = (),
     *,
     title: str = "Glossary",
-    segments: Sequence[tuple[str, str]] = (),
+    evidence: Mapping[str, Evidence] | None = None,
     rulings: Rulings | None = None,
     keep: Collection[str] = (),
     monitor: Monitor = SILENT,
@@ -34,11 +35,9 @@ def prepare(
         glossary = _usable_pairs(one_direction(entries, *languages), profile)
     else:
         # Frequency lists and lemmas, which the other formats do without.
-        from termbank.readiness.evidence import gather_evidence
         from termbank.readiness.selection import select
 
         direction = one_direction(entries, *languages)
-        evidence = gather_evidence(direction, segments, monitor)
         monitor.progress("Choosing the terms")
         selection = select(direction, profile, evidence=evidence, rulings=rulings, keep=keep)
         glossary = Glossary(list(languages), pairs=selection.pairs, notices=selection.notices)

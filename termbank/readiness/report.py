@@ -1,11 +1,11 @@
 """Every finding for a glossary in one direction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.profile import Profile
 from termbank.readiness.advice import advise
-from termbank.readiness.evidence import gather_evidence
+from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import RULES, Finding, Rulings
 from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.selection import select
@@ -18,13 +18,12 @@ def assess(
     direction: Direction,
     engine: Profile | None = None,
     *,
-    segments: Sequence[tuple[str, str]] = (),
+    evidence: Mapping[str, Evidence] | None = None,
     vocabulary: Vocabulary | None = None,
     rulings: Rulings | None = None,
     monitor: Monitor = SILENT,
 ) -> list[Finding]:
     """Blocking findings first. Those that a ruling has settled are included."""
-    evidence = gather_evidence(direction, segments, monitor)
     monitor.progress("Judging the terms")
     findings = select(direction, engine, evidence=evidence, rulings=rulings).findings
     monitor.progress("Looking at how the terms are written")

@@ -1,6 +1,7 @@
 """Give the terms of a bare glossary what a run gives to those that it finds. Only blanks are filled."""
 
 from collections import Counter
+from itertools import chain
 from math import log
 from typing import Any
 from uuid import uuid4
@@ -18,11 +19,12 @@ from termbank.database import give_way, in_bulk
 from termbank.formats.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
-from termbank.usage.scanning import scanner
+from termbank.usage.scanning import Scanner
 
 Values = dict[str, Any]
 
 TERMS_IN_PART = 2000
+SENTENCES_IN_PART = 2000
 ENTRIES_IN_BATCH = 400
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
 
@@ -83,26 +85,28 @@ def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor
     if not documents or not cased:
         return {}
     texts = list(cased)
-    scan = scanner(Matcher(texts, language, case_sensitive=list(cased.values())), overlapping=True)
+    scanner = Scanner(Matcher(texts, language, case_sensitive=list(cased.values())), overlapping=True)
     stage = _("Finding the %s terms in the corpora") % language_name(language)
-    total, read = sum(document.segment_count for document, _column in documents), 0
+    sentences = [
+        sentence
+        for document, column in documents
+        for sentence in Segment.objects.filter(document=document).values_list(column, flat=True)
+        if sentence
+    ]
+    sentences.sort(key=awkwardness)
     frequency, segments, examples = Counter[int](), Counter[int](), dict[int, str]()
-    for document, column in documents:
-        for sentence in list(Segment.objects.filter(document=document).values_list(column, flat=True)):
-            if not sentence:
-                continue
-            read += 1
-            monitor.progress(stage, read / total)
-            places = [match.term for match in scan(sentence)]
+    for number, part in enumerate(batches(sentences, SENTENCES_IN_PART)):
+        monitor.progress(stage, number * SENTENCES_IN_PART / len(sentences))
+        found = list(map(scanner.terms, part))
+        frequency.update(chain.from_iterable(found))
+        segments.update(chain.from_iterable(map(set, found)))
+        for sentence, places in zip(part, found, strict=True):
             for place in places:
-                frequency[place] += 1
-            for place in set(places):
-                segments[place] += 1
-                examples[place] = min(examples.get(place, sentence), sentence, key=awkwardness)
+                examples.setdefault(place, sentence)
     return {
         texts[place]: {
             "frequency": seen,
-            "corpus_idf": round(log(read / segments[place]), 2),
+            "corpus_idf": round(log(len(sentences) / segments[place]), 2),
             "example": examples[place],
         }
         for place, seen in frequency.items()

@@ -13,7 +13,7 @@ from aligner.text.tagging.outputs import probabilities
 from aligner.text.tags import NOMINAL, Tag
 from termbank.formats.entries import Term
 from termbank.readiness.words import acronyms, verb_forms
-from termbank.usage.scanning import scanner
+from termbank.usage.scanning import Scanner
 
 TAGS = {"noun": list(NOMINAL), "verb": [Tag.VERB, Tag.AUX], "adjective": [Tag.ADJ], "adverb": [Tag.ADV]}
 IMPLAUSIBLE = 0.03
@@ -31,11 +31,11 @@ def find_terms(
     """
     cased = [term.case_sensitive or acronym for term, acronym in zip(terms, acronyms(terms), strict=True)]
     matcher = Matcher([term.text for term in terms], language, by=by, case_sensitive=cased)
-    matches, scan = [], scanner(matcher)
+    matches, scanner = [], Scanner(matcher)
     for number, text in enumerate(texts):
         if number % 1000 == 0:
             monitor.progress("Finding the terms", number / len(texts))
-        matches.append(scan(text))
+        matches.append(scanner.find(text))
     words = [
         (number, match) for number, found in enumerate(matches) for match in found if terms[match.term].text.isalpha()
     ]

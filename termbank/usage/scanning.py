@@ -1,33 +1,38 @@
 """Run the term matcher over a whole corpus."""
 
-from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from itertools import groupby
 
 from aligner.text.matcher import Match, Matcher
-from aligner.text.tokens import split_chunk
+from aligner.text.tokens import tokenize
 
 
-def scanner(matcher: Matcher, overlapping: bool = False) -> Callable[[str], list[Match]]:
-    """Gives what `matcher.find` does, for a matcher without `pos`, several times faster on many texts.
+class Scanner:
+    """Finds what a matcher without `pos` does, faster on many texts.
 
     No match spans a word that is in no term. What lies between such words is short, and keeps coming back.
     """
-    find = lru_cache(maxsize=100_000)(partial(matcher.find, overlapping=overlapping))
 
-    @cache
-    def matters(chunk: str) -> bool:
-        words = [token.text for part in chunk.split() for token in split_chunk(part, matcher.language)]
-        return not words or any(map(matcher.knows, words))
+    def __init__(self, matcher: Matcher, overlapping: bool = False) -> None:
+        self._matters = cache(partial(_matters, matcher))
+        self._find = lru_cache(maxsize=200_000)(partial(matcher.find, overlapping=overlapping))
 
-    def scan(text: str) -> list[Match]:
+    def find(self, text: str) -> list[Match]:
         found, offset = [], 0
-        for wanted, chunks in groupby(text.split(" "), matters):
+        for wanted, chunks in groupby(text.split(" "), self._matters):
             stretch = " ".join(chunks)
             if wanted:
-                for term, start, end in find(stretch):
+                for term, start, end in self._find(stretch):
                     found.append(Match(term, offset + start, offset + end))
             offset += len(stretch) + 1
         return found
 
-    return scan
+    def terms(self, text: str) -> list[int]:
+        """Each match's term, without its place."""
+        groups = groupby(text.split(" "), self._matters)
+        return [match[0] for wanted, chunks in groups if wanted for match in self._find(" ".join(chunks))]
+
+
+def _matters(matcher: Matcher, chunk: str) -> bool:
+    tokens = tokenize(chunk, matcher.language)
+    return not tokens or any(matcher.knows(token.text) for token in tokens)

@@ -245,3 +245,25 @@ def test_a_report_takes_few_queries_however_long(client, admin, report, django_a
     client.force_login(admin)
     with django_assert_max_num_queries(12):
         assert client.get(report.get_absolute_url(), {"rule": "metadata"}).text.count('class="finding') == 5
+
+
+def test_the_corpus_is_read_again_only_when_the_bank_or_the_scope_has_changed(
+    bank, admin, add, heritage, memory, finished, monkeypatch
+):
+    read, segments = [], Scope.segments
+    monkeypatch.setattr(Scope, "segments", lambda scope: read.append(scope.domain) or segments(scope))
+
+    def findings(domain=""):
+        report = finished(reports.start_report(scope=Scope(bank, "fr", "ar", domain), user=admin))
+        return list(report.findings.values_list("rule", "source", "evidence", "fixes")), report.summary
+
+    first = findings()
+    assert "rivals" in [rule for rule, *_ in first[0]]
+    assert findings() == first
+    export = finished(exporting.start_export(scope=Scope.whole(bank), user=admin, format="deepl"))
+    assert export.summary["rules"]["rivals"] == 1
+    assert read == [""]
+    findings("Architecture")
+    add("patience", "صبر")
+    findings()
+    assert read == ["", "Architecture", ""]

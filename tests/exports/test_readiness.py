@@ -5,6 +5,7 @@ import pytest
 from aligner.errors import UserError
 from termbank.formats.files import as_file
 from termbank.formats.writers import PROFILES
+from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.findings import Ruling
 from termbank.readiness.forms import without_notes
 from termbank.readiness.report import assess
@@ -22,8 +23,9 @@ ORGAN = [
 ]
 
 
-def found(entries, rule, languages=("en", "lv"), **options):
-    findings = assess(one_direction(entries, *languages), **options)
+def found(entries, rule, languages=("en", "lv"), segments=(), **options):
+    direction = one_direction(entries, *languages)
+    findings = assess(direction, evidence=gather_evidence(direction, segments), **options)
     return {finding.source: finding for finding in findings if finding.rule == rule}
 
 
@@ -40,7 +42,8 @@ def test_common_words_are_too_general_and_terms_are_not(entry):
 
 def test_a_term_that_fills_its_own_corpus_is_not_general(entry):
     segments = [(f"Replace gasket {n} now.", f"Nomainiet blīvi {n}.") for n in range(50)]
-    findings = assess(one_direction([entry("gasket", "blīve")], "en", "lv"), segments=segments)
+    direction = one_direction([entry("gasket", "blīve")], "en", "lv")
+    findings = assess(direction, evidence=gather_evidence(direction, segments))
     assert not [finding for finding in findings if finding.blocking]
 
 
