@@ -94,7 +94,8 @@ def _join(draft: Draft, given: entries.Term) -> Term:
 def undo_accepts(*, bank: Bank, user: User | None, change_ids: Iterable[int]) -> None:
     """Take accepted pairs out again. A term stays if it was there before review, or another acceptance needs it."""
     with writing(bank):
-        undone = list(bank.changes.filter(pk__in=list(change_ids), action=Action.ACCEPT, undone=False))
+        asked = Change.objects.filter(pk__in=list(change_ids), action=Action.ACCEPT, undone=False)
+        undone = [change for change in asked if change.bank_id == bank.pk]  # as in `open_drafts`
         Change.objects.filter(pk__in=[change.pk for change in undone]).update(undone=True)
         released = {pk for change in undone for pk in change.pair}
         # A merge or a split may have moved the terms since.

@@ -114,8 +114,9 @@ def writing(bank: Bank) -> Iterator[None]:
 
 def open_drafts(bank: Bank, concept_ids: Iterable[int]) -> dict[int, Draft]:
     """Drafts by concept id, deleted entries included. Call it inside `writing`."""
-    concepts = Concept.with_deleted.filter(bank=bank, pk__in=set(concept_ids)).order_by("pk")
-    drafts = {concept.pk: Draft(concept) for concept in concepts}
+    # Given the bank as well as many ids, SQLite would read the whole bank.
+    concepts = Concept.with_deleted.filter(pk__in=set(concept_ids)).order_by("pk")
+    drafts = {concept.pk: Draft(concept) for concept in concepts if concept.bank_id == bank.pk}
     for term in Term.objects.filter(concept_id__in=list(drafts)).order_by("pk"):
         drafts[term.concept_id].terms.append(term)
     for draft in drafts.values():

@@ -1,5 +1,7 @@
 """What changed between two releases."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +16,6 @@ from termbank.formats.writers import PROFILES
 from termbank.formats.writers.fields import ENTRY_FIELDS, TERM_FIELDS, as_text
 from termbank.formats.writers.profile import Glossary, by_language
 
-Contents = dict[str, dict[str, str]]  # the fields of each entry by its id, or of each source term by its text
 SOURCE, TARGET = "source", "target"
 
 
@@ -26,12 +27,29 @@ class Difference:
     fields: list[tuple[str, str, str]]  # name, before, after
 
 
-def contents(glossary: Glossary) -> Contents:
-    found: Contents = {entry.id: _fields(entry) for entry in glossary.entries}
+def save_contents(release: Output, glossary: Glossary) -> None:
+    """A line for each entry or source term, so that a comparison parses only the lines that differ."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with files.writing(release, files.CONTENTS) as file:
+        file.writelines(f"{encode(row)}\n".encode() for row in _contents(glossary))
+
+
+def _contents(glossary: Glossary) -> Iterator[tuple[str, dict[str, str]]]:
+    """The fields of each entry by its id, or of each source term by its text."""
+    yield from ((entry.id, _fields(entry)) for entry in glossary.entries)
+    found: dict[str, dict[str, str]] = {}
     for pair in glossary.pairs:
         fields = found.setdefault(pair.source.text, {SOURCE: pair.source.text, TARGET: ""})
         fields[TARGET] = "; ".join(filter(None, (fields[TARGET], pair.target.text)))
-    return found
+    yield from found.items()
+
+
+def _own_contents(release: Output, other: Output) -> dict[str, dict[str, str]]:
+    """Without what the other release has word for word."""
+    with files.read(other, files.CONTENTS) as file:
+        shared = set(map(hash, file))
+    with files.read(release, files.CONTENTS) as file:
+        return dict(json.loads(line) for line in file if hash(line) not in shared)
 
 
 def _fields(entry: Entry) -> dict[str, str]:
@@ -58,7 +76,7 @@ def comparable(release: Output) -> QuerySet[Output]:
 def differences(release: Output, earlier: Output) -> list[Difference]:
     if not release.finished_at or not comparable(release).filter(pk=earlier.pk).exists():
         raise UserError(_("A release can be compared with an earlier one of the same kind and direction."))
-    before, after = (files.load_json(output, files.CONTENTS) for output in (earlier, release))
+    before, after = _own_contents(earlier, release), _own_contents(release, earlier)
     source, target = release.languages if release.holds_concepts else (SOURCE, TARGET)
     found = []
     for key in before | after:

@@ -13,7 +13,7 @@ from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import clean
 from termbank.exports import files, outputs
-from termbank.exports.differences import contents
+from termbank.exports.differences import save_contents
 from termbank.exports.evidence import corpus_evidence
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
@@ -83,7 +83,7 @@ def build_export(output: Output, monitor: Monitor) -> None:
     rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in notices]
     files.save_json(output, files.DETAILS, rows)
     if output.kind == Output.Kind.RELEASE:
-        files.save_json(output, files.CONTENTS, contents(glossary))
+        save_contents(output, glossary)
     rules = Counter(notice.rule for notice in glossary.notices)
     outputs.finish(output, summary | {"notices": rules.total(), "rules": dict(rules)})
 

@@ -15,7 +15,7 @@ from termbank.formats.files import InputFile
 
 RESULT = "result"  # what the user downloads
 DETAILS = "details.json"  # what the output's page lists
-CONTENTS = "contents.json"  # what a release is compared by
+CONTENTS = "contents.jsonl"  # what a release is compared by
 ALARMS = "alarms.csv"
 
 

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
@@ -19,6 +20,9 @@ from termbank.formats.readers.detect import DOCUMENTS, MEMORIES, TABLES, detect_
 from termbank.formats.readers.documents import read_paragraphs
 from termbank.formats.readers.layout import guess_layout
 from termbank.formats.screening import Pair, Screen
+
+if TYPE_CHECKING:
+    from aligner.encoder import Encoder
 
 Warn = Callable[[str], None]
 _LONGEST_SENTENCE = 2_000  # text with no punctuation is cut into pieces of this length
@@ -119,7 +123,7 @@ def parallel_sides(
     target: str,
     warn: Warn = to_standard_error,
     *,
-    encoder: str | None = None,
+    encoder: "Encoder | None" = None,
     monitor: Monitor = SILENT,
 ) -> tuple[Side, Side]:
     """Parallel files, two line-aligned text files, or translated documents, which are paired and aligned here."""
@@ -169,7 +173,7 @@ def aligned_pairs(links: Iterable[tuple[range, range]], source: list[str], targe
 
 
 def _aligned(
-    texts: list[Text], source: str, encoder_name: str | None, monitor: Monitor, failures: _Failures
+    texts: list[Text], source: str, encoder: "Encoder | None", monitor: Monitor, failures: _Failures
 ) -> Iterator[Iterator[Pair]]:
     originals = [text for text in texts if text.language == source]
     translations = [text for text in texts if text.language != source]
@@ -178,7 +182,7 @@ def _aligned(
         from aligner.encoder import Encoder
         from aligner.sentence_alignment import align_sentences, excerpt, pair_documents
 
-        encoder = Encoder(encoder_name)
+        encoder = encoder or Encoder()
         languages = [originals[0].language, translations[0].language]
         sides = [
             [(identify.without_language(text.name, languages), excerpt(text.sentences)) for text in side]

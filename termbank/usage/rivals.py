@@ -62,7 +62,7 @@ class RivalFinder:
             )
         return sorted(rivals, key=lambda rival: -len(rival.segments))
 
-    def _best(self, lines: list[_Line], followed: list[frozenset[str]]) -> str:
+    def _best(self, lines: list[_Line], followed: list[tuple[str, ...]]) -> str:
         scores = {}
         for key, count in Counter(chain.from_iterable(line.free for line in lines)).items():
             if count < 2 or 2 * count < LEAST_DICE * (total := len(lines) + self._frequency[key]):
@@ -118,8 +118,9 @@ class RivalFinder:
     def _free(self, text: str, taken: list[Span]) -> set[str]:
         return set(self._keys(text)).difference(*(self._keys(text[start:end]) for start, end in taken))
 
-    def _read_text(self, text: str) -> frozenset[str]:
-        return frozenset(chain.from_iterable(map(self._chunk_keys, text.split())))
+    def _read_text(self, text: str) -> tuple[str, ...]:
+        """Its distinct keys. Every text is kept, and as a set would take five times the room."""
+        return tuple(set(chain.from_iterable(map(self._chunk_keys, text.split()))))
 
     def _read_chunk(self, chunk: str) -> list[str]:
         words = [token.text for token in split_chunk(chunk, self.language) if any(map(str.isalpha, token.text))]
