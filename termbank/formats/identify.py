@@ -49,7 +49,11 @@ def without_language(name: str, languages: Sequence[str]) -> str:
 
 def script_share(text: str, language: str) -> float:
     """The share of the letters that are in the language's script."""
-    code = script(language)
+    return _share_in_script(text, script(language))
+
+
+@lru_cache(maxsize=16)  # a text is tried against many languages and few scripts
+def _share_in_script(text: str, code: str) -> float:
     letters = "".join(_WORD.findall(text))
     if not letters or not code:
         return 1.0
