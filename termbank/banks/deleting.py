@@ -1,5 +1,8 @@
 """Deleting a bank with all that hangs on it, in whichever app."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import models
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.db.models.signals import post_delete
@@ -28,7 +31,8 @@ def delete_bank(bank: Bank) -> None:
 
 def _delete_leaves_first(rows: models.QuerySet) -> None:
     model = rows.model
-    for relation in get_candidate_relations_to_delete(model._meta):  # with those that have no reverse name
+    relations: Iterable[Any] = get_candidate_relations_to_delete(model._meta)  # also those with no reverse name
+    for relation in relations:
         child = relation.related_model
         if relation.on_delete is models.CASCADE and child is not model and relation.name != "memberships":
             _delete_leaves_first(child._base_manager.filter(**{f"{relation.field.name}__in": rows.values("pk")}))
