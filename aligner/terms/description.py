@@ -1,5 +1,6 @@
 """A term's citation form and metadata, from its spans in a text or from the bare term."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ from aligner.monitor import SILENT, Monitor
 from aligner.records import Side, Term
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.grammar import grammar
-from aligner.text.grammar.base import is_symbol
+from aligner.text.grammar.base import Grammar, is_symbol
 from aligner.text.idf import general_idf
 from aligner.text.lemmas import COMPOUNDING
 from aligner.text.normalize import plain
 from aligner.text.tags import GENDER_NAMES, NOMINAL, POS_NAMES, Case, Gender, Tag, Word
+from aligner.text.tokens import term_spellings
 
 VARIANTS_HEARD = 8
 SPANS_HEARD = 25
@@ -81,7 +83,8 @@ def describe_terms(
             variant = _bare_variant(text, first, last)
             head = variant.words[variant.head]
             cited = _cite(text, variant, _lives_in_plural(text, variant))
-            if cited != [word.text for word in text.words(first, last)]:
+            may_have_lost_a_letter = len(term_spellings(given.partition(" ")[0], text.language)) > 1
+            if cited != [word.text for word in text.words(first, last)] and not may_have_lost_a_letter:
                 term.lemma = _joined(text, variant.firsts[0], cited)
             term.pos = POS_NAMES.get(head.tag, "other")
             if head.tag in NOMINAL:
@@ -118,7 +121,7 @@ def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
     words[:end] = rules.as_noun_phrase(words[:end])
     head = rules.head(words[:end])
     word = words[head]._replace(case=Case.NOM)
-    if end == 1 and word.tag == Tag.VERB and plain(rules.lemma(word.text, Tag.VERB)) != plain(word.text):
+    if end == 1 and word.tag == Tag.VERB and not _is_dictionary_verb(word.text, rules):
         # A glossary gives verbs in their dictionary form, so "bearing" is a noun.
         is_participle = rules.letter(word) == "G" and not word.text.endswith("ing")
         word = word._replace(tag=Tag.ADJ if is_participle else Tag.NOUN)
@@ -126,19 +129,27 @@ def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
     return _Variant([first], words, head)
 
 
+def _is_dictionary_verb(word: str, rules: Grammar) -> bool:
+    return plain(rules.lemma(word, Tag.VERB)) == plain(word) and bool(re.search(rules.infinitive, plain(word)))
+
+
 def _by_forms(text: AnalyzedText, spans: np.ndarray) -> list[tuple[list[int], int]]:
     """The first tokens and the size of the spans with the same forms, commonest first."""
     groups: dict[bytes, list[int]] = {}
+    forms = text.form.data  # a view that slices several times faster than the array
     for first, last in spans.tolist():
-        groups.setdefault(text.form[first:last].tobytes(), []).append(first)
+        groups.setdefault(forms[first:last].tobytes(), []).append(first)
     return sorted(
         ((firsts, len(key) // text.form.itemsize) for key, firsts in groups.items()), key=lambda g: -len(g[0])
     )
 
 
 def _variant(text: AnalyzedText, firsts: list[int], size: int) -> _Variant:
-    readings = Counter(tuple(text.words(first, first + size)) for first in firsts[:: len(firsts) // SPANS_HEARD + 1])
-    words = list(readings.most_common(1)[0][0])
+    readings: dict[bytes, list[int]] = {}
+    for first in firsts[:: len(firsts) // SPANS_HEARD + 1]:
+        readings.setdefault(text.readings[4 * first : 4 * (first + size)], []).append(first)
+    usual = max(readings.values(), key=len)[0]
+    words = text.words(usual, usual + size)
     start, end = _core(text, words, firsts[0])
     words = grammar(text.language).as_noun_phrase(words[start:end])
     return _Variant([first + start for first in firsts], words, grammar(text.language).head(words))
@@ -247,6 +258,11 @@ def _gender(text: AnalyzedText, variant: _Variant) -> str:
     if not rules.gender_is_tagged:
         return rules.gender(head, text.vocabulary)
     tokens = np.array(variant.firsts) + variant.head
+    heard = tokens[:SPANS_HEARD]
+    before = text.form[heard[heard > text.bounds[text.text_number[heard]]] - 1].tolist()
+    marked = {rules.gender_markers.get(text.forms[form].lower()) for form in before} - {None}
+    if len(marked) == 1:
+        return str(marked.pop())
     votes = np.bincount(text.gender[tokens], text.gender_is_sure[tokens])
     return GENDER_NAMES[Gender(int(votes.argmax()))] if votes.max() > 0.7 * votes.sum() else ""
 

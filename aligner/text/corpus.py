@@ -39,11 +39,22 @@ class AnalyzedText(TokenStream):
     gender_is_sure: np.ndarray
 
     def words(self, first: int, last: int) -> list[Word]:
-        columns = (array[first:last].tolist() for array in (self.form, self.tag, self.gender, self.number, self.case))
+        labels = iter(self.readings[4 * first : 4 * last])
         return [
-            Word(self.forms[form], _TAGS[tag], _GENDERS[gender], _NUMBERS[number], _CASES[case])
-            for form, tag, gender, number, case in zip(*columns, strict=True)
+            Word(
+                self.forms[form],
+                _TAGS[next(labels)],
+                _GENDERS[next(labels)],
+                _NUMBERS[next(labels)],
+                _CASES[next(labels)],
+            )
+            for form in self.form[first:last].tolist()
         ]
+
+    @cached_property
+    def readings(self) -> bytes:
+        """Four bytes a token: its tag, gender, number and case."""
+        return np.column_stack([self.tag, self.gender, self.number, self.case]).tobytes()
 
     def surface(self, first: int, last: int) -> str:
         """A span as it is written."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts, stem
 from aligner.text.normalize import plain
-from aligner.text.tokens import Token, tokenize
+from aligner.text.tokens import Token, term_spellings, tokenize
 
 By = Literal["lemma", "stem", "exact"]
 Keys = tuple[str, ...]
@@ -40,11 +40,12 @@ class Matcher:
         self._steps: dict[tuple[int, str], int] = {}
         self._endings: dict[int, list[int]] = {}
         for index, term in enumerate(terms):
-            node = 0
-            for token in tokenize(term, language):
-                for keys, _ in _keys(token.text, language, by):
-                    node = self._steps.setdefault((node, keys[0]), len(self._steps) + 1)
-            self._endings.setdefault(node, []).append(index)
+            for spelling in [term] if by == "exact" else term_spellings(term, language):
+                node = 0
+                for token in tokenize(spelling, language):
+                    for keys, _ in _keys(token.text, language, by):
+                        node = self._steps.setdefault((node, keys[0]), len(self._steps) + 1)
+                self._endings.setdefault(node, []).append(index)
 
     def find(self, text: str, overlapping: bool = False) -> list[Match]:
         """Matches in the order of the text. Where two overlap, the longer wins, then the one spelled as found."""
@@ -101,7 +102,7 @@ class Matcher:
         # Endings differ, so letters are compared as far as both words go.
         return all(
             a.isupper() == b.isupper()
-            for one, other in zip(wanted, seen, strict=True)
+            for one, other in zip(wanted, seen, strict=False)
             for a, b in zip(one, other, strict=False)
         )
 

@@ -41,6 +41,12 @@ def tokenize(text: str, language: str) -> list[Token]:
     ]
 
 
+def term_spellings(term: str, language: str) -> list[str]:
+    """The term as given and, if that may split at the wrong place, a form of it that does not."""
+    other = term if term.isascii() else " ".join(map(grammar(language).unmistakable, term.split(" ")))
+    return [term] if other == term else [term, other]
+
+
 @lru_cache(maxsize=100_000)
 def split_chunk(chunk: str, language: str) -> tuple[Token, ...]:
     """The tokens of a run of characters with no space in it."""

@@ -35,7 +35,10 @@ def readings(text: str, language: str) -> set[str]:
     """Every key that the term matcher may know a word of the text by."""
     parts = {part for token in tokenize(text, language) for part in hyphen_parts(token.text)}
     rules = grammar(language)
-    return {key for part in parts for key in (*rules.readings(part), *rules.verb_readings(part))}
+    keys = {key for part in parts for key in (*rules.readings(part), *rules.verb_readings(part))}
+    # Without its article a word may read as a clitic and another word, and is then anchored by that.
+    doubtful = (key for key in keys if rules.unmistakable(key) != key)
+    return keys | {word_key(token.text, language) for key in doubtful for token in split_chunk(key, language)}
 
 
 @lru_cache(maxsize=200_000)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from aligner.text.matcher import Matcher
 from aligner.text.normalize import clean
+from aligner.text.tokens import term_spellings
 from termbank.banks.models import Bank
 from termbank.corpora.indexing import BLOCK, PLACE, SHIFT, posting_key, readings
 from termbank.corpora.models import Corpus, Document, Posting, Segment
@@ -82,12 +83,14 @@ def concordance(
 
 def _matches(bank: Bank, text: str, language: str, corpus_ids: list[int]) -> list[tuple[int, int, NDArray[np.int64]]]:
     """For each block that holds the term: its corpus, its document, and the positions of the segments."""
-    words = [keys for chunk in text.split() for keys in readings(chunk, language)]
-    wanted = [(offset, posting_key(bank.pk, language, keys[0])) for offset, keys in enumerate(words) if keys]
-    if not wanted or not corpus_ids:
+    phrases = []
+    for spelling in term_spellings(text, language):
+        words = [keys for chunk in spelling.split() for keys in readings(chunk, language)]
+        phrases.append([(at, posting_key(bank.pk, language, keys[0])) for at, keys in enumerate(words) if keys])
+    if not all(phrases) or not corpus_ids:
         return []
     documents = dict(Document.objects.ready().filter(corpus__in=corpus_ids, indexed=True).values_list("pk", "corpus"))
-    keys = {key for _, key in wanted}
+    keys = {key for phrase in phrases for _, key in phrase}
     blocks: defaultdict[tuple[int, int], dict[int, NDArray[np.uint32]]] = defaultdict(dict)
     postings = Posting.objects.filter(key__in=keys).values_list("document", "block", "key", "places")
     for document, block, key, places in postings:
@@ -95,8 +98,10 @@ def _matches(bank: Bank, text: str, language: str, corpus_ids: list[int]) -> lis
             blocks[document, block][key] = np.frombuffer(places, PLACE)
     matches = []
     for (document, block), held in blocks.items():
-        if len(held) == len(keys) and len(starts := _phrase([(offset, held[key]) for offset, key in wanted])):
-            segments = starts >> SHIFT
+        whole = [phrase for phrase in phrases if all(key in held for _, key in phrase)]
+        starts = [_phrase([(offset, held[key]) for offset, key in phrase]) for phrase in whole]
+        if any(map(len, starts)):
+            segments = np.sort(np.concatenate(starts), kind="stable") >> SHIFT
             distinct = segments[np.diff(segments, prepend=-1) > 0]
             matches.append((documents[document], document, distinct + block * BLOCK))
     return matches

@@ -119,3 +119,19 @@ def test_the_encoder_reads_only_part_of_a_long_text(encoder, monkeypatch):
     text = analyze(Side("en", [f"The old engine burns {n} litres of oil." for n in range(300)]), encoder)
     assert 0 < sum(map(len, read)) <= 50
     assert set(text.tag[text.per_token("engine".__eq__)]) == {Tag.NOUN}
+
+
+def test_a_given_term_keeps_a_first_letter_that_looks_like_a_clitic():
+    assert [term.lemma for term in describe_terms(["فقارة", "بندير"], "ar")] == ["فقارة", "بندير"]
+
+
+@pytest.mark.parametrize(
+    ("language", "verb", "others"), [("fr", "traiter", "manuscrit filtre"), ("es", "cantar", "escrito")]
+)
+def test_only_an_infinitive_is_a_glossarys_verb(language, verb, others):
+    assert [term.text for term in describe_terms([verb, *others.split()], language) if term.pos == "verb"] == [verb]
+
+
+def test_an_article_settles_a_french_nouns_gender():
+    text = analyze(Side("fr", ["Ils visitent le musée.", "Ils cherchent une oasis."]), None)
+    assert [describe(text, spans).gender for spans in locate(text, ["musée", "oasis"])] == ["masculine", "feminine"]

@@ -77,6 +77,12 @@ class Arabic(Grammar):
             marked.append((written if unvowelled(written) == text else text, len(written)))
         return marked
 
+    def unmistakable(self, word: str) -> str:
+        """فقارة is a well, though it reads as ف and قارة; الفقارة reads in one way only."""
+        (first, _), *rest = self.split(word)
+        doubtful = len(rest) == 1 and len(unvowelled(first)) == 1 and rest[0][0] not in _PRONOUNS
+        return "ال" + word if doubtful and _ARABIC.match(rest[0][0]) and not rest[0][0].startswith("ال") else word
+
     def _splits(self, word: str) -> Iterator[tuple[float, list[Piece]]]:
         """Each way to read a word, scored by how common and how surely a word its host is."""
         yield self._wordness(word) + (word in self.dictionary), [(word, len(word))]

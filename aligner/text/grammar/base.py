@@ -34,7 +34,9 @@ class Grammar:
     fixed_tags: Mapping[str, Tag] = {}
     capitalizes_nouns = False
     articles: frozenset[str] = frozenset()
+    gender_markers: Mapping[str, str] = {}  # words that settle the gender of a noun after them
     participle = "(?!)"  # the endings of verb forms that can qualify a noun
+    infinitive = ""  # the endings of a verb's dictionary form, where they tell it from other words
     vague: frozenset[str] = frozenset()  # lemmas that count, order or point, and so are part of no term
     plural_terms: frozenset[str] = (
         frozenset()
@@ -62,6 +64,10 @@ class Grammar:
         if self.language in ("fr", "it", "ca") and (elided := _ELIDED.match(word)):
             return [(elided[0], elided.end()), *self.split(word[elided.end() :])]
         return [(word, len(word))]
+
+    def unmistakable(self, word: str) -> str:
+        """A form of a term's word in which its first letters cannot be taken for a clitic."""
+        return word
 
     @property
     def inflects_phrases(self) -> bool:

@@ -23,6 +23,9 @@ class French(Grammar):
     pattern = "A?N[NAG]?[AG]{0,2}(PD?A?N[NAG]?[AG]?){0,2}|[AGVR]"
     links = phrases("de, d', du, des, à, au, aux, en, par, sans, sur")
     articles = phrases("le, la, les, l'")
+    gender_markers = dict.fromkeys(word_set("le un du au ce cet"), "masculine")
+    gender_markers |= dict.fromkeys(word_set("la une cette"), "feminine")
+    infinitive = "(r|[diu]re|[tiîu]tre|ivre|[pco]re)$"
     participle = "(é|[^oa]i|[^qg]u|ant|int|[ucr]it|ert|is)e?s?$"
     vague = phrases(
         """autre, même, tel, tout, certain, certains, quelque, plus, moins, plusieurs, divers, différent,

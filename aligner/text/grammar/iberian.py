@@ -11,6 +11,7 @@ class Iberian(Grammar):
     pattern = "A?N[NA]?A{0,2}(PD?NA?){0,2}|[AV]"
     links = phrases("de, del, da, do, das, dos")
     articles = phrases("el, la, los, las")
+    infinitive = "r(-?se)?$"
 
     def lemma(self, word: str, tag: Tag) -> str:
         listed = super().lemma(word, tag)
