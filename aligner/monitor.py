@@ -23,3 +23,13 @@ class Monitor:
 
 
 SILENT = Monitor()
+
+
+class PartMonitor(Monitor):
+    """Reports one part of a stage as its share of the whole."""
+
+    def __init__(self, whole: Monitor, name: str, start: float, share: float) -> None:
+        self.whole, self.name, self.start, self.share = whole, name, start, share
+
+    def progress(self, stage: str, fraction: float = 0.0) -> None:
+        self.whole.progress(stage, self.start + self.share * fraction if stage == self.name else fraction)

@@ -6,6 +6,7 @@ GOLD holds the evaluation sets and peers.py. The `eflomal` peer needs that packa
 """
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,19 +14,33 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from enlarging import larger_corpus, longer_list
+
 TERMBANK = [sys.executable, "-m", "termbank"]
 
 
+def resident(pid: int) -> int:
+    """The bytes that a process and its descendants hold, by Linux's count."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0
+    return pages * resource.getpagesize() + sum(resident(int(child)) for child in children)
+
+
 def timed(command: list, home: Path) -> tuple[float, float]:
-    """Seconds, and peak gigabytes."""
-    started = time.perf_counter()
+    """Seconds, and peak gigabytes of all its processes together."""
+    started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(command, env=os.environ | {"TERMBANK_HOME": str(home)}, stdout=errors, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        while process.poll() is None:
+            peak = max(peak, resident(process.pid))
+            time.sleep(0.01)
+        if process.returncode:
             errors.seek(0)
             sys.exit(errors.read().decode()[-2000:])
-    return time.perf_counter() - started, usage.ru_maxrss / 2**20
+    return time.perf_counter() - started, peak / 2**30
 
 
 def report(job: str, ours: tuple[float, float], other: str, theirs: tuple[float, float]) -> None:
@@ -48,18 +63,22 @@ def encoding(gold: Path, _scratch: Path) -> None:
     from sentence_transformers import SentenceTransformer
 
     from aligner.encoder import Encoder
+    from aligner.encoder.device import device
     from aligner.encoder.download import model_folder
     from aligner.monitor import SILENT
 
     files = (gold / "scale/lists-fr-ar" / name for name in ("source.txt", "target.txt"))
-    terms = [term for file in files for term in file.read_text(encoding="utf-8").lower().splitlines()[:1500]]
+    count = None if device().type == "cuda" else 1500
+    terms = [term for file in files for term in file.read_text(encoding="utf-8").lower().splitlines()[:count]]
     encoder, rates = Encoder(), []
-    for encode in (encoder.compute, SentenceTransformer(str(model_folder(encoder.name, SILENT))).encode):
+    library = SentenceTransformer(str(model_folder(encoder.name, SILENT)))
+    for encode in (lambda texts: encoder.compute(texts, None, SILENT, ""), library.encode):
         encode(terms[:32])
         started = time.perf_counter()
         encode(terms)
         rates.append(len(terms) / (time.perf_counter() - started))
-    print(f"encoding: {rates[0]:.0f} terms/s; the library: {rates[1]:.0f}; {rates[0] / rates[1]:.2f}x as fast")
+    ours, theirs = rates
+    print(f"encoding {len(terms)} terms: {ours:.0f} a second; the library: {theirs:.0f}; {ours / theirs:.2f}x as fast")
 
 
 def lists(gold: Path, scratch: Path) -> None:
@@ -88,6 +107,19 @@ def parallel(gold: Path, scratch: Path) -> None:
     report("second run after 5% more text", second, "first run", first)
 
 
+def tenfold_parallel(gold: Path, scratch: Path) -> None:
+    corpus = larger_corpus(gold / "scale/software-en-fr/corpus.tsv", scratch / "corpus.tsv", 460_000)
+    command = [*TERMBANK, "align", "parallel", corpus, "--from", "en", "--to", "fr", "--top", "1"]
+    print("460,000 segments: {:.1f} s, {:.1f} GB".format(*timed([*command, "-o", scratch / "ours.tsv"], scratch)))
+
+
+def tenfold_lists(gold: Path, scratch: Path) -> None:
+    names = "source.txt", "target.txt"
+    files = [longer_list(gold / "scale/lists-fr-ar" / name, scratch / name, 100_000) for name in names]
+    command = [*TERMBANK, "align", "lists", *files, "--from", "fr", "--to", "ar", "--top", "10"]
+    print("100,000 terms a side: {:.1f} s, {:.1f} GB".format(*timed([*command, "-o", scratch / "ours.tsv"], scratch)))
+
+
 def start(_gold: Path, scratch: Path) -> None:
     print(f"termbank --help: {min(timed([*TERMBANK, '--help'], scratch)[0] for _ in range(5)):.2f} s")
 
@@ -106,7 +138,7 @@ def stop_at_first_cards(corpus: Path) -> None:
     align(Request(Kind.PARALLEL, *parallel_sides([corpus], "en", "fr")), Encoder(), Stopping())
 
 
-JOBS = {job.__name__: job for job in (start, parallel, comparable, lists, encoding)}
+JOBS = {job.__name__: job for job in (start, parallel, comparable, lists, encoding, tenfold_parallel, tenfold_lists)}
 
 if __name__ == "__main__":
     if sys.argv[1] == "--first-cards":

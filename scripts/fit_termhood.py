@@ -14,12 +14,13 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
+from aligner.arithmetic import sigmoid
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT
 from aligner.terms import candidates, locate
 from aligner.terms.domain import domain_signals
 from aligner.terms.signals import count_signals
-from aligner.terms.termhood import WEIGHTS, probability
+from aligner.terms.termhood import WEIGHTS
 from aligner.text.corpus import analyze
 from aligner.text.lemmas import term_key
 from termbank.formats.sides import text_side
@@ -74,7 +75,7 @@ def fit(sets: list[Set]) -> tuple[np.ndarray, float]:
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         weights[free] = values
         scores = inputs @ weights
-        gradient = (probability(scores) - is_term) @ inputs[:, free] + 0.3 * values
+        gradient = (sigmoid(scores) - is_term) @ inputs[:, free] + 0.3 * values
         return (np.logaddexp(0, scores) - is_term * scores).sum() + 0.15 * values @ values, gradient
 
     weights[free] = minimize(loss, weights[free], jac=True, method="BFGS").x

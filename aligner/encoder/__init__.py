@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aligner.encoder.cache import VectorCache
-from aligner.monitor import SILENT, Monitor
+from aligner.encoder.cache import Text, VectorCache
+from aligner.monitor import SILENT, Monitor, PartMonitor
 
 if TYPE_CHECKING:
     from aligner.encoder.network import Network
@@ -26,8 +26,12 @@ class Encoder:
     def __init__(self, name: str | None = None) -> None:
         self.name = name or os.environ.get("TERMBANK_ENCODER") or LABSE
 
+    @property
+    def is_loaded(self) -> bool:
+        return self.name in _networks
+
     def load(self, monitor: Monitor = SILENT) -> "Network":
-        if self.name not in _networks:
+        if not self.is_loaded:
             from aligner.encoder.download import model_folder
             from aligner.encoder.network import Network
 
@@ -37,39 +41,32 @@ class Encoder:
         return _networks[self.name]
 
     def encode(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
-        """A unit vector for each text. Each distinct text is computed once and kept on disk."""
+        """A unit vector for each text."""
         if not texts:
             return np.zeros((0, 0), np.float32)
-        with VectorCache(self.name) as cache:
-            known = cache.get(texts)
-            # Texts of like length go together, so that each part fills whole batches.
-            missing = sorted({text for text in texts if text not in known}, key=lambda text: (len(text), text))
-            for start in range(0, len(missing), SAVE_EVERY):
-                part = missing[start : start + SAVE_EVERY]
-                vectors = self.compute(part, _Part(monitor, start / len(missing), len(part) / len(missing)))
-                computed = dict(zip(part, vectors.astype(np.float16), strict=True))
-                cache.put(computed)
-                known |= computed
-        return np.array([known[text] for text in texts], dtype=np.float32)
-
-    def compute(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
-        """The uncached work behind `encode`; a subclass may share it among machines."""
-        return self.load(monitor).sentence_vectors(texts, lambda done: monitor.progress(ENCODING, done))
+        return np.array(self._remembered(texts, None, monitor, ENCODING), dtype=np.float32)
 
     def word_vectors(
         self, sentences: Sequence[Sequence[str]], layer: int, monitor: Monitor = SILENT, stage: str = "Reading the text"
-    ) -> list[np.ndarray]:
-        """For each sentence, each word's mean state after `layer` layers. Later layers are not run."""
-        if not sentences:
-            return []
-        return self.load(monitor).word_vectors(sentences, layer, lambda done: monitor.progress(stage, done))
+    ) -> np.ndarray:
+        """A row for each word of each sentence: its mean state after `layer` layers. Later layers are not run."""
+        flat = np.concatenate(self._remembered(list(map(tuple, sentences)), layer, monitor, stage), dtype=np.float32)
+        return flat.reshape(sum(map(len, sentences)), -1)
 
+    def compute(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> Sequence[np.ndarray]:
+        """The uncached work: terms' vectors or, with a layer, sentences' word vectors. A subclass may share it out."""
+        return self.load(monitor).vectors(texts, layer, lambda done: monitor.progress(stage, done))
 
-class _Part(Monitor):
-    """Reports one part's encoding as its share of the whole."""
-
-    def __init__(self, whole: Monitor, start: float, share: float) -> None:
-        self.whole, self.start, self.share = whole, start, share
-
-    def progress(self, stage: str, fraction: float = 0.0) -> None:
-        self.whole.progress(stage, self.start + self.share * fraction if stage == ENCODING else fraction)
+    def _remembered(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> list[np.ndarray]:
+        """Each distinct text is computed once and kept on disk."""
+        with VectorCache(self.name, layer) as cache:
+            known = cache.get(texts)
+            # Texts of like length go together, so that each batch holds few lengths.
+            missing = sorted({text for text in texts if text not in known}, key=lambda text: (len(text), text))
+            for start in range(0, len(missing), SAVE_EVERY):
+                part = missing[start : start + SAVE_EVERY]
+                share = PartMonitor(monitor, stage, start / len(missing), len(part) / len(missing))
+                computed = dict(zip(part, map(np.ravel, self.compute(part, layer, share, stage)), strict=True))
+                cache.put(computed)
+                known |= computed
+        return [known[text] for text in texts]

@@ -10,7 +10,10 @@ import numpy as np
 
 from aligner.home import home
 
+Text = str | tuple[str, ...]  # a term, or a sentence's words
+
 KEYS_PER_QUERY = 5000
+MOST_BYTES = 4 << 30
 
 
 def fingerprint(model: str) -> str:
@@ -20,16 +23,13 @@ def fingerprint(model: str) -> str:
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
-def digest(text: str) -> bytes:
-    """Texts are stored as digests, so that a deleted corpus leaves no words behind."""
-    return hashlib.blake2b(text.encode(), digest_size=12).digest()
-
-
 class VectorCache:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, layer: int | None = None) -> None:
+        self.layer = layer
         folder = home() / "cache"
         folder.mkdir(parents=True, exist_ok=True)
         self.database = sqlite3.connect(folder / f"vectors-{fingerprint(model)}.sqlite3", timeout=120)
+        self.database.execute("PRAGMA page_size = 16384")
         self.database.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB NOT NULL)")
 
     def __enter__(self) -> Self:
@@ -38,17 +38,28 @@ class VectorCache:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def get(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
-        wanted = {digest(text): text for text in texts}
+    def _digest(self, text: Text) -> bytes:
+        """Texts are stored as digests, so that a deleted corpus leaves no words behind."""
+        return hashlib.blake2b(ascii((self.layer, text)).encode(), digest_size=12).digest()
+
+    def get(self, texts: Sequence[Text]) -> dict[Text, np.ndarray]:
+        wanted = {self._digest(text): text for text in texts}
         keys, found = list(wanted), {}
         for start in range(0, len(keys), KEYS_PER_QUERY):
             part = keys[start : start + KEYS_PER_QUERY]
-            query = f"SELECT text, vector FROM vectors WHERE text IN ({','.join('?' * len(part))})"
-            for key, vector in self.database.execute(query, part):
+            # In the order of the file, which reads each page once.
+            rows = f"SELECT rowid FROM vectors WHERE text IN ({','.join('?' * len(part))})"
+            for key, vector in self.database.execute(f"SELECT text, vector FROM vectors WHERE rowid IN ({rows})", part):
                 found[wanted[key]] = np.frombuffer(vector, np.float16)
         return found
 
-    def put(self, vectors: dict[str, np.ndarray]) -> None:
+    def put(self, vectors: dict[Text, np.ndarray]) -> None:
+        """When the file is full, the oldest quarter makes room."""
         with self.database:
-            rows = ((digest(text), vector.tobytes()) for text, vector in vectors.items())
+            used = "SELECT (page_count - freelist_count) * page_size"
+            used += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            if self.database.execute(used).fetchone()[0] > MOST_BYTES:
+                oldest = "SELECT (3 * min(rowid) + max(rowid)) / 4 FROM vectors"
+                self.database.execute(f"DELETE FROM vectors WHERE rowid <= ({oldest})")
+            rows = ((self._digest(text), vector.tobytes()) for text, vector in vectors.items())
             self.database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)

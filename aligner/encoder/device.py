@@ -1,15 +1,20 @@
-"""Where arithmetic runs, and in which precision."""
+"""Where arithmetic runs. Importing this does not import torch."""
 
-import torch
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import torch
+
+WORTH_A_GPU = 10**8  # steps; fewer are done before torch has started
 
 
-def device() -> torch.device:
+@cache
+def device() -> "torch.device":
+    import torch
+
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def fast_dtype() -> torch.dtype:
-    """Half precision where the hardware multiplies it natively; emulated, it is slower than float32."""
-    if device().type == "cuda":
-        return torch.float16
-    can = torch.cpu.get_capabilities()
-    return torch.bfloat16 if can.get("avx512_bf16") or can.get("amx_bf16") else torch.float32
+def gpu_for(steps: int) -> "torch.device | None":
+    return device() if steps >= WORTH_A_GPU and device().type == "cuda" else None

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from aligner.arithmetic import sigmoid
 from aligner.encoder import Encoder
 from aligner.evidence.composition import Cells, Lexicon, lexicon_evidence
 from aligner.evidence.meaning import meanings, unseen_rivals
-from aligner.evidence.pairs import Evidence, Pairs, sigmoid
+from aligner.evidence.pairs import Evidence, Pairs
 from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import nearest, products, row_pairs
 from aligner.evidence.shape import Shapes, shape_evidence

@@ -4,9 +4,7 @@ A word pair is judged by its counts in the rest of the corpus, which stops a rar
 unexplained word of its sentence. Meaning and spelling can be given as a prior for the words that counts say little of.
 """
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -14,23 +12,21 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import word_likeness
 from aligner.evidence.composition import Cells, Lexicon
+from aligner.evidence.markov import LONGEST_SEGMENT, REACH, SURE, expect
 from aligner.evidence.meaning import meanings
-from aligner.evidence.pairs import Pairs
+from aligner.evidence.pairs import Pairs, group_max
 from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import products
-from aligner.evidence.spelling import UNLIKE, Spelling
+from aligner.evidence.spelling import Spelling
 from aligner.monitor import SILENT, Monitor
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, stem
 from aligner.text.stream import offsets
 from aligner.text.tokens import is_word
+from aligner.threads import in_parts
 
-LONGEST_SEGMENT = 250  # tokens; longer segments get no links
-REACH = 6  # longer jumps are all equally likely
-NO_LINK = 0.15
 SMOOTHING = 0.002
 LIKENESS_COUNTS = 3.0  # the links that a sure likeness is worth
-SURE = 255  # a probability of one, in a byte
 
 
 def stem_ids(text: AnalyzedText) -> tuple[np.ndarray, list[str]]:
@@ -39,9 +35,9 @@ def stem_ids(text: AnalyzedText) -> tuple[np.ndarray, list[str]]:
     ids = np.array([numbers.setdefault(stem(key, text.language), len(numbers)) for key in text.lemmas], np.int32)[
         text.lemma
     ]
-    spelling = np.zeros(len(numbers), np.int64)
-    rare_first = np.argsort(np.bincount(text.form)[text.form], kind="stable")
-    spelling[ids[rare_first]] = text.form[rare_first]
+    counts, spelling = np.bincount(text.form)[text.form], np.zeros(len(numbers), np.int64)
+    commonest = counts == group_max(ids, counts)[ids]
+    spelling[ids[commonest]] = text.form[commonest]
     return ids, [readable(lemma(text.forms[form], text.language), text.language) for form in spelling]
 
 
@@ -77,7 +73,6 @@ class Links:
     def train(self, rounds: int, ordered: bool, report: Callable[[float], None]) -> None:
         """Unless `ordered`, word order counts for nothing, which is the safe way to start."""
         sides = (self.word_pairs.source, self.source_ids), (self.word_pairs.target, self.target_ids)
-        parts = np.searchsorted(self.starts, np.linspace(0, self.starts[-1], 33))
         for done in range(rounds):
             report(done / rounds)
             counts = self.counts()
@@ -86,12 +81,8 @@ class Links:
             unlinked = [(total - some).clip(0) + 0.1 for total, some in zip(seen, linked, strict=True)]
             model = ((counts + self.prior) * self.possible, *linked, *(alone / alone.sum() for alone in unlinked))
 
-            def expect(first: int, last: int, model: tuple[np.ndarray, ...] = model) -> np.ndarray:
-                tables = self.cell, self.forward, self.backward
-                return _expect(first, last, *self._layout(), *tables, *model, self.jumps, ordered)
-
-            with ThreadPoolExecutor(os.cpu_count()) as threads:
-                jumps = np.sum(list(threads.map(expect, parts[:-1], parts[1:])), axis=0)
+            tables = self.cell, self.forward, self.backward, *(part.astype(np.float32) for part in (*model, self.jumps))
+            jumps = np.sum(in_parts(expect, len(self.widths), *self._layout(), *tables, ordered), axis=0)
             if ordered:
                 jumps = jumps + 20 * self.jumps / self.jumps.sum(axis=1, keepdims=True)
                 self.jumps = jumps / jumps.sum(axis=1, keepdims=True)
@@ -124,10 +115,8 @@ def _likeness(links: Links, languages: tuple[str, str], encoder: Encoder, monito
     source, target = meanings(
         [(links.source_words, languages[0]), (links.target_words, languages[1])], encoder, monitor
     )
-    model, pairs = Spelling(links.source_words, links.target_words), links.word_pairs
-    alike, spelling = pairs.among(model.look_alikes()), np.full(len(pairs), UNLIKE)
-    spelling[alike] = model.scores(pairs[alike])
-    return word_likeness(products(source, target, pairs), spelling)
+    spelling = Spelling(links.source_words, links.target_words).look_alike_scores(links.word_pairs)
+    return word_likeness(products(source, target, links.word_pairs), spelling)
 
 
 def _seeded(links: Links, seeds: Sequence[tuple[str, str]], source_language: str, target_language: str) -> np.ndarray:
@@ -179,117 +168,3 @@ def _count_links(cell: np.ndarray, forward: np.ndarray, backward: np.ndarray, si
         if forward[n] and backward[n]:
             counts[cell[n]] += np.sqrt(float(forward[n]) * backward[n]) / SURE
     return counts
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _expect(
-    first: int,
-    last: int,
-    starts: np.ndarray,
-    source: np.ndarray,
-    source_bounds: np.ndarray,
-    target: np.ndarray,
-    target_bounds: np.ndarray,
-    cell: np.ndarray,
-    forward: np.ndarray,
-    backward: np.ndarray,
-    counts: np.ndarray,
-    source_linked: np.ndarray,
-    target_linked: np.ndarray,
-    source_alone: np.ndarray,
-    target_alone: np.ndarray,
-    jumps: np.ndarray,
-    ordered: bool,
-) -> np.ndarray:
-    """Renew the link tables of some segments, and return how often each jump was taken."""
-    taken = np.zeros_like(jumps)
-    own_share = 0.1 if ordered else 0.5
-    for segment in range(first, last):
-        if starts[segment] == starts[segment + 1]:
-            continue
-        a = source[source_bounds[segment] : source_bounds[segment + 1]]
-        b = target[target_bounds[segment] : target_bounds[segment + 1]]
-        there, back = np.empty((len(b), len(a))), np.empty((len(a), len(b)))
-        for i in range(len(a)):
-            for j in range(len(b)):
-                n = starts[segment] + i * len(b) + j
-                count = counts[cell[n]] - (1 - own_share) * np.sqrt(float(forward[n]) * backward[n]) / SURE
-                count = max(count, 1e-6)
-                there[j, i], back[i, j] = count / (source_linked[a[i]] + 3), count / (target_linked[b[j]] + 3)
-        _posteriors(there, target_alone[b], jumps[0], taken[0], ordered)
-        _posteriors(back, source_alone[a], jumps[1], taken[1], ordered)
-        for i in range(len(a)):
-            for j in range(len(b)):
-                n = starts[segment] + i * len(b) + j
-                forward[n], backward[n] = int(there[j, i] * SURE + 0.5), int(back[i, j] * SURE + 0.5)
-    return taken
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _posteriors(emission: np.ndarray, alone: np.ndarray, jumps: np.ndarray, taken: np.ndarray, ordered: bool) -> None:
-    """Turn each word's likelihood at each place into the chance that it comes from there, in place."""
-    steps, places = emission.shape
-    if not ordered:
-        for t in range(steps):
-            total = emission[t].sum() + NO_LINK * alone[t] * places
-            for i in range(places):
-                emission[t, i] /= total
-        return
-    far = jumps[-1]
-    near = jumps[:-1] - far
-    scale = np.zeros(places)
-    _spread(np.ones(places), near, far, -1, scale)
-    scale = (1 - NO_LINK) / scale
-    # A word with no link leaves the position where it was.
-    position, linked, totals = np.zeros((steps + 1, places)), np.empty((steps, places)), np.empty(steps)
-    leaving, ahead, arriving = np.empty(places), np.ones(places), np.empty(places)
-    position[0, 0] = 1
-    for t in range(steps):
-        for i in range(places):
-            leaving[i] = position[t, i] * scale[i]
-        _spread(leaving, near, far, 1, arriving)
-        if t == 0:  # the first word jumps from before the first place
-            for i in range(places):
-                arriving[i] = jumps[min(i + 1 + REACH, len(jumps) - 1)]
-            arriving *= (1 - NO_LINK) / arriving.sum()
-        total = NO_LINK * alone[t]
-        for i in range(places):
-            total += arriving[i] * emission[t, i]
-        totals[t] = total
-        for i in range(places):
-            linked[t, i] = arriving[i] * emission[t, i] / total
-            position[t + 1, i] = linked[t, i] + position[t, i] * NO_LINK * alone[t] / total
-    for t in range(steps - 1, -1, -1):
-        moved = 0.0
-        for i in range(places):
-            arriving[i] = emission[t, i] * ahead[i] / totals[t]
-            emission[t, i] = linked[t, i] * ahead[i]
-            moved += emission[t, i]
-            leaving[i] = position[t, i] * scale[i]
-        # Every fourth word is sample enough for a dozen numbers.
-        if t % 4 == 1:
-            for jump in range(-REACH, REACH + 1):
-                flow = 0.0
-                for i in range(max(0, -jump), min(places, places - jump)):
-                    flow += leaving[i] * arriving[i + jump]
-                taken[jump + REACH] += flow * jumps[jump + REACH]
-                moved -= flow * jumps[jump + REACH]
-            taken[-1] += max(moved, 0)
-        _spread(arriving, near, far, -1, leaving)
-        for i in range(places):
-            ahead[i] = leaving[i] * scale[i] + ahead[i] * NO_LINK * alone[t] / totals[t]
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _spread(mass: np.ndarray, near: np.ndarray, far: float, direction: int, result: np.ndarray) -> None:
-    """Move the mass at each place by every jump."""
-    everywhere = far * mass.sum()
-    for i in range(len(mass)):
-        total = everywhere
-        if REACH <= i < len(mass) - REACH:
-            for k in range(2 * REACH + 1):
-                total += mass[i - direction * (k - REACH)] * near[k]
-        else:
-            for origin in range(max(0, i - REACH), min(len(mass), i + REACH + 1)):
-                total += mass[origin] * near[direction * (i - origin) + REACH]
-        result[i] = total

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aligner.arithmetic import unit
 from aligner.encoder import Encoder
 from aligner.evidence.pairs import Evidence, Pairs
-from aligner.evidence.search import nearest, products, row_pairs, unit
+from aligner.evidence.search import nearest, products, row_pairs
 from aligner.monitor import Monitor
 from aligner.text.lexicon import zipf
 

@@ -43,7 +43,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.source)
 
-    def __getitem__(self, which: np.ndarray) -> "Pairs":
+    def __getitem__(self, which: np.ndarray | slice) -> "Pairs":
         return Pairs(self.source[which], self.target[which])
 
     @cached_property
@@ -88,12 +88,3 @@ def lead(groups: np.ndarray, values: np.ndarray, floor: float = 0.0) -> np.ndarr
     second = group_max(groups[~is_best], values[~is_best], len(best), floor)
     alone = is_best & (np.bincount(groups, is_best, len(best))[groups] == 1)
     return values - np.where(alone, second[groups], best[groups])
-
-
-def sigmoid(logits: np.ndarray | float) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
-
-
-def logit(probabilities: np.ndarray) -> np.ndarray:
-    clipped = np.clip(probabilities, 1e-5, 1 - 1e-5)
-    return np.log(clipped / (1 - clipped))

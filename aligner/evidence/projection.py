@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from aligner.evidence.links import SURE, Links
+from aligner.evidence.links import Links
+from aligner.evidence.markov import SURE
 from aligner.evidence.pairs import Evidence, Pairs
 from aligner.terms import Candidates
 from aligner.text.corpus import AnalyzedText
@@ -13,6 +14,7 @@ from aligner.text.grammar import grammar
 from aligner.text.lemmas import word_key
 from aligner.text.stream import offsets
 from aligner.text.tags import CONTENT, Tag
+from aligner.threads import in_parts
 
 LONGEST = 8
 PER_OCCURRENCE = 5
@@ -62,10 +64,11 @@ class Projection:
         """`spans` are the occurrences of source terms, and `bounds` says where each term's start."""
         links, segments = self.links, self.source.text_number[spans[:, 0]].astype(np.int64)
         tables = links.starts, links.source_bounds, links.target_bounds, links.forward, links.backward
-        occurrence, landed, measures = _project(spans, segments, *tables, *self.kinds, self.shaped)
+        parts = in_parts(_project, len(spans), spans, segments, *tables, *self.kinds, self.shaped)
+        occurrence, landed, measures = map(np.concatenate, zip(*parts, strict=True))
         term = np.searchsorted(bounds, occurrence, side="right") - 1
         phrases, phrase = np.unique(_phrase_keys(self.codes, landed), return_inverse=True)
-        order = np.lexsort((-measures[:, 0], phrase, term))
+        order = np.lexsort((-measures[:, 0], Pairs(term, phrase).keys))
         term, phrase, landed, measures = term[order], phrase[order], landed[order], measures[order]
         keys, pair, times = np.unique(Pairs(term, phrase).keys, return_inverse=True, return_counts=True)
         pairs, occurrences = Pairs.from_keys(keys), np.diff(bounds)
@@ -124,6 +127,8 @@ def _count_phrases(codes: np.ndarray, kinds: np.ndarray, phrases: np.ndarray) ->
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _project(
+    first_span: int,
+    last_span: int,
     spans: np.ndarray,
     segments: np.ndarray,
     starts: np.ndarray,
@@ -136,10 +141,10 @@ def _project(
     shaped: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each occurrence, the few target spans that hold its words' links and little else."""
-    landed = np.zeros((len(spans) * PER_OCCURRENCE, 2), np.int64)
+    landed = np.zeros(((last_span - first_span) * PER_OCCURRENCE, 2), np.int64)
     measures = np.zeros((len(landed), len(_MEASURES)), np.float32)
-    for n in range(len(spans)):
-        segment, slot = segments[n], n * PER_OCCURRENCE
+    for n in range(first_span, last_span):
+        segment, slot = segments[n], (n - first_span) * PER_OCCURRENCE
         if starts[segment] == starts[segment + 1]:
             continue
         top, left = source_bounds[segment], target_bounds[segment]
@@ -203,4 +208,4 @@ def _project(
                     measures[place, k] = value
         measures[slot, -1] = 1
     rows = np.flatnonzero(measures[:, 0])
-    return rows // PER_OCCURRENCE, landed[rows], measures[rows]
+    return first_span + rows // PER_OCCURRENCE, landed[rows], measures[rows]

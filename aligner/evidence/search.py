@@ -1,16 +1,21 @@
 """Nearest neighbours among dense or sparse rows, in blocks: the matrix of all pairs is never held."""
 
+from itertools import product
+from typing import TYPE_CHECKING
+
 import numba
 import numpy as np
 from scipy import sparse
 
+from aligner.encoder.device import gpu_for
 from aligner.evidence.pairs import Pairs
+from aligner.threads import in_parts
 
-CELLS_PER_BLOCK = 1 << 24
+if TYPE_CHECKING:
+    import torch
 
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-6)[:, None]
+TILE = 2048
+CELLS_ON_GPU = 1 << 27
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -22,15 +27,35 @@ def nearest(
     queries: np.ndarray, items: np.ndarray, count: int, penalty: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The products and places of each query's best items, best first, less a penalty for each item."""
+    count = min(count, len(items))
+    penalty = np.zeros(len(items), np.float32) if penalty is None else penalty.astype(np.float32)
+    if gpu := gpu_for(len(queries) * len(items)):
+        return _nearest_on(gpu, queries, items, count, penalty)
+    values, places = np.full((len(queries), count), -np.inf, np.float32), np.zeros((len(queries), count), np.int64)
+    for top, left in product(range(0, len(queries), TILE), range(0, len(items), TILE)):
+        rows, columns = slice(top, top + TILE), slice(left, left + TILE)
+        tile = np.matmul(queries[rows], items[columns].T, dtype=np.float32)
+        _keep_best(tile, penalty[columns], left, values[rows], places[rows])
+    return values, places
+
+
+def _nearest_on(
+    gpu: "torch.device", queries: np.ndarray, items: np.ndarray, count: int, penalty: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     import torch
 
-    from aligner.encoder.device import device
-
-    count = min(count, len(items))
-    columns = torch.from_numpy(items).to(device()).T
-    offsets = torch.from_numpy(np.zeros(len(items), np.float32) if penalty is None else -penalty).to(device())
-    blocks = torch.from_numpy(queries).split(max(1, CELLS_PER_BLOCK // len(items)))
-    found = [torch.addmm(offsets, block.to(device()), columns).topk(count) for block in blocks]
+    rows, columns, offsets = (
+        torch.tensor(part, dtype=torch.float32, device=gpu) for part in (queries, items, -penalty)
+    )
+    found, start, height = [], 0, max(1, CELLS_ON_GPU // len(items))
+    while start < len(rows):
+        try:
+            found.append(torch.addmm(offsets, rows[start : start + height], columns.T).topk(count))
+            start += height
+        except torch.OutOfMemoryError:
+            if height == 1:
+                raise
+            height //= 2
     values, places = (torch.cat(parts).cpu().numpy() for parts in zip(*found, strict=True))
     return values, places
 
@@ -43,14 +68,16 @@ def row_pairs(places: np.ndarray) -> Pairs:
 def sparse_nearest(queries: sparse.csr_array, items: sparse.csr_array, count: int) -> tuple[Pairs, np.ndarray]:
     """Each query's best items by product, among those with which it shares a column."""
     rows, columns = sparse.csr_array(queries), sparse.csr_array(items.T)
-    places, values = _sparse_top(*_arrays(rows), *_arrays(columns), items.shape[0], count)
+    parts = in_parts(_sparse_top, rows.shape[0], *_arrays(rows), *_arrays(columns), items.shape[0], count)
+    places, values = map(np.concatenate, zip(*parts, strict=True))
     found = values.ravel() > 0
     return row_pairs(places)[found], values.ravel()[found]
 
 
 def products(left: np.ndarray, right: np.ndarray, pairs: Pairs) -> np.ndarray:
     """The product of the two rows of each pair."""
-    return _products(np.ascontiguousarray(left), np.ascontiguousarray(right), pairs.source, pairs.target)
+    rows = np.ascontiguousarray(left), np.ascontiguousarray(right)
+    return np.concatenate(in_parts(lambda a, b: _products(*rows, pairs.source[a:b], pairs.target[a:b]), len(pairs)))
 
 
 def sparse_products(left: sparse.csr_array, right: sparse.csr_array, pairs: Pairs) -> np.ndarray:
@@ -102,6 +129,8 @@ def _sparse_products(
 
 @numba.njit(cache=True, nogil=True)
 def _sparse_top(
+    first: int,
+    last: int,
     query_starts: np.ndarray,
     query_columns: np.ndarray,
     query_values: np.ndarray,
@@ -111,13 +140,13 @@ def _sparse_top(
     item_count: int,
     count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    places = np.zeros((len(query_starts) - 1, count), np.int64)
-    values = np.zeros((len(query_starts) - 1, count), np.float32)
+    places = np.zeros((last - first, count), np.int64)
+    values = np.zeros((last - first, count), np.float32)
     sums, touched = np.zeros(item_count, np.float32), np.empty(item_count, np.int32)
     seen_by = np.full(item_count, -1, np.int32)
     for query in range(len(places)):
         filled = 0
-        for k in range(query_starts[query], query_starts[query + 1]):
+        for k in range(query_starts[first + query], query_starts[first + query + 1]):
             for m in range(column_starts[query_columns[k]], column_starts[query_columns[k] + 1]):
                 item = column_items[m]
                 if seen_by[item] != query:
@@ -126,9 +155,25 @@ def _sparse_top(
                 sums[item] += query_values[k] * column_values[m]
         for item in touched[:filled]:
             if sums[item] > values[query, count - 1]:
-                place = count - 1
-                while place and values[query, place - 1] < sums[item]:
-                    values[query, place], places[query, place] = values[query, place - 1], places[query, place - 1]
-                    place -= 1
-                values[query, place], places[query, place] = sums[item], item
+                _insert(sums[item], item, query, values, places)
     return places, values
+
+
+@numba.njit(cache=True, nogil=True)
+def _keep_best(tile: np.ndarray, penalty: np.ndarray, left: int, values: np.ndarray, places: np.ndarray) -> None:
+    for row in range(len(tile)):
+        worst = values[row, -1]
+        for column in range(len(penalty)):
+            if tile[row, column] - penalty[column] > worst:
+                _insert(tile[row, column] - penalty[column], left + column, row, values, places)
+                worst = values[row, -1]
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _insert(value: float, item: int, row: int, values: np.ndarray, places: np.ndarray) -> None:
+    """Put an item among a row's best, in order, in place of the last."""
+    place = values.shape[1] - 1
+    while place and values[row, place - 1] < value:
+        values[row, place], places[row, place] = values[row, place - 1], places[row, place - 1]
+        place -= 1
+    values[row, place], places[row, place] = value, item

@@ -5,10 +5,10 @@ Alone, French `rate` or `sang` reads as English, and `pitch` has its everyday se
 
 import numpy as np
 
+from aligner.arithmetic import unit
 from aligner.encoder import Encoder
 from aligner.evidence.meaning import centred
 from aligner.evidence.pairs import Pairs
-from aligner.evidence.search import unit
 from aligner.monitor import Monitor
 from aligner.text.corpus import AnalyzedText
 
@@ -22,11 +22,13 @@ def sense_vectors(
     text: AnalyzedText, words: np.ndarray, views: np.ndarray, encoder: Encoder, monitor: Monitor
 ) -> np.ndarray:
     """A centred vector for each word, seen as often as `views` asks. `words` has each token's word, or -1."""
-    windows = _windows(text, words, views) or [slice(0, 0)]
+    windows = _windows(text, words, views)
+    if not windows:
+        return np.zeros((len(views), encoder.word_vectors([["."]], LAYER).shape[1]), np.float32)
 
     def summed(part: list[slice]) -> np.ndarray:
         sentences = [[text.forms[form] for form in text.form[window].tolist()] for window in part]
-        states = np.concatenate(encoder.word_vectors(sentences, LAYER))
+        states = encoder.word_vectors(sentences, LAYER)
         shown = np.concatenate([words[window] for window in part])
         wanted = np.flatnonzero(shown >= 0)
         return Pairs(shown[wanted], wanted).matrix(np.ones(len(wanted)), (len(views), len(shown))) @ states

@@ -14,13 +14,16 @@ import numpy as np
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
-from aligner.evidence.pairs import Pairs, sigmoid
+from aligner.arithmetic import sigmoid
+from aligner.evidence.pairs import Pairs, group_max, group_ranks
 from aligner.text.normalize import plain
+from aligner.threads import in_parts
 
 ALPHABET = 64  # letter 0 stands for no letter, and the last for all rare ones
 LONGEST_WORD = 30
 PRIOR_STRENGTH = 400.0
 UNLIKE = -6.0
+ALIKE = 125  # of 200: the likeness of two romanisations plus that of their consonants
 _FIRST_IDEOGRAPH = "\u2e80"
 _STEPS = ((1, 1), (1, 0), (0, 1), (2, 1), (1, 2))  # letters read from each word
 _WEAK = "aeiouywh"
@@ -74,7 +77,24 @@ class Spelling:
         return _edit_odds(*words, pairs.source, pairs.target, self.odds, weights.astype(np.float64), counts)
 
     def scores(self, pairs: Pairs) -> np.ndarray:
-        return self._run(pairs, np.zeros(0), self.prior).clip(UNLIKE)
+        parts = in_parts(lambda start, end: self._run(pairs[start:end], np.zeros(0), self.prior), len(pairs))
+        return np.concatenate(parts).clip(UNLIKE)
+
+    def look_alike_scores(self, pairs: Pairs) -> np.ndarray:
+        """Scores for the pairs that also look alike. Among millions of pairs, chance gives too many good scores."""
+        scores = self.scores(pairs)
+        good = np.flatnonzero(scores > 0)
+        sides = (self.source, pairs.source[good]), (self.target, pairs.target[good])
+        alike = sum(
+            process.cpdist(
+                *([getattr(side, kind)[n] for n in words] for side, words in sides), scorer=fuzz.ratio
+            ).ravel()
+            for kind in ("roman", "skeletons")
+        )
+        kept = good[alike >= ALIKE]
+        result = np.full_like(scores, UNLIKE)
+        result[kept] = scores[kept]
+        return result
 
     def learn(self, pairs: Pairs, weights: np.ndarray, rounds: int = 2) -> None:
         for _ in range(rounds):
@@ -87,15 +107,16 @@ class Spelling:
 
     def look_alikes(self, count: int = 12) -> Pairs:
         """For each source word, the target words that are worth scoring."""
-        count = min(count, len(self.target.roman))
         found = []
         for start in range(0, len(self.source.roman), 1000):
             rows = slice(start, start + 1000)
             alike = _ratios(self.source.roman[rows], self.target.roman)
             alike += _ratios(self.source.skeletons[rows], self.target.skeletons)
-            floor = np.partition(alike, -count)[:, -count].clip(125)
-            sources, targets = np.nonzero(alike >= floor[:, None])
-            found.append(Pairs(sources + start, targets))
+            sources, targets = np.divmod(np.flatnonzero(alike >= ALIKE), alike.shape[1])
+            values = alike[sources, targets].astype(np.int16)
+            last = group_ranks(sources, values) == count - 1
+            kept = values >= group_max(sources[last], values[last], len(alike))[sources]
+            found.append(Pairs(sources[kept] + start, targets[kept]))
         return Pairs.joined(*found)
 
 

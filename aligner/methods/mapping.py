@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from aligner.evidence.search import unit
+from aligner.arithmetic import unit
 from aligner.methods.task import Task
 from aligner.methods.vectors import Vectors
 

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from aligner.arithmetic import unit
 from aligner.encoder.device import device
-from aligner.evidence.search import unit
 from aligner.methods import elmo
 from aligner.methods.task import Scores, Task
 from aligner.methods.training import fit, padded, repeatable, tensor

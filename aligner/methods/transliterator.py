@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from aligner.arithmetic import unit
 from aligner.encoder.device import device
-from aligner.evidence.search import unit
 from aligner.methods.training import END, PADDING, START, Alphabet, fit, repeatable, tensor
 
 LETTER_SIZE, HIDDEN = 32, 128

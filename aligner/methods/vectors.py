@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from aligner.arithmetic import unit
 from aligner.errors import UserError
-from aligner.evidence.search import unit
 from aligner.methods.task import SIDES, Task
 from aligner.methods.words import Sentences, sentences, spelled_alike, term_words, usable_seeds
 from aligner.monitor import Monitor

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from aligner.arithmetic import unit
 from aligner.encoder import Encoder
 from aligner.errors import UserError
 from aligner.evidence.composition import Cells
@@ -12,7 +13,7 @@ from aligner.evidence.contexts import context_evidence, neighbour_counts, token_
 from aligner.evidence.meaning import Meaning
 from aligner.evidence.pairs import group_ranks
 from aligner.evidence.phrases import Phrases
-from aligner.evidence.search import products, unit
+from aligner.evidence.search import products
 from aligner.evidence.senses import sense_vectors
 from aligner.evidence.usage import Usage, usage_evidence
 from aligner.monitor import Monitor

@@ -7,11 +7,12 @@ from functools import cache
 
 import numpy as np
 
+from aligner.arithmetic import sigmoid
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import word_likeness
 from aligner.evidence.links import stem_ids
 from aligner.evidence.meaning import meanings
-from aligner.evidence.pairs import Pairs, sigmoid
+from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import nearest, row_pairs, sparse_nearest, unit_rows
 from aligner.evidence.spelling import UNLIKE, Spelling

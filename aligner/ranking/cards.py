@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aligner.evidence.pairs import Evidence, Pairs, group_ranks, sigmoid
+from aligner.arithmetic import sigmoid
+from aligner.evidence.pairs import Evidence, Pairs, group_ranks
 from aligner.ranking.reasons import reasons
 from aligner.records import Card, Proposal, Term
 

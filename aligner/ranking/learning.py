@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from aligner.arithmetic import sigmoid
 from aligner.evidence.composition import Cells, Lexicon, strength
-from aligner.evidence.pairs import Pairs, sigmoid
+from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import Phrases, readable
 from aligner.ranking.reasons import FROM_DECISIONS
 from aligner.records import Card, Decision, Proposal, Request, Verdict

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from aligner.arithmetic import logit, sigmoid
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import Comparison
 from aligner.evidence.competition import free_odds
 from aligner.evidence.composition import composed_shortlist
 from aligner.evidence.kinship import Kinship
 from aligner.evidence.meaning import Meaning
-from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead, logit, sigmoid
+from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.model import Model, shipped
 from aligner.records import Term

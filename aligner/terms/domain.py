@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from aligner.arithmetic import unit
 from aligner.encoder import Encoder
 from aligner.monitor import Monitor
 from aligner.terms.signals import Signals, Words
@@ -77,7 +78,3 @@ def _spellings(text: AnalyzedText, lemmas: np.ndarray) -> list[str]:
 
 def _centred(vectors: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.mean(0))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)

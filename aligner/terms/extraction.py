@@ -6,17 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aligner.arithmetic import sigmoid, unit
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Decision, Term
 from aligner.terms.acronyms import full_forms
 from aligner.terms.description import describe
-from aligner.terms.domain import composed, domain_signals, unit
+from aligner.terms.domain import composed, domain_signals
 from aligner.terms.learning import relearn
 from aligner.terms.profile import profiles
 from aligner.terms.signals import Signals, count_signals
 from aligner.terms.spans import Candidates, candidates
-from aligner.terms.termhood import log_odds, probability
+from aligner.terms.termhood import log_odds
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import unvowelled
@@ -70,12 +71,12 @@ def extract_terms(
 
 
 def _best(text: AnalyzedText, found: Candidates, signals: Signals, limit: int, monitor: Monitor) -> list[Found]:
-    termhood = probability(log_odds(signals))
+    termhood, table = sigmoid(log_odds(signals)), np.column_stack(list(signals.values()))
 
     def described(group: int, scored_as: int) -> Found:
         term = describe(text, found.spans(group))
         term.termhood = float(termhood[scored_as])
-        term.signals = {name: round(float(values[scored_as]), 3) for name, values in signals.items()}
+        term.signals = dict(zip(signals, table[scored_as].astype(float).round(3).tolist(), strict=True))
         return Found(term, found.spans(group), group)
 
     full_form = full_forms(text, found)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from aligner.arithmetic import sigmoid
 from aligner.records import Decision, Term, Verdict
 from aligner.terms.profile import read_profiles
-from aligner.terms.termhood import log_odds, probability, weights
+from aligner.terms.termhood import log_odds, weights
 from aligner.text.lemmas import term_key
 
 LATEST = 2000  # decisions heard; the work grows with the cube of their number
@@ -46,11 +47,11 @@ def _corrected(terms: list[Term], keys: list[str], verdicts: dict[str, bool]) ->
     place = {key: n for n, key in reversed(list(enumerate(keys)))}
     heard = [key for key in verdicts if key in place][-LATEST:]
     if not heard:
-        return probability(prior)
+        return sigmoid(prior)
     rows = np.array([place[key] for key in heard])
     likeness = _likeness(terms, keys, signals, rows)
     pull = _pull(likeness[rows], prior[rows], np.array([verdicts[key] for key in heard]))
-    return probability(prior + likeness @ pull)
+    return sigmoid(prior + likeness @ pull)
 
 
 def _likeness(terms: list[Term], keys: list[str], signals: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
@@ -81,7 +82,7 @@ def _pull(likeness: np.ndarray, prior: np.ndarray, is_term: np.ndarray) -> np.nd
     pull = np.zeros(len(prior))
     for _ in range(30):
         shift = likeness @ pull
-        expected = probability(prior + shift)
+        expected = sigmoid(prior + shift)
         slope = np.maximum(expected * (1 - expected), 0.1)
         step = np.linalg.solve(slope[:, None] * likeness + np.eye(len(prior)), is_term - expected - pull)
         pull += step

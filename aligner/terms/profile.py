@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aligner.terms.domain import unit
+from aligner.arithmetic import unit
 from aligner.text.corpus import AnalyzedText
 from aligner.text.tags import Tag
 

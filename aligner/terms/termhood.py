@@ -18,7 +18,3 @@ def weights() -> dict:
 
 def log_odds(signals: Mapping[str, np.ndarray]) -> np.ndarray:
     return weights()["bias"] + sum(own["weight"] * signals[name] for name, own in weights()["signals"].items())
-
-
-def probability(scores: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(scores / 2)) / 2

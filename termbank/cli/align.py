@@ -1,8 +1,11 @@
 """termbank align: propose translations without a database."""
 
 import argparse
+from contextlib import nullcontext
 from pathlib import Path
 
+from aligner.encoder import Encoder
+from aligner.encoder.apart import encoder_apart
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 from aligner.records import Kind, Request, Side
@@ -30,8 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from aligner.encoder import Encoder
-    from aligner.pipeline import align
     from termbank.formats.proposals import write_proposals
 
     if not 1 <= args.top <= MOST_TARGETS:
@@ -43,7 +44,10 @@ def run(args: argparse.Namespace) -> None:
     if args.output.exists() and any(path.exists() and args.output.samefile(path) for path in _inputs(args)):
         raise UserError(f"{args.output} is one of the inputs; choose another name for the output.")
     monitor = ConsoleMonitor()
-    cards = align(_request(args, monitor), Encoder(args.encoder), monitor)
+    with encoder_apart(args.encoder) if args.method == "auto" else nullcontext(Encoder(args.encoder)) as encoder:
+        from aligner.pipeline import align
+
+        cards = align(_request(args, encoder, monitor), encoder, monitor)
     if not any(card.proposals for card in cards):
         raise UserError("No translations were found in this text.")
     with args.output.open("w", encoding="utf-8", newline="") as file:
@@ -54,7 +58,7 @@ def _inputs(args: argparse.Namespace) -> list[Path]:
     return [path for path in (*args.files, args.terms, args.seeds, args.decisions) if path]
 
 
-def _request(args: argparse.Namespace, monitor: Monitor) -> Request:
+def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Request:
     from termbank.formats.languages import parse_language
     from termbank.formats.proposals import seed_pairs
     from termbank.formats.readers import read_decisions, read_glossary, read_term_list
@@ -69,7 +73,7 @@ def _request(args: argparse.Namespace, monitor: Monitor) -> Request:
 
     monitor.progress("Reading the files")
     if args.kind == Kind.PARALLEL:
-        sides = parallel_sides(args.files, source, target, encoder=args.encoder, monitor=monitor)
+        sides = parallel_sides(args.files, source, target, encoder=encoder, monitor=monitor)
     elif args.kind == Kind.COMPARABLE:
         sides = text_sides(args.files)
     else:

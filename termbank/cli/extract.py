@@ -4,6 +4,8 @@ import argparse
 import csv
 from pathlib import Path
 
+from aligner.encoder import Encoder
+from aligner.encoder.apart import encoder_apart
 from aligner.errors import UserError
 from aligner.records import Term
 from termbank.cli.progress import ConsoleMonitor
@@ -24,29 +26,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from aligner.encoder import Encoder
+    if args.method == "coals" and args.decisions:
+        raise UserError("The method coals does not learn from decisions; leave out --decisions.")
+    with encoder_apart(args.encoder) as encoder:
+        terms = _terms(args, encoder)
+    if not terms:
+        raise UserError("The text holds no words that could be terms.")
+    with args.output.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows([COLUMNS, *map(_row, terms)])
+
+
+def _terms(args: argparse.Namespace, encoder: Encoder) -> list[Term]:
     from aligner.terms import extract_terms
     from aligner.text.corpus import analyze
     from termbank.formats.languages import parse_language
     from termbank.formats.readers import read_decisions
     from termbank.formats.sides import text_side
 
-    if args.method == "coals" and args.decisions:
-        raise UserError("The method coals does not learn from decisions; leave out --decisions.")
     side = text_side(args.paths, parse_language(args.language))
     decisions = read_decisions(args.decisions) if args.decisions else []
-    encoder, monitor = Encoder(args.encoder), ConsoleMonitor()
+    monitor = ConsoleMonitor()
     text = analyze(side, encoder, monitor)
     if args.method == "coals":
         from aligner.methods import coals
 
-        terms = coals.extract(text, monitor)
-    else:
-        terms = [found.term for found in extract_terms(text, encoder, decisions, monitor, learnable=False)]
-    if not terms:
-        raise UserError("The text holds no words that could be terms.")
-    with args.output.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t").writerows([COLUMNS, *map(_row, terms)])
+        return coals.extract(text, monitor)
+    return [found.term for found in extract_terms(text, encoder, decisions, monitor, learnable=False)]
 
 
 def _row(term: Term) -> tuple[object, ...]:

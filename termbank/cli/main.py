@@ -1,6 +1,8 @@
 """The `termbank` command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -34,6 +36,9 @@ def main(argv: list[str] | None = None) -> int:
             module = import_module(f"termbank.cli.{name.replace('-', '_')}")
             module.configure(command)
     args = parser.parse_args(argv)
+    # Commands make millions of small objects and few cycles, and need not look through them all again to exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         return module.run(args) or 0
     except UserError as error:

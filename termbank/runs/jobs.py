@@ -21,14 +21,13 @@ def run(job: Job, monitor: JobMonitor) -> dict[str, Any]:
 @handler("encode", title=_("Part of a run"), queue="gpu")
 def encode(job: Job, monitor: JobMonitor) -> None:
     from aligner.encoder import ENCODING, Encoder
-    from termbank.runs.sharing import encode_part
 
     path, encoder, layer = job.payload["path"], Encoder(job.payload["encoder"]), job.payload["layer"]
     try:
         part = storage.load(f"{path}.in")
     except FileNotFoundError:
         raise Stopped from None  # the run has done this part itself
-    vectors = encode_part(encoder, part, layer, monitor, lambda done: monitor.progress(ENCODING, done))
+    vectors = encoder.compute(part, layer, monitor, ENCODING)
     monitor.confirm()
     storage.save(f"{path}.out", vectors)
 

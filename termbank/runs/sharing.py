@@ -4,14 +4,14 @@ The run's own worker goes through the parts from the first, and idle workers tak
 for them: a part that is not back when needed is done again, so a slow or dead helper costs nothing.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 from uuid import uuid4
 
 import numpy as np
 
-from aligner.encoder import ENCODING, Encoder
-from aligner.monitor import SILENT, Monitor
+from aligner.encoder import Encoder
+from aligner.encoder.cache import Text
+from aligner.monitor import Monitor, PartMonitor
 from termbank.corpora.rows import batches
 from termbank.jobs import storage
 from termbank.jobs.models import Job, Worker
@@ -28,29 +28,18 @@ class SharedEncoder(Encoder):
         self.job = job
         self.parts_shared = 0
 
-    def compute(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
-        return np.concatenate(self.share(list(batches(texts, TERMS_IN_PART)), None, monitor, ENCODING))
-
-    def word_vectors(
-        self, sentences: Sequence[Sequence[str]], layer: int, monitor: Monitor = SILENT, stage: str = "Reading the text"
-    ) -> list[np.ndarray]:
-        if not sentences:
-            return []
-        order = sorted(range(len(sentences)), key=lambda place: sum(map(len, sentences[place])))
-        parts = list(batches((sentences[place] for place in order), SENTENCES_IN_PART))
-        vectors = [vector for part in self.share(parts, layer, monitor, stage) for vector in part]
-        return [vectors[place] for place in np.argsort(order)]
-
-    def share(self, parts: list[list[Any]], layer: int | None, monitor: Monitor, stage: str) -> list[Any]:
+    def compute(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> list[np.ndarray]:
+        parts = list(batches(texts, TERMS_IN_PART if layer is None else SENTENCES_IN_PART))
         offers = self.offer(parts, layer)
-        results: dict[int, Any] = {}
+        results: dict[int, Sequence[np.ndarray]] = {}
 
-        def report(fraction: float) -> None:
-            monitor.progress(stage, (len(results) + fraction) / len(parts))
+        def do_here(number: int) -> None:
+            share = PartMonitor(monitor, stage, len(results) / len(parts), 1 / len(parts))
+            results[number] = Encoder.compute(self, parts[number], layer, share, stage)
 
-        for number, part in enumerate(parts):
+        for number in range(len(parts)):
             if number not in offers or Job.objects.queued().filter(pk=offers[number].pk).delete()[0]:
-                results[number] = encode_part(self, part, layer, monitor, report)
+                do_here(number)
         for number, offer in sorted(offers.items()):
             path = offer.payload["path"]
             done = Job.objects.filter(pk=offer.pk, state=Job.State.DONE).exists()
@@ -59,11 +48,11 @@ class SharedEncoder(Encoder):
                 results[number] = storage.load(f"{path}.out")
                 self.parts_shared += 1
             elif number not in results:
-                results[number] = encode_part(self, parts[number], layer, monitor, report)
+                do_here(number)
             storage.delete(f"{path}.in", f"{path}.out")
-        return [results[number] for number in range(len(parts))]
+        return [vector for number in range(len(parts)) for vector in results[number]]
 
-    def offer(self, parts: list[list[Any]], layer: int | None) -> dict[int, Job]:
+    def offer(self, parts: list[list[Text]], layer: int | None) -> dict[int, Job]:
         if len(parts) < 2 or not Worker.objects.alive().filter(queue="gpu").exclude(name=self.job.worker).exists():
             return {}
         offers = {}
@@ -73,10 +62,3 @@ class SharedEncoder(Encoder):
             payload = {"path": path, "encoder": self.name, "layer": layer}
             offers[number] = enqueue("encode", self.job.bank, None, payload, parent=self.job)
         return offers
-
-
-def encode_part(
-    encoder: Encoder, part: Sequence[Any], layer: int | None, monitor: Monitor, report: Callable[[float], None]
-) -> Any:
-    network = encoder.load(monitor)
-    return network.sentence_vectors(part, report) if layer is None else network.word_vectors(part, layer, report)

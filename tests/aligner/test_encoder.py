@@ -1,58 +1,170 @@
+import json
+
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import save_file
 
-from aligner.encoder import MINILM, Encoder, download
+from aligner.encoder import MINILM, Encoder, cache, download, linear
+from aligner.encoder.apart import encoder_apart
+from aligner.encoder.bert import Bert
+from aligner.encoder.library import LibraryModel
+from aligner.encoder.network import Network
 from aligner.errors import UserError
 from aligner.monitor import Monitor
+from aligner.records import Side
+from aligner.text.corpus import analyze
+from aligner.text.lexicon import frequencies
 
 TEXTS = ["frein", "قرص الفرامل", "système de freinage à air comprimé", "тормоз", "frein", "pH"]
 
 
-def test_vectors_are_those_of_the_library(encoder):
-    from sentence_transformers import SentenceTransformer
-
-    expected = SentenceTransformer(str(download.model_folder(MINILM, Monitor()))).encode(
-        TEXTS, normalize_embeddings=True
-    )
-    assert (encoder.encode(TEXTS) * expected).sum(axis=1).min() > 0.999
+def computed(encoder, texts, layer=None):
+    return np.array(encoder.compute(texts, layer, Monitor(), ""), np.float32)
 
 
-def test_each_distinct_text_is_computed_once(encoder, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def folder():
+    return download.model_folder(MINILM, Monitor())
+
+
+@pytest.fixture(scope="module")
+def library(folder):
+    return LibraryModel(folder)
+
+
+def batch_of(model, texts):
+    return [torch.tensor([encoding.ids]) for encoding in model.tokenizer.encode_batch(texts)]
+
+
+def test_vectors_are_those_of_the_library(encoder, library):
+    expected = library.model.encode(TEXTS, normalize_embeddings=True)
+    assert (encoder.encode(TEXTS) * expected).sum(axis=1).min() > 0.995
+
+
+@pytest.mark.parametrize(
+    ("precision", "likeness"), [(linear.Full, 0.99999), (linear.Half, 0.9999), (linear.Bytes, 0.995)]
+)
+def test_each_precision_gives_the_librarys_states(folder, library, precision, likeness):
+    if precision is linear.Bytes and linear.fastest() in (linear.Full, linear.Half):
+        pytest.skip("eight-bit products are for x86 processors")
+    model = Bert(folder, precision)
+    batch = batch_of(model, TEXTS)
+    with torch.inference_mode():
+        assert torch.cosine_similarity(model.meanings(batch), library.meanings(batch)).min() > likeness
+        assert torch.cosine_similarity(model.states(batch, 4), library.states(batch, 4)).min() > likeness
+
+
+@pytest.mark.parametrize(("pooling", "is_plain"), [("cls_token", True), ("max_tokens", False)])
+def test_other_shapes_of_model_give_the_librarys_vectors(folder, tmp_path, pooling, is_plain):
+    """The first is shaped like LaBSE. The second is one that only the library can run."""
+    for file in folder.glob("*.*"):
+        (tmp_path / file.name).symlink_to(file)
+    stages = ["Transformer", "Pooling", "Dense", "Normalize"]
+    weights = torch.randn(385, 384, generator=torch.Generator().manual_seed(0)) / 20
+    for name, content in {
+        "modules.json": [
+            {
+                "idx": n,
+                "name": str(n),
+                "path": f"{n}_{stage}" * bool(n),
+                "type": f"sentence_transformers.models.{stage}",
+            }
+            for n, stage in enumerate(stages)
+        ],
+        "1_Pooling/config.json": {"word_embedding_dimension": 384, f"pooling_mode_{pooling}": True},
+        "2_Dense/config.json": {
+            "in_features": 384,
+            "out_features": 384,
+            "bias": True,
+            "activation_function": "torch.nn.modules.activation.Tanh",
+        },
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).unlink(missing_ok=True)
+        (tmp_path / name).write_text(json.dumps(content))
+    save_file({"linear.weight": weights[1:], "linear.bias": weights[0].clone()}, tmp_path / "2_Dense/model.safetensors")
+    network = Network(tmp_path)
+    assert isinstance(network.model, Bert) == is_plain
+    expected = LibraryModel(tmp_path).model.encode(TEXTS)
+    assert (np.array(network.vectors(TEXTS, None, lambda _: None)) * expected).sum(axis=1).min() > 0.995
+
+
+class Counting(Encoder):
+    def __init__(self):
+        super().__init__(MINILM)
+        self.asked = []
+
+    def compute(self, texts, *rest):
+        self.asked.extend(texts)
+        return super().compute(texts, *rest)
+
+
+def test_each_distinct_text_is_computed_once(tmp_path, monkeypatch):
     monkeypatch.setenv("TERMBANK_HOME", str(tmp_path))
-    computed = []
-
-    class Counting(Encoder):
-        def compute(self, texts, monitor):
-            computed.extend(texts)
-            return super().compute(texts, monitor)
-
-    first = Counting(MINILM).encode(TEXTS)
-    again = Counting(MINILM).encode([*TEXTS, "embrayage"])
-    assert sorted(computed) == sorted({*TEXTS, "embrayage"})
+    encoder = Counting()
+    first, again = encoder.encode(TEXTS), encoder.encode([*TEXTS, "embrayage"])
+    assert sorted(encoder.asked) == sorted({*TEXTS, "embrayage"})
     assert np.array_equal(first, again[:-1])
     assert b"embrayage" not in next((tmp_path / "cache").glob("vectors-*")).read_bytes()
 
 
+def test_a_grown_corpus_has_little_read_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("TERMBANK_HOME", str(tmp_path))
+    monkeypatch.setattr("aligner.text.tagging.tagger.WORDS_TO_READ", 1000)
+    words = [word for word in list(frequencies("en"))[:400] if word.isalpha()]
+    texts = [" ".join(row) for row in np.random.default_rng(0).choice(words, (2100, 12))]
+    first, second = Counting(), Counting()
+    analyze(Side("en", texts[100:]), first)
+    analyze(Side("en", texts), second)
+    assert len(second.asked) < len(first.asked) / 4
+
+
+def test_a_full_cache_drops_its_oldest_vectors(tmp_path, monkeypatch):
+    monkeypatch.setenv("TERMBANK_HOME", str(tmp_path))
+    monkeypatch.setattr(cache, "MOST_BYTES", 500_000)
+    texts = [str(n) for n in range(2000)]
+    with cache.VectorCache(MINILM) as vectors:
+        for start in range(0, len(texts), 50):
+            vectors.put(dict.fromkeys(texts[start : start + 50], np.ones(384, np.float16)))
+        kept = vectors.get(texts)
+    assert set(kept) == set(texts[-len(kept) :])
+    assert 300 < len(kept) < 700
+    assert next((tmp_path / "cache").iterdir()).stat().st_size < 600_000
+
+
 def test_batches_shrink_when_memory_runs_out(encoder, monkeypatch):
     network, texts = encoder.load(), [f"terme {n}" for n in range(10, 50)]
-    expected = encoder.compute(texts)
+    expected, meanings = computed(encoder, texts), network.model.meanings
 
-    def small_memory(_module, inputs):
-        if len(inputs[0]["input_ids"]) > 6:
+    def small_memory(batch):
+        if sum(map(len, batch)) > 6:
             raise torch.OutOfMemoryError
+        return meanings(batch)
 
     monkeypatch.setattr(network, "batch_tokens", 1024)
-    with network.model.register_forward_pre_hook(small_memory):
-        vectors = encoder.compute(texts)
+    monkeypatch.setattr(network.model, "meanings", small_memory)
+    vectors = computed(encoder, texts)
     assert network.batch_tokens < 64
-    assert (vectors * expected).sum(axis=1).min() > 0.999
+    assert (vectors * expected).sum(axis=1).min() > 0.995
 
 
 def test_words_get_vectors_that_depend_on_their_sentence(encoder):
-    river, money, empty = encoder.word_vectors([["the", "river", "bank"], ["a", "bank", "loan", "today"], []], layer=4)
-    assert (len(river), len(money), len(empty)) == (3, 4, 0)
-    assert not np.allclose(river[2], money[1], atol=0.05)
+    sentences = [["the", "river", "bank"], [], ["a", "bank", "loan", "today"]]
+    vectors = encoder.word_vectors(sentences, layer=4)
+    assert len(vectors) == 7
+    assert not np.allclose(vectors[2], vectors[4], atol=0.05)
+    assert not np.allclose(vectors, encoder.word_vectors(sentences, layer=2), atol=0.05)
+
+
+def test_an_encoder_apart_gives_the_same_vectors_and_its_errors(encoder, monkeypatch, tmp_path):
+    expected = computed(encoder, TEXTS)
+    monkeypatch.setattr("aligner.encoder._networks", {})
+    with encoder_apart(MINILM) as apart:
+        assert np.allclose(computed(apart, TEXTS), expected, atol=0.002)
+        assert not apart.is_loaded
+    with encoder_apart(str(tmp_path)) as apart, pytest.raises(UserError, match="safetensors"):
+        apart.encode(["frein"])
 
 
 def test_a_folder_with_pickled_weights_only_is_refused(tmp_path):

@@ -2,14 +2,17 @@ import itertools
 import random
 
 import numpy as np
+import pytest
+import torch
 from scipy import sparse
 
+from aligner.arithmetic import sigmoid
 from aligner.evidence.competition import free_odds
 from aligner.evidence.composition import Cells, Lexicon, strength
 from aligner.evidence.links import word_links
-from aligner.evidence.pairs import Pairs, group_ranks, lead, sigmoid
+from aligner.evidence.pairs import Pairs, group_ranks, lead
 from aligner.evidence.phrases import Phrases, readable
-from aligner.evidence.search import sparse_nearest, sparse_products
+from aligner.evidence.search import nearest, sparse_nearest, sparse_products
 from aligner.evidence.spelling import Spelling
 from aligner.proposers.vocabulary import in_own_language
 from aligner.records import Side
@@ -32,7 +35,8 @@ def test_ranks_and_leads_within_groups():
     assert lead(groups, values).tolist() == [-4, 2, -2, 2, 0, 0]
 
 
-def test_sparse_search_agrees_with_the_full_product():
+def test_sparse_search_agrees_with_the_full_product(monkeypatch):
+    monkeypatch.setattr("aligner.threads.WORTH_THREADS", 10)
     left, right = (sparse.random_array((40, 30), density=0.3, rng=seed, format="csr") for seed in (1, 2))
     full = (left @ right.T).toarray()
     pairs, values = sparse_nearest(left, right, 3)
@@ -40,7 +44,31 @@ def test_sparse_search_agrees_with_the_full_product():
     assert np.allclose(sparse_products(left, right, pairs), full[pairs.source, pairs.target])
 
 
-def test_competition_gives_the_true_chances_of_a_chain_of_rivals():
+@pytest.fixture(params=[None, torch.device("cpu")], ids=["numpy", "as on a GPU"])
+def either_device(request, monkeypatch):
+    for module in ("search", "competition"):
+        monkeypatch.setattr(f"aligner.evidence.{module}.gpu_for", lambda _: request.param)
+
+
+def test_dense_search_agrees_with_the_full_product(either_device, monkeypatch):
+    monkeypatch.setattr("aligner.evidence.search.TILE", 16)
+    addmm = torch.addmm
+
+    def small_memory(offsets, rows, columns):
+        if len(rows) > 7:
+            raise torch.OutOfMemoryError
+        return addmm(offsets, rows, columns)
+
+    monkeypatch.setattr(torch, "addmm", small_memory)
+    random = np.random.default_rng(0)
+    queries, items, penalty = (random.standard_normal(shape, np.float32) for shape in ((40, 8), (50, 8), 50))
+    full = queries @ items.T - penalty
+    values, places = nearest(queries, items, 20, penalty)
+    assert np.array_equal(places, np.argsort(-full)[:, :20])
+    assert np.allclose(values, np.take_along_axis(full, places, 1), atol=1e-5)
+
+
+def test_competition_gives_the_true_chances_of_a_chain_of_rivals(either_device):
     edges, scores = [(0, 0), (1, 0), (1, 1), (2, 1)], np.array([2.0, 3.0, 1.0, -1.0])
     totals = np.zeros(len(edges) + 1)
     for taken in itertools.product((False, True), repeat=len(edges)):

@@ -53,5 +53,5 @@ def test_a_folder_of_translated_documents_is_paired_by_content(save):
     save("docs/b.md", " ".join(FRENCH[6:]))
     save("docs/x.txt", " ".join(ARABIC[6:]))
     folder = save("docs/y.html", "<p>" + " ".join(ARABIC[:6])).parent
-    source, target = parallel_sides([folder], "fr", "ar", encoder=MINILM)
+    source, target = parallel_sides([folder], "fr", "ar", encoder=Encoder(MINILM))
     assert list(zip(source.texts, target.texts, strict=True)) == STORY

@@ -44,4 +44,4 @@ def head_for(encoder_name: str, language: str) -> Head | None:
 def passage_vectors(stream: TokenStream, passages: list[np.ndarray], encoder: Encoder, monitor: Monitor) -> np.ndarray:
     """A vector for each token of each run of tokens."""
     words = [[unvowelled(stream.forms[form])[:40] for form in stream.form[tokens]] for tokens in passages]
-    return np.concatenate(encoder.word_vectors(words, LAYER, monitor, STAGE))
+    return encoder.word_vectors(words, LAYER, monitor, STAGE)

@@ -1,5 +1,7 @@
 """Both taggers together, within a fixed budget of encoder time."""
 
+from zlib import crc32
+
 import numpy as np
 
 from aligner.encoder import Encoder
@@ -40,16 +42,16 @@ def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, b
     prior[list(BARE_PRIOR)] = [bare * score for score in BARE_PRIOR.values()]
     leaning += prior
     for first in range(0, len(stream.form), TOKENS_AT_ONCE):
-        tokens = np.arange(first, min(first + TOKENS_AT_ONCE, len(stream.form)))
-        labels[:, tokens] = _best(lexical.scores(tokens) + leaning.take(stream.form[tokens], axis=0))
+        part = slice(first, min(first + TOKENS_AT_ONCE, len(stream.form)))
+        labels[:, part] = _best(lexical.scores(np.r_[part]) + leaning.take(stream.form[part], axis=0))
     labels[:, read] = _best(prior + scores + LEXICAL_WEIGHT * lexical.scores(read))
     return labels
 
 
 def _best(scores: np.ndarray) -> list[np.ndarray]:
-    genders = scores[:, GROUPS[1]]
-    runner_up = genders.sum(1) - genders.max(1) - genders.min(1)
-    return [*(scores[:, group].argmax(1) for group in GROUPS), genders.max(1) - runner_up > SURE_MARGIN]
+    genders = scores[:, GROUPS[1]].T.copy()  # NumPy is slow to reduce many short rows
+    runner_up = genders.sum(0) - genders.max(0) - genders.min(0)
+    return [*(scores[:, group].argmax(1) for group in GROUPS), genders.max(0) - runner_up > SURE_MARGIN]
 
 
 def _read(
@@ -71,12 +73,12 @@ def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
     if len(stream.form) <= WORDS_TO_READ:
         return np.arange(len(stream.form))
     counts = np.bincount(stream.form)
-    taken = np.minimum(counts, CONTEXTS_PER_FORM)
+    keys, first_use = np.unique(stream.form.astype(np.int64) << 32 | _context_hashes(stream), return_index=True)
+    contexts = np.bincount(keys >> 32)
+    taken = np.minimum(contexts, CONTEXTS_PER_FORM)
     form = np.repeat(np.arange(len(counts)), taken)
     nth = ranges(np.zeros_like(taken), taken)
-    sample = np.argsort(stream.form, kind="stable")[
-        offsets(counts)[form] + (2 * nth + 1) * counts[form] // (2 * taken[form])
-    ]
+    sample = first_use[offsets(contexts)[form] + nth]
     doubt = 1 - probabilities(lexical.scores(sample))[:, GROUPS[0]].max(1)
     worth = (np.bincount(form, doubt) / taken)[form] * np.sqrt(counts[form]) / (1 + nth)
     chosen = sample[np.argsort(-worth, kind="stable")[:WORDS_TO_READ]]
@@ -84,6 +86,15 @@ def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
     around = (chosen[:, None] + np.arange(-MARGIN, MARGIN + 1)).clip(stream.bounds[text], stream.bounds[text + 1] - 1)
     tokens, first_need = np.unique(around, return_index=True)
     return np.sort(tokens[np.argsort(first_need)[:WORDS_TO_READ]])
+
+
+def _context_hashes(stream: TokenStream) -> np.ndarray:
+    """Passages are drawn by their own words, so a corpus that has grown reads mostly those that it read before."""
+    codes = np.array([crc32(form.encode(errors="replace")) for form in stream.forms], np.uint32)[stream.form]
+    hashes = np.zeros_like(codes)
+    for shift in range(-MARGIN, MARGIN + 1):
+        hashes = (hashes ^ hashes >> 15) * np.uint32(0x9E3779B1) + np.roll(codes, shift)
+    return hashes
 
 
 def _leaning(stream: TokenStream, read: np.ndarray, scores: np.ndarray) -> np.ndarray:
