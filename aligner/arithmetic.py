@@ -3,8 +3,8 @@
 import numpy as np
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors)).clip(1e-6)[..., None]
+def unit(vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    return np.divide(vectors, np.sqrt(np.einsum("...i,...i", vectors, vectors)).clip(1e-6)[..., None], out=out)
 
 
 def sigmoid(logits: np.ndarray | float) -> np.ndarray:

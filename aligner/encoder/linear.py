@@ -16,7 +16,6 @@ Precision = Callable[[Tensor, Tensor], Linear]  # takes a weight and a bias
 def fastest() -> Precision:
     if device().type == "cuda":
         return Half
-        return globals()[os.environ["PREC"]]
     instructions, can = torch.backends.cpu.get_cpu_capability(), torch.cpu.get_capabilities()
     if instructions == "AVX512" and (can.get("avx512_bf16") or can.get("amx_bf16")):
         return Brain

@@ -17,8 +17,9 @@ STIFFNESS = 3.0  # how firmly the learned map is held to the identity
 
 
 def centred(vectors: np.ndarray) -> np.ndarray:
-    """Without what all of one language's terms share. A few terms give a poor mean, so less of it goes."""
-    return unit(vectors - vectors.sum(axis=0) / np.float32(len(vectors) + 10))
+    """Take out, in place, what all of one language's terms share. A few terms give a poor mean, so less of it goes."""
+    vectors -= vectors.sum(axis=0) / np.float32(len(vectors) + 10)
+    return unit(vectors, out=vectors)
 
 
 def unseen_rivals(size: int) -> float:

@@ -66,23 +66,24 @@ class Projection:
         tables = links.starts, links.source_bounds, links.target_bounds, links.forward, links.backward
         parts = in_parts(_project, len(spans), spans, segments, *tables, *self.kinds, self.shaped)
         occurrence, landed, measures = map(np.concatenate, zip(*parts, strict=True))
-        term = np.searchsorted(bounds, occurrence, side="right") - 1
+        occurrences = np.diff(bounds)
+        term_of_span = np.repeat(np.arange(len(occurrences)), occurrences)
+        term = term_of_span[occurrence]
         phrases, phrase = np.unique(_phrase_keys(self.codes, landed), return_inverse=True)
         order = np.lexsort((-measures[:, 0], Pairs(term, phrase).keys))
-        term, phrase, landed, measures = term[order], phrase[order], landed[order], measures[order]
-        keys, pair, times = np.unique(Pairs(term, phrase).keys, return_inverse=True, return_counts=True)
-        pairs, occurrences = Pairs.from_keys(keys), np.diff(bounds)
+        keys, landed, measures = Pairs(term, phrase).keys[order], landed.take(order, 0), measures.take(order, 0)
+        opens = np.diff(keys, prepend=-1) != 0
+        pairs, pair = Pairs.from_keys(keys[opens]), np.cumsum(opens) - 1
+        times = np.bincount(pair)
         totals = {name: np.bincount(pair, measures[:, n], len(pairs)) for n, name in enumerate(_MEASURES)}
 
         def distinct_segments(groups: np.ndarray, where: np.ndarray, size: int) -> np.ndarray:
             return np.bincount(Pairs.union(Pairs(groups, where)).source, minlength=size)
 
-        sentences = distinct_segments(np.repeat(np.arange(len(occurrences)), occurrences), segments, len(occurrences))
+        sentences = distinct_segments(term_of_span, segments, len(occurrences))
         good, segment = measures[:, 0] > 0.2, self.target.text_number[landed[:, 0]]
-        frequency, seen = (
-            occurrences[pairs.source],
-            _count_phrases(self.codes, self.kinds[1], phrases)[pairs.target].clip(1),
-        )
+        in_text = np.sum(in_parts(_count_phrases, len(self.codes), self.codes, self.kinds[1], phrases), axis=0)
+        frequency, seen = occurrences[pairs.source], in_text[pairs.target].clip(1)
         shaped = self.shaped[landed[:, 1] - landed[:, 0], landed[:, 0]]
         evidence = {
             **{name: totals[name] / times for name in ("covered", "pure", "missed", "foreign", "weakest")},
@@ -108,10 +109,10 @@ def _phrase_keys(codes: np.ndarray, spans: np.ndarray) -> np.ndarray:
 
 
 @numba.njit(cache=True, nogil=True)
-def _count_phrases(codes: np.ndarray, kinds: np.ndarray, phrases: np.ndarray) -> np.ndarray:
-    """How often each of the sorted keys occurs in the whole text."""
-    counts = np.zeros(len(phrases), np.int64)
-    for first in range(len(codes)):
+def _count_phrases(start: int, end: int, codes: np.ndarray, kinds: np.ndarray, phrases: np.ndarray) -> np.ndarray:
+    """How often each of the sorted keys starts among some tokens of the text."""
+    counts = np.zeros(len(phrases), np.int32)
+    for first in range(start, end):
         key = np.uint64(0)
         for token in range(first, min(first + LONGEST, len(codes))):
             if kinds[first] != _CONTENT or kinds[token] == _BREAK:

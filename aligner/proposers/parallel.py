@@ -1,6 +1,7 @@
 """Parallel text: project each term through the word links, then weigh where it landed."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from aligner.encoder import Encoder
 from aligner.errors import UserError
@@ -29,6 +30,7 @@ OWNED = 1.5  # the log odds that a pair loses when its target belongs to another
 OFFCUT = -3.0
 
 
+@threadpool_limits.wrap(1, "blas")  # its products are small, and idle BLAS threads spin on the cores that others need
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     if len(request.source.texts) != len(request.target.texts):
         raise UserError("Parallel text needs as many source segments as target segments.")

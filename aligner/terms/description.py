@@ -67,8 +67,8 @@ def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
 
 def best_texts(text: AnalyzedText, spans: Spans) -> list[int]:
     """The numbers of the texts that hold these spans, the best example first."""
-    numbers = np.unique(text.text_number[np.asarray(spans).reshape(-1, 2)[:, 0]])
-    return numbers[np.argsort(-text.example_quality[numbers], kind="stable")].tolist()
+    numbers = set(text.text_number[np.asarray(spans).reshape(-1, 2)[:, 0]].tolist())
+    return sorted(numbers, key=text.example_rank.__getitem__)
 
 
 def describe_terms(

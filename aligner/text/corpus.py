@@ -87,6 +87,11 @@ class AnalyzedText(TokenStream):
         whole = np.array([text.endswith((".", "。")) and not text[0].islower() for text in self.texts])
         return 0.5 * whole + 0.5 * has_verb - np.abs(np.log(sizes / 20)) - 2 * clutter
 
+    @cached_property
+    def example_rank(self) -> list[int]:
+        """For each text, how many are better examples."""
+        return np.argsort(np.argsort(-self.example_quality, kind="stable")).tolist()
+
     def per_token(self, test: Callable[[str], bool]) -> np.ndarray:
         """Ask once for each distinct form."""
         return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form]

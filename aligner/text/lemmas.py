@@ -14,7 +14,6 @@ _HYPHEN = regex.compile(r"(?<=\w)[\-‐‑](?=\w)|(?<=\p{L}{4})(?=\d)")
 COMPOUNDING = {"de", "nl", "sv", "da", "nb", "no", "fi", "et", "hu", "is", "lv"}
 
 
-@lru_cache(maxsize=200_000)
 def lemma(word: str, language: str, tag: Tag = Tag.NOUN) -> str:
     """The dictionary form. Unless told otherwise a word is taken for a noun, so `bearing` stays."""
     return grammar(language).lemma(word, tag)

@@ -20,13 +20,16 @@ _LOOSELY_RESPELLED = str.maketrans({"ة": "ه", "œ": "oe", "æ": "ae", "ø": "o
 
 def clean(text: str) -> str:
     """Text as it is stored: composed, on one line, with nothing invisible in it."""
-    text = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def unvowelled(text: str) -> str:
     """Without Arabic and Hebrew vowel marks or tatweel."""
-    return _VOWEL_MARKS.sub("", text)
+    return text if text.isascii() else _VOWEL_MARKS.sub("", text)
 
 
 def plain(text: str) -> str:

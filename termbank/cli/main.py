@@ -23,6 +23,7 @@ COMMANDS = {
     "annotate": "mark a glossary's terms in a text for machine translation",
     "evaluate": "score proposals against a reference",
 }
+SERVERS = ("serve", "demo", "worker")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -36,9 +37,10 @@ def main(argv: list[str] | None = None) -> int:
             module = import_module(f"termbank.cli.{name.replace('-', '_')}")
             module.configure(command)
     args = parser.parse_args(argv)
-    # Commands make millions of small objects and few cycles, and need not look through them all again to exit.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    if args.command not in SERVERS:
+        # It makes millions of small objects and few cycles, and need not look through them all again to exit.
+        gc.set_threshold(2_000_000)
+        atexit.register(gc.freeze)
     try:
         return module.run(args) or 0
     except UserError as error:

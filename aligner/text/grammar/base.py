@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import simplemma
 import Stemmer
@@ -47,6 +47,8 @@ class Grammar:
         self.gender_is_tagged = language in _GENDER_TAGGED
         self.links_nouns = language in _ROMANCE
         self.head_first = language in _HEAD_FIRST
+        # Every other rule asks for lemmas, mostly of the same few thousand words.
+        self.lemma = lru_cache(maxsize=200_000)(self.lemma)  # type: ignore[method-assign]
 
     @property
     def dictionary(self) -> Mapping[str, str]:
@@ -185,6 +187,7 @@ class Grammar:
         return None
 
 
+@lru_cache(maxsize=100_000)
 def is_symbol(word: str) -> bool:
     """A short acronym, a formula or a code, such as `AIDS`, `pH` or `H5N1`, which does not inflect."""
     if word.isupper() and word.isalpha():

@@ -1,6 +1,7 @@
 """What a word form shows of its part of speech, out of context."""
 
 import re
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import Prefix
 
@@ -24,7 +25,7 @@ _RELATIVES = {
 
 def shape_features(word: str, language: str) -> list[str]:
     """Those that mean the same in every language."""
-    shape = re.sub(r"(.)\1+", r"\1\1", "".join(_letter_class(letter) for letter in word[:20]))[:5]
+    shape = _shortened("".join(map(_letter_class, word[:20])))
     band = round(zipf(unvowelled(word).rstrip("'’"), language) * 1.5)
     return [f"shape:{shape}", f"length:{min(len(word), 10)}", f"band:{band}", f"band:{band}:{shape[:1]}"]
 
@@ -68,6 +69,12 @@ def _russian_features(word: str) -> list[str]:
     return sorted(features)
 
 
+@lru_cache(maxsize=10_000)
+def _shortened(shape: str) -> str:
+    return re.sub(r"(.)\1+", r"\1\1", shape)[:5]
+
+
+@cache
 def _letter_class(letter: str) -> str:
     if letter.isalpha():
         return "A" if letter.isupper() else "a" if letter.islower() else "x"

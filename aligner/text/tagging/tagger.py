@@ -11,12 +11,13 @@ from aligner.text.tagging.head import STAGE, Head, head_for, passage_vectors
 from aligner.text.tagging.lexical import LexicalTagger
 from aligner.text.tagging.outputs import GROUPS, WIDTH, probabilities
 from aligner.text.tags import Tag
+from aligner.threads import in_parts
 
 WORDS_TO_READ = 12_000
 CONTEXTS_PER_FORM = 3
 MARGIN = 3  # words on each side of a doubtful one
 LONGEST_PASSAGE = 64
-TOKENS_AT_ONCE = 8192
+TOKENS_AT_ONCE = 4096
 LEXICAL_WEIGHT = 0.8
 FORM_WEIGHT = 0.8
 SURE_MARGIN = 2.5
@@ -41,9 +42,13 @@ def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, b
     prior = np.zeros(WIDTH, np.float32)
     prior[list(BARE_PRIOR)] = [bare * score for score in BARE_PRIOR.values()]
     leaning += prior
-    for first in range(0, len(stream.form), TOKENS_AT_ONCE):
-        part = slice(first, min(first + TOKENS_AT_ONCE, len(stream.form)))
-        labels[:, part] = _best(lexical.scores(np.r_[part]) + leaning.take(stream.form[part], axis=0))
+
+    def label(start: int, end: int) -> None:
+        for first in range(start, end, TOKENS_AT_ONCE):
+            part = slice(first, min(first + TOKENS_AT_ONCE, end))
+            labels[:, part] = _best(lexical.scores(np.r_[part]) + leaning.take(stream.form[part], axis=0))
+
+    in_parts(label, len(stream.form))
     labels[:, read] = _best(prior + scores + LEXICAL_WEIGHT * lexical.scores(read))
     return labels
 
