@@ -45,6 +45,7 @@ class Request:
     method: str = "auto"
     general: tuple[Side, Side] | None = None  # general-language text
     corpus: tuple[Side, Side] | None = None  # text that a published method trains on when the input is lists
+    for_review: bool = True  # cards that only go into a table need no sentences, and nothing to learn from later
     vectors: tuple[Path, Path] | None = None  # the user's own word vectors, for a published method
 
 

@@ -49,7 +49,7 @@ def source_terms(request: Request, text: AnalyzedText, encoder: Encoder, monitor
 
 
 def found(text: AnalyzedText, request: Request, encoder: Encoder, monitor: Monitor, limit: int) -> Located:
-    results = extract_terms(text, encoder, request.decisions, monitor, limit=limit)
+    results = extract_terms(text, encoder, request.decisions, monitor, limit=limit, learnable=request.for_review)
     # An acronym has a translation of its own, so it gets a card beside its full form.
     results += [result.acronym for result in results if result.acronym]
     terms = [result.term for result in results]

@@ -86,6 +86,7 @@ def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Re
         decisions=read_decisions(args.decisions) if args.decisions else [],
         top=args.top,
         method=args.method,
+        for_review=False,
         general=text_sides(args.general) if args.general else None,
         corpus=text_sides(args.corpus) if args.corpus else None,
         vectors=tuple(args.vectors) if args.vectors else None,
