@@ -108,6 +108,7 @@ def word_links(
     links.prior += LIKENESS_COUNTS * _seeded(links, seeds, source.language, target.language)
     links.train(2, False, lambda done: monitor.progress("Linking words", done * 0.3))
     links.train(3, True, lambda done: monitor.progress("Linking words", 0.3 + done * 0.7))
+    del links.cell  # two thirds of the memory, and only training reads it
     return links
 
 

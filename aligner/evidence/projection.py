@@ -66,12 +66,13 @@ class Projection:
         tables = links.starts, links.source_bounds, links.target_bounds, links.forward, links.backward
         parts = in_parts(_project, len(spans), spans, segments, *tables, *self.kinds, self.shaped)
         occurrence, landed, measures = map(np.concatenate, zip(*parts, strict=True))
+        del parts
         occurrences = np.diff(bounds)
         term_of_span = np.repeat(np.arange(len(occurrences)), occurrences)
-        term = term_of_span[occurrence]
-        phrases, phrase = np.unique(_phrase_keys(self.codes, landed), return_inverse=True)
-        order = np.lexsort((-measures[:, 0], Pairs(term, phrase).keys))
-        keys, landed, measures = Pairs(term, phrase).keys[order], landed.take(order, 0), measures.take(order, 0)
+        phrases, keys = np.unique(_phrase_keys(self.codes, landed), return_inverse=True)
+        keys = Pairs(term_of_span[occurrence], keys).keys
+        order = np.lexsort((-measures[:, 0], keys))
+        keys, landed, measures = keys[order], landed.take(order, 0), measures.take(order, 0)
         opens = np.diff(keys, prepend=-1) != 0
         pairs, pair = Pairs.from_keys(keys[opens]), np.cumsum(opens) - 1
         times = np.bincount(pair)
@@ -142,7 +143,7 @@ def _project(
     shaped: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each occurrence, the few target spans that hold its words' links and little else."""
-    landed = np.zeros(((last_span - first_span) * PER_OCCURRENCE, 2), np.int64)
+    landed = np.zeros(((last_span - first_span) * PER_OCCURRENCE, 2), np.int32)
     measures = np.zeros((len(landed), len(_MEASURES)), np.float32)
     for n in range(first_span, last_span):
         segment, slot = segments[n], (n - first_span) * PER_OCCURRENCE
