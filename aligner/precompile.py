@@ -7,7 +7,7 @@ from aligner.evidence.links import word_links
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import Phrases
 from aligner.evidence.projection import Projection
-from aligner.evidence.search import nearest, products, sparse_nearest, sparse_products
+from aligner.evidence.search import products, sparse_nearest, sparse_products
 from aligner.evidence.spelling import Spelling
 from aligner.proposers.sources import given
 from aligner.records import Side
@@ -22,9 +22,7 @@ def main() -> None:
     Cells(phrases, phrases, pair).coverage("", np.ones(1))
     sparse_nearest(phrases.bags, phrases.bags, 1)
     sparse_products(phrases.bags, phrases.bags, pair)
-    vectors = np.ones((1, 1), np.float32)
-    products(vectors, vectors, pair)
-    nearest(vectors, vectors, 1)
+    products(np.ones((1, 1), np.float32), np.ones((1, 1), np.float32), pair)
 
 
 if __name__ == "__main__":

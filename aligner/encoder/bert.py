@@ -54,6 +54,7 @@ def is_plain_bert(folder: Path) -> bool:
         and (not dense or (dense["bias"] and dense["activation_function"].endswith(".Tanh")))
         and not _json(folder / "sentence_bert_config.json").get("do_lower_case")
         and all((folder / name).exists() for name in ("tokenizer.json", "model.safetensors"))
+        and "embeddings.LayerNorm.weight" in load_file(folder / "model.safetensors")
     )
 
 

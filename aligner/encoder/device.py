@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import torch
 
-WORTH_A_GPU = 10**8  # steps; fewer are done before torch has started
+WORTH_TORCH = 10**8  # steps; fewer are done before torch has started
 
 
 @cache
@@ -17,4 +17,4 @@ def device() -> "torch.device":
 
 
 def gpu_for(steps: int) -> "torch.device | None":
-    return device() if steps >= WORTH_A_GPU and device().type == "cuda" else None
+    return device() if steps >= WORTH_TORCH and device().type == "cuda" else None

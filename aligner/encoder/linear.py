@@ -5,6 +5,7 @@ from functools import cache
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from aligner.encoder.device import device
 
@@ -29,7 +30,7 @@ class Full:
         self.weight, self.bias = weight.to(device(), self.dtype), bias.to(device(), self.dtype)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        return torch.nn.functional.linear(rows.to(self.dtype), self.weight, self.bias)
+        return functional.linear(rows.to(self.dtype), self.weight, self.bias)
 
 
 class Half(Full):
@@ -62,7 +63,7 @@ class Bytes:
         spread = reach.clamp(min=reach.quantile(0.75) + 1e-6).sqrt()
         weight = self.weight * spread
         # AVX2 adds two neighbouring products in 16 bits, so each two weights share the range of one.
-        sizes = weight.abs()
+        sizes = weight.abs() if len(reach) % 2 == 0 else functional.pad(weight.abs(), (0, 1))
         self.steps = (sizes[:, ::2] + sizes[:, 1::2]).amax(1).clamp(min=1e-12) / 127
         weight = weight.div_(self.steps[:, None]).round_()
         self.packed = torch.ops.onednn.qlinear_prepack(weight.to(torch.int8), None)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from json import JSONDecodeError
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from torch.nn.functional import normalize
 
 from aligner.encoder.bert import Batch, Bert, is_plain_bert
 from aligner.encoder.cache import Text
 from aligner.encoder.device import device
+from aligner.errors import UserError
 
 if TYPE_CHECKING:
     from aligner.encoder.library import LibraryModel
@@ -33,7 +36,11 @@ def _model(folder: Path) -> "Bert | LibraryModel":
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        self.model, self.batch_tokens = _model(folder), TOKENS_PER_BATCH[device().type]
+        try:
+            self.model = _model(folder)
+        except (SafetensorError, JSONDecodeError) as error:
+            raise UserError(f"The model's files in {folder} are damaged; download or copy them again.") from error
+        self.batch_tokens = TOKENS_PER_BATCH[device().type]
 
     def vectors(self, texts: Sequence[Text], layer: int | None, report: Report) -> list[np.ndarray]:
         """In half precision, as they are stored."""

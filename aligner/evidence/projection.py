@@ -40,13 +40,11 @@ class Landings:
     pairs: Pairs  # a source term, and a place in `phrases`
     phrases: np.ndarray  # a key for each distinct target phrase, equal for its inflected forms
     evidence: Evidence
-    spans: np.ndarray  # of the target text, pair after pair, the best fit first
-    fits: np.ndarray
+    spans: np.ndarray  # of the target text, pair after pair: the best fit, then those at least half as good
     bounds: np.ndarray
 
     def good_spans(self, pair: int) -> np.ndarray:
-        rows = slice(self.bounds[pair], self.bounds[pair + 1])
-        return self.spans[rows][self.fits[rows] >= self.fits[rows][0] / 2]
+        return self.spans[self.bounds[pair] : self.bounds[pair + 1]]
 
 
 class Projection:
@@ -71,7 +69,9 @@ class Projection:
         term_of_span = np.repeat(np.arange(len(occurrences)), occurrences)
         phrases, keys = np.unique(_phrase_keys(self.codes, landed), return_inverse=True)
         keys = Pairs(term_of_span[occurrence], keys).keys
-        order = np.lexsort((-measures[:, 0], keys))
+        # Terms are in order already, so each part of them can be sorted by itself.
+        edges = np.searchsorted(occurrence, bounds)
+        order = np.concatenate(in_parts(_best_first, len(occurrences), edges, keys, measures[:, 0]))
         keys, landed, measures = keys[order], landed.take(order, 0), measures.take(order, 0)
         opens = np.diff(keys, prepend=-1) != 0
         pairs, pair = Pairs.from_keys(keys[opens]), np.cumsum(opens) - 1
@@ -96,7 +96,13 @@ class Projection:
             "linked": distinct_segments(pair[good], segment[good], len(pairs)),
             "sentences": sentences[pairs.source],
         }
-        return Landings(pairs, phrases, evidence, landed, measures[:, 0], offsets(times))
+        kept = measures[:, 0] >= measures[opens, 0][pair] / 2
+        return Landings(pairs, phrases, evidence, landed[kept], offsets(np.bincount(pair[kept])))
+
+
+def _best_first(first: int, last: int, edges: np.ndarray, keys: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    rows = slice(edges[first], edges[last])
+    return rows.start + np.lexsort((-fits[rows], keys[rows]))
 
 
 @numba.njit(cache=True, nogil=True)

@@ -1,21 +1,15 @@
 """Nearest neighbours among dense or sparse rows, in blocks: the matrix of all pairs is never held."""
 
-from itertools import product
-from typing import TYPE_CHECKING
-
 import numba
 import numpy as np
 from scipy import sparse
 
-from aligner.encoder.device import gpu_for
+from aligner.encoder.device import WORTH_TORCH, device
 from aligner.evidence.pairs import Pairs
 from aligner.threads import in_parts
 
-if TYPE_CHECKING:
-    import torch
-
-TILE = 2048
-CELLS_ON_GPU = 1 << 27
+CELLS_PER_BLOCK = {"cpu": 1 << 24, "cuda": 1 << 28}
+SPARE = 12  # more items than asked for, since rounding may have swapped some
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -29,35 +23,37 @@ def nearest(
     """The products and places of each query's best items, best first, less a penalty for each item."""
     count = min(count, len(items))
     penalty = np.zeros(len(items), np.float32) if penalty is None else penalty.astype(np.float32)
-    if gpu := gpu_for(len(queries) * len(items)):
-        return _nearest_on(gpu, queries, items, count, penalty)
-    values, places = np.full((len(queries), count), -np.inf, np.float32), np.zeros((len(queries), count), np.int64)
-    for top, left in product(range(0, len(queries), TILE), range(0, len(items), TILE)):
-        rows, columns = slice(top, top + TILE), slice(left, left + TILE)
-        tile = np.matmul(queries[rows], items[columns].T, dtype=np.float32)
-        _keep_best(tile, penalty[columns], left, values[rows], places[rows])
-    return values, places
+    queries, items = (np.ascontiguousarray(rows, np.float32) for rows in (queries, items))
+    if len(queries) * len(items) >= WORTH_TORCH:
+        places = _roughly_nearest(queries, items, min(count + SPARE, len(items)), penalty)
+    else:
+        blocks = np.array_split(queries, len(queries) * len(items) // CELLS_PER_BLOCK["cpu"] + 1)
+        places = np.concatenate(
+            [np.argpartition(penalty - rows @ items.T, count - 1)[:, :count].copy() for rows in blocks]
+        )
+    values = products(queries, items, row_pairs(places)).reshape(places.shape) - penalty[places]
+    best = np.lexsort((places, -values))[:, :count]
+    return np.take_along_axis(values, best, 1), np.take_along_axis(places, best, 1)
 
 
-def _nearest_on(
-    gpu: "torch.device", queries: np.ndarray, items: np.ndarray, count: int, penalty: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _roughly_nearest(queries: np.ndarray, items: np.ndarray, count: int, penalty: np.ndarray) -> np.ndarray:
+    """In the encoder's precision and on its device. The caller orders them exactly, so that devices agree."""
     import torch
 
-    rows, columns, offsets = (
-        torch.tensor(part, dtype=torch.float32, device=gpu) for part in (queries, items, -penalty)
-    )
-    found, start, height = [], 0, max(1, CELLS_ON_GPU // len(items))
-    while start < len(rows):
+    from aligner.encoder.linear import fastest
+
+    scores = fastest()(torch.from_numpy(items), torch.from_numpy(-penalty))
+    found, start, height = [], 0, max(1, CELLS_PER_BLOCK[device().type] // len(items))
+    while start < len(queries):
         try:
-            found.append(torch.addmm(offsets, rows[start : start + height], columns.T).topk(count))
+            rows = torch.from_numpy(queries[start : start + height]).to(device())
+            found.append(scores(rows).topk(count, sorted=False).indices.cpu().numpy())
             start += height
         except torch.OutOfMemoryError:
             if height == 1:
                 raise
             height //= 2
-    values, places = (torch.cat(parts).cpu().numpy() for parts in zip(*found, strict=True))
-    return values, places
+    return np.concatenate(found)
 
 
 def row_pairs(places: np.ndarray) -> Pairs:
@@ -155,25 +151,9 @@ def _sparse_top(
                 sums[item] += query_values[k] * column_values[m]
         for item in touched[:filled]:
             if sums[item] > values[query, count - 1]:
-                _insert(sums[item], item, query, values, places)
+                place = count - 1
+                while place and values[query, place - 1] < sums[item]:
+                    values[query, place], places[query, place] = values[query, place - 1], places[query, place - 1]
+                    place -= 1
+                values[query, place], places[query, place] = sums[item], item
     return places, values
-
-
-@numba.njit(cache=True, nogil=True)
-def _keep_best(tile: np.ndarray, penalty: np.ndarray, left: int, values: np.ndarray, places: np.ndarray) -> None:
-    for row in range(len(tile)):
-        worst = values[row, -1]
-        for column in range(len(penalty)):
-            if tile[row, column] - penalty[column] > worst:
-                _insert(tile[row, column] - penalty[column], left + column, row, values, places)
-                worst = values[row, -1]
-
-
-@numba.njit(cache=True, nogil=True, inline="always")
-def _insert(value: float, item: int, row: int, values: np.ndarray, places: np.ndarray) -> None:
-    """Put an item among a row's best, in order, in place of the last."""
-    place = values.shape[1] - 1
-    while place and values[row, place - 1] < value:
-        values[row, place], places[row, place] = values[row, place - 1], places[row, place - 1]
-        place -= 1
-    values[row, place], places[row, place] = value, item

@@ -16,9 +16,9 @@ from aligner.methods import METHODS
 from aligner.methods.units import words_and_collocations, words_and_phrases
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
-from aligner.proposers.sources import EXAMPLES, Located, analyzed, source_terms
+from aligner.proposers.sources import Located, analyzed, examples, source_terms
 from aligner.records import Card, Kind, Proposal, Request, Side, Verdict
-from aligner.terms import best_texts, describe, describe_terms, locate
+from aligner.terms import describe, describe_terms, locate
 from aligner.text.corpus import AnalyzedText, analyze
 
 SIDES = ("source", "target")
@@ -141,7 +141,7 @@ class Task:
             ranked[source].append(self._shown(proposal, source, target) if targets.spans else proposal)
         cards = [Card(term, ranked.get(place, [])) for place, term in enumerate(sources.terms)]
         if sources.spans:
-            cards = sources.with_examples(cards, self.texts[0])
+            cards = sources.with_examples(cards, self.texts[0], self.request)
         was_given = self.request.kind == Kind.LISTS or self.request.terms
         return sorted((card for card in cards if card.proposals or was_given), key=lambda card: -card.confidence)
 
@@ -154,7 +154,7 @@ class Task:
         if self.request.kind == Kind.PARALLEL:
             shared = np.isin(texts[1].text_number[spans[:, 0]], texts[0].text_number[sources.spans[source][:, 0]])
             spans = spans[shared]
-        proposal.segments = best_texts(texts[1], spans)[:EXAMPLES] if len(spans) else []
+        proposal.segments = examples(texts[1], spans, self.request)
         return proposal
 
 

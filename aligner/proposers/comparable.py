@@ -18,13 +18,13 @@ from aligner.evidence.senses import sense_vectors
 from aligner.evidence.usage import Usage, usage_evidence
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
-from aligner.proposers.sources import EXAMPLES, Located, analyzed, source_terms
+from aligner.proposers.sources import Located, analyzed, examples, source_terms
 from aligner.proposers.vocabulary import commonest, composed, in_own_language, vocabulary
 from aligner.ranking.cards import SPARE, Shortlist
 from aligner.ranking.model import choice_odds, shipped
 from aligner.ranking.pool import Pool
 from aligner.records import Card, Request, Side, Term
-from aligner.terms import best_texts, candidates, describe, locate
+from aligner.terms import candidates, describe, locate
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.lexicon import dictionary
 from aligner.text.normalize import plain
@@ -50,11 +50,11 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     if request.terms is None:
         odds -= UNTRANSLATED * _is_left_as_it_is(shortlist, target.language)
     places, place_of = shortlist.pairs.target, {term.text: n for n, term in enumerate(shortlist.targets)}
-    cards = shortlist.cards(odds, request.top + SPARE, lambda pair: best_texts(target, spans[places[pair]])[:EXAMPLES])
+    cards = shortlist.cards(odds, request.top + SPARE, lambda pair: examples(target, spans[places[pair]], request))
     for card, plural in zip(cards, terms.plural, strict=True):
         for proposal in card.proposals if plural else ():
             proposal.target = describe(target, spans[place_of[proposal.target.text]], plural=True)
-    return terms.with_examples(cards, source)
+    return terms.with_examples(cards, source, request)
 
 
 def gather(

@@ -13,12 +13,12 @@ from aligner.evidence.projection import Landings, Projection
 from aligner.evidence.search import products
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
-from aligner.proposers.sources import EXAMPLES, Located, analyzed, found, source_terms
+from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
 from aligner.ranking.cards import Shortlist
 from aligner.ranking.learning import finished
 from aligner.ranking.model import choice_odds, shipped
 from aligner.records import Card, Proposal, Request, Term
-from aligner.terms import best_texts, candidates, describe
+from aligner.terms import candidates, describe
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.lemmas import term_key
 
@@ -65,10 +65,10 @@ def _cards(
         shipped("parallel")(shortlist.evidence) - OWNED * _is_anothers(shortlist, request) if spans else np.zeros(0)
     )
     odds = choice_odds(shortlist.pairs.source, scores)
-    cards = shortlist.cards(odds, CONTENDERS, lambda pair: best_texts(target, spans[pair])[:EXAMPLES])
+    cards = shortlist.cards(odds, CONTENDERS, lambda pair: examples(target, spans[pair], request))
     for card in cards:
         card.proposals = _without_offcuts(card.proposals, target.language)
-    return [card for card in terms.with_examples(cards, source) if card.proposals or request.terms]
+    return [card for card in terms.with_examples(cards, source, request) if card.proposals or request.terms]
 
 
 def _is_anothers(shortlist: Shortlist, request: Request) -> np.ndarray:
@@ -79,6 +79,8 @@ def _is_anothers(shortlist: Shortlist, request: Request) -> np.ndarray:
 
 def _without_offcuts(proposals: list[Proposal], language: str) -> list[Proposal]:
     """An unlikely part or extension of a better target is noise on a card, not a rival."""
+    if len(proposals) < 2:
+        return proposals
     kept: list[tuple[Proposal, set[str]]] = []
     for proposal in proposals:
         words = set(term_key(proposal.target.text, language).split())

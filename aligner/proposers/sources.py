@@ -31,11 +31,15 @@ class Located:
         spans = np.concatenate([np.zeros((0, 2), np.int64), *self.spans]).astype(np.int64)
         return spans, offsets(np.array([len(each) for each in self.spans], np.int64))
 
-    def with_examples(self, cards: list[Card], text: AnalyzedText) -> list[Card]:
+    def with_examples(self, cards: list[Card], text: AnalyzedText, request: Request) -> list[Card]:
         return [
-            replace(card, segments=best_texts(text, spans)[:EXAMPLES] if len(spans) else [])
+            replace(card, segments=examples(text, spans, request))
             for card, spans in zip(cards, self.spans, strict=False)
         ]
+
+
+def examples(text: AnalyzedText, spans: np.ndarray, request: Request) -> list[int]:
+    return best_texts(text, spans)[:EXAMPLES] if request.for_review and len(spans) else []
 
 
 def analyzed(name: str, side: Side, encoder: Encoder, monitor: Monitor) -> AnalyzedText:

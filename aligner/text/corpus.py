@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import count
 
@@ -59,11 +59,6 @@ class AnalyzedText(TokenStream):
     def surface(self, first: int, last: int) -> str:
         """A span as it is written."""
         return self.texts[self.text_number[first]][self.start[first] : self.end[last - 1]]
-
-    @cached_property
-    def text_number(self) -> np.ndarray:
-        """For each token."""
-        return np.repeat(np.arange(len(self.texts), dtype=np.int32), np.diff(self.bounds))
 
     @cached_property
     def capital(self) -> np.ndarray:
@@ -124,7 +119,7 @@ def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare
     lemmas, lemma_ids = _lemmatize(stream, tag)
     documents = np.array(side.documents or np.zeros(len(side.texts)), np.int32)
     return AnalyzedText(
-        **vars(stream),
+        **{field.name: getattr(stream, field.name) for field in fields(stream)},
         texts=side.texts,
         documents=documents,
         lemmas=lemmas,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -24,9 +25,10 @@ class TokenStream:
     end: np.ndarray
     bounds: np.ndarray  # text n holds the tokens bounds[n]:bounds[n + 1]
 
-    def text_of(self, tokens: np.ndarray) -> np.ndarray:
-        """The number of the text that each token stands in."""
-        return np.searchsorted(self.bounds, tokens, side="right") - 1
+    @cached_property
+    def text_number(self) -> np.ndarray:
+        """For each token."""
+        return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
 
 
 def token_stream(texts: Sequence[str], language: str, monitor: Monitor = SILENT) -> TokenStream:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from aligner.errors import UserError
 from termbank.cli.output import output, protect_inputs, say
-from termbank.readiness.memory import no_cycle_collection
 from termbank.usage.layouts import LAYOUTS, write_sentences
 
 
@@ -29,7 +28,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-@no_cycle_collection()
 def run(args: argparse.Namespace) -> None:
     from termbank.cli.progress import ConsoleMonitor
     from termbank.formats.files import as_file

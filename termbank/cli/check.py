@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from termbank.cli.output import output, protect_inputs, say
-from termbank.readiness.memory import no_cycle_collection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +24,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit with status 3 on any miss or forbidden term")
 
 
-@no_cycle_collection()
 def run(args: argparse.Namespace) -> int:
     from termbank.cli.progress import ConsoleMonitor
     from termbank.formats.files import as_file

@@ -10,7 +10,6 @@ from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
 from termbank.readiness.evidence import Evidence, gather_evidence
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE
-from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.sources import one_direction
 
 KEEPABLE = [rule for rule in OVERRIDABLE if rule in BLOCKING]
@@ -39,7 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mt.add_argument("--vocabulary", type=Path, metavar="FILE", help="your MT system's vocabulary, for --readiness")
 
 
-@no_cycle_collection()
 def run(args: argparse.Namespace) -> None:
     from termbank.formats.languages import parse_language
     from termbank.formats.readers import read_glossary, read_pairs

@@ -73,7 +73,7 @@ def parts_of_speech(texts: Sequence[str], language: str, places: Sequence[tuple[
     numbers, offsets = np.array(places).T
     needed, rows = np.unique(numbers, return_inverse=True)
     stream = token_stream([texts[number] for number in needed], language)
-    positions = (stream.text_of(np.arange(len(stream.form))).astype(np.int64) << 32) + stream.start
+    positions = (stream.text_number.astype(np.int64) << 32) + stream.start
     tokens = np.searchsorted(positions, (rows.astype(np.int64) << 32) + offsets, side="right") - 1
     tagger = LexicalTagger(stream)
     batches = np.array_split(tokens, len(tokens) // WORDS_AT_ONCE + 1)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -171,6 +172,14 @@ def test_a_folder_with_pickled_weights_only_is_refused(tmp_path):
     (tmp_path / "pytorch_model.bin").write_bytes(b"")
     with pytest.raises(UserError, match="safetensors"):
         Encoder(str(tmp_path)).encode(["frein"])
+
+
+def test_a_model_that_was_copied_in_part_is_refused(folder, tmp_path):
+    shutil.copytree(folder, tmp_path / "model", ignore=shutil.ignore_patterns("*.safetensors"))
+    with (folder / "model.safetensors").open("rb") as weights:
+        (tmp_path / "model/model.safetensors").write_bytes(weights.read(100_000))
+    with pytest.raises(UserError, match="damaged"):
+        Encoder(str(tmp_path / "model")).encode(["frein"])
 
 
 def test_a_download_reports_its_progress_and_its_failure(monkeypatch):

@@ -7,6 +7,7 @@ import torch
 from scipy import sparse
 
 from aligner.arithmetic import sigmoid
+from aligner.encoder import linear
 from aligner.evidence.competition import free_odds
 from aligner.evidence.composition import Cells, Lexicon, strength
 from aligner.evidence.links import word_links
@@ -44,31 +45,31 @@ def test_sparse_search_agrees_with_the_full_product(monkeypatch):
     assert np.allclose(sparse_products(left, right, pairs), full[pairs.source, pairs.target])
 
 
-@pytest.fixture(params=[None, torch.device("cpu")], ids=["numpy", "as on a GPU"])
-def either_device(request, monkeypatch):
-    for module in ("search", "competition"):
-        monkeypatch.setattr(f"aligner.evidence.{module}.gpu_for", lambda _: request.param)
+@pytest.mark.parametrize("precision", [None, linear.Half, linear.Bytes, linear.fastest()])
+def test_dense_search_agrees_with_the_full_product_in_any_precision(precision, monkeypatch):
+    if precision is linear.Bytes and linear.fastest() in (linear.Full, linear.Half):
+        pytest.skip("eight-bit products are for x86 processors")
+    if precision:
 
+        class SmallMemory(precision):
+            def __call__(self, rows):
+                if len(rows) > 7:
+                    raise torch.OutOfMemoryError
+                return super().__call__(rows)
 
-def test_dense_search_agrees_with_the_full_product(either_device, monkeypatch):
-    monkeypatch.setattr("aligner.evidence.search.TILE", 16)
-    addmm = torch.addmm
-
-    def small_memory(offsets, rows, columns):
-        if len(rows) > 7:
-            raise torch.OutOfMemoryError
-        return addmm(offsets, rows, columns)
-
-    monkeypatch.setattr(torch, "addmm", small_memory)
+        monkeypatch.setattr("aligner.evidence.search.WORTH_TORCH", 0)
+        monkeypatch.setattr(linear, "fastest", lambda: SmallMemory)
     random = np.random.default_rng(0)
-    queries, items, penalty = (random.standard_normal(shape, np.float32) for shape in ((40, 8), (50, 8), 50))
+    queries, items, penalty = (random.standard_normal(shape, np.float32) for shape in ((40, 9), (200, 9), 200))
     full = queries @ items.T - penalty
     values, places = nearest(queries, items, 20, penalty)
     assert np.array_equal(places, np.argsort(-full)[:, :20])
     assert np.allclose(values, np.take_along_axis(full, places, 1), atol=1e-5)
 
 
-def test_competition_gives_the_true_chances_of_a_chain_of_rivals(either_device):
+@pytest.mark.parametrize("gpu", [None, torch.device("cpu")], ids=["numpy", "as on a GPU"])
+def test_competition_gives_the_true_chances_of_a_chain_of_rivals(gpu, monkeypatch):
+    monkeypatch.setattr("aligner.evidence.competition.gpu_for", lambda _: gpu)
     edges, scores = [(0, 0), (1, 0), (1, 1), (2, 1)], np.array([2.0, 3.0, 1.0, -1.0])
     totals = np.zeros(len(edges) + 1)
     for taken in itertools.product((False, True), repeat=len(edges)):

@@ -70,7 +70,7 @@ class LexicalTagger:
 
 def neighbours(stream: TokenStream, tokens: np.ndarray) -> np.ndarray:
     """The forms around each token, a row for each place in `REACH`; -1 beyond the text."""
-    text = stream.text_of(tokens)
+    text = stream.text_number[tokens]
     places = tokens + np.array(REACH)[:, None]
     inside = (places >= stream.bounds[text]) & (places < stream.bounds[text + 1])
     return np.where(inside, stream.form.take(places, mode="clip"), -1)

@@ -64,7 +64,7 @@ def _read(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tokens that the encoder saw with their neighbours, and the head's scores for them."""
     tokens = _worth_reading(stream, lexical)
-    text = stream.text_of(tokens)
+    text = stream.text_number[tokens]
     gap = np.flatnonzero((np.diff(tokens) > 1) | (np.diff(text) > 0)) + 1
     passages = [part for run in np.split(tokens, gap) for part in np.array_split(run, len(run) // LONGEST_PASSAGE + 1)]
     scores = head.scores(passage_vectors(stream, passages, encoder, monitor))
@@ -87,7 +87,7 @@ def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
     doubt = 1 - probabilities(lexical.scores(sample))[:, GROUPS[0]].max(1)
     worth = (np.bincount(form, doubt) / taken)[form] * np.sqrt(counts[form]) / (1 + nth)
     chosen = sample[np.argsort(-worth, kind="stable")[:WORDS_TO_READ]]
-    text = stream.text_of(chosen)[:, None]
+    text = stream.text_number[chosen, None]
     around = (chosen[:, None] + np.arange(-MARGIN, MARGIN + 1)).clip(stream.bounds[text], stream.bounds[text + 1] - 1)
     tokens, first_need = np.unique(around, return_index=True)
     return np.sort(tokens[np.argsort(first_need)[:WORDS_TO_READ]])
