@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from aligner.encoder.device import device
-from aligner.encoder.linear import Bytes, Full, Linear, Precision, fastest
+from aligner.encoder.linear import Float32, Int8, Linear, Precision, fastest
 
 Batch = list[Tensor]  # token ids: a matrix for each length of text, with a row a text
 
@@ -110,7 +110,7 @@ class Bert:
         self.tokenizer.no_truncation()
         self.file = folder / "model.safetensors"
         config, weights = _json(folder / "config.json"), load_file(self.file)
-        self.words_on_gpu = weights[_WORDS].to(device()) if device().type == "cuda" else None
+        self.words_on_gpu = weights[_WORDS].to(device(), torch.float16) if device().type == "cuda" else None
         places = (
             weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
         )
@@ -120,12 +120,12 @@ class Bert:
         self.dense = None
         if (folder / "2_Dense").is_dir():
             dense = load_file(folder / "2_Dense/model.safetensors")
-            self.dense = Full(dense["linear.weight"], dense["linear.bias"])
+            self.dense = Float32(dense["linear.weight"], dense["linear.bias"])
         precision = precision or fastest()
         self.layers = [
             _Layer(weights, f"encoder.layer.{n}", config, precision) for n in range(config["num_hidden_layers"])
         ]
-        if precision is Bytes:
+        if precision is Int8:
             typical = [torch.tensor([encoding.ids]) for encoding in self.tokenizer.encode_batch_fast(TYPICAL_TEXTS)]
             self.states(typical, len(self.layers))
 

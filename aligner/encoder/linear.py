@@ -1,4 +1,4 @@
-"""A weight matrix, applied in the fastest precision that leaves the vectors as they are."""
+"""A weight matrix, applied in the fastest precision that leaves the vectors all but unchanged."""
 
 from collections.abc import Callable
 from functools import cache
@@ -16,14 +16,14 @@ Precision = Callable[[Tensor, Tensor], Linear]  # takes a weight and a bias
 @cache
 def fastest() -> Precision:
     if device().type == "cuda":
-        return Half
+        return Float16
     instructions, can = torch.backends.cpu.get_cpu_capability(), torch.cpu.get_capabilities()
     if instructions == "AVX512" and (can.get("avx512_bf16") or can.get("amx_bf16")):
-        return Brain
-    return Bytes if instructions.startswith("AVX") else Full
+        return BFloat16
+    return Int8 if instructions.startswith("AVX") else Float32
 
 
-class Full:
+class Float32:
     dtype = torch.float32
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
@@ -33,12 +33,12 @@ class Full:
         return functional.linear(rows.to(self.dtype), self.weight, self.bias)
 
 
-class Half(Full):
+class Float16(Float32):
     dtype = torch.float16
 
 
-class Brain:
-    """bfloat16, for processors that multiply it natively; emulated, it is slower than float32."""
+class BFloat16:
+    """For processors that multiply it natively; emulated, it is slower than float32."""
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self.weight, self.bias = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16()), bias.bfloat16()
@@ -47,7 +47,7 @@ class Brain:
         return torch.ops.mkldnn._linear_pointwise(rows.bfloat16(), self.weight, self.bias, "none", [], "")
 
 
-class Bytes:
+class Int8:
     """Eight-bit products. The first rows that it sees must be typical, for they set each input's scale.
 
     One scale for all would lose the small inputs beside a few large ones. So each token has a range of its own, and

@@ -84,13 +84,8 @@ class Spelling:
         """Scores for the pairs that also look alike. Among millions of pairs, chance gives too many good scores."""
         scores = self.scores(pairs)
         good = np.flatnonzero(scores > 0)
-        sides = (self.source, pairs.source[good]), (self.target, pairs.target[good])
-        alike = sum(
-            process.cpdist(
-                *([getattr(side, kind)[n] for n in words] for side, words in sides), scorer=fuzz.ratio
-            ).ravel()
-            for kind in ("roman", "skeletons")
-        )
+        alike = _paired_ratios(self.source.roman, self.target.roman, pairs[good])
+        alike += _paired_ratios(self.source.skeletons, self.target.skeletons, pairs[good])
         kept = good[alike >= ALIKE]
         result = np.full_like(scores, UNLIKE)
         result[kept] = scores[kept]
@@ -122,6 +117,10 @@ class Spelling:
 
 def _ratios(these: list[str], those: list[str]) -> np.ndarray:
     return process.cdist(these, those, scorer=fuzz.ratio, dtype=np.uint8, workers=-1)
+
+
+def _paired_ratios(these: list[str], those: list[str], pairs: Pairs) -> np.ndarray:
+    return process.cpdist([these[n] for n in pairs.source], [those[n] for n in pairs.target], scorer=fuzz.ratio).ravel()
 
 
 def _romanisation_prior(source: _Alphabet, target: _Alphabet) -> np.ndarray:

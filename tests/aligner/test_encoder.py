@@ -44,10 +44,10 @@ def test_vectors_are_those_of_the_library(encoder, library):
 
 
 @pytest.mark.parametrize(
-    ("precision", "likeness"), [(linear.Full, 0.99999), (linear.Half, 0.9999), (linear.Bytes, 0.995)]
+    ("precision", "likeness"), [(linear.Float32, 0.99999), (linear.Float16, 0.9999), (linear.Int8, 0.995)]
 )
 def test_each_precision_gives_the_librarys_states(folder, library, precision, likeness):
-    if precision is linear.Bytes and linear.fastest() in (linear.Full, linear.Half):
+    if precision is linear.Int8 and linear.fastest() in (linear.Float32, linear.Float16):
         pytest.skip("eight-bit products are for x86 processors")
     model = Bert(folder, precision)
     batch = batch_of(model, TEXTS)

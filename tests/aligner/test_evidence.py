@@ -45,9 +45,9 @@ def test_sparse_search_agrees_with_the_full_product(monkeypatch):
     assert np.allclose(sparse_products(left, right, pairs), full[pairs.source, pairs.target])
 
 
-@pytest.mark.parametrize("precision", [None, linear.Half, linear.Bytes, linear.fastest()])
+@pytest.mark.parametrize("precision", [None, linear.Float16, linear.Int8, linear.fastest()])
 def test_dense_search_agrees_with_the_full_product_in_any_precision(precision, monkeypatch):
-    if precision is linear.Bytes and linear.fastest() in (linear.Full, linear.Half):
+    if precision is linear.Int8 and linear.fastest() in (linear.Float32, linear.Float16):
         pytest.skip("eight-bit products are for x86 processors")
     if precision:
 
