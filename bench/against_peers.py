@@ -5,6 +5,7 @@
 GOLD holds the evaluation sets and peers.py. The `eflomal` peer needs that package on the path.
 """
 
+import gc
 import os
 import resource
 import subprocess
@@ -98,13 +99,39 @@ def parallel(gold: Path, scratch: Path) -> None:
     report(
         "first cards", timed([sys.executable, __file__, "--first-cards", corpus], scratch / "empty"), "eflomal", eflomal
     )
+
+
+def growing(gold: Path, scratch: Path) -> list[Path]:
+    corpus = gold / "scale/software-en-fr/corpus.tsv"
     lines = corpus.read_bytes().splitlines(keepends=True)
     (scratch / "earlier.tsv").write_bytes(b"".join(lines[: round(len(lines) / 1.05)]))
+    return [scratch / "earlier.tsv", corpus]
+
+
+def second_run(gold: Path, scratch: Path) -> None:
+    options = ["--from", "en", "--to", "fr", "--top", "1", "-o", scratch / "ours.tsv"]
     first, second = (
-        timed([*TERMBANK, "align", "parallel", file, *options, "-o", scratch / "ours.tsv"], scratch / "growing")
-        for file in (scratch / "earlier.tsv", corpus)
+        timed([*TERMBANK, "align", "parallel", file, *options], scratch) for file in growing(gold, scratch)
     )
     report("second run after 5% more text", second, "first run", first)
+
+
+def second_run_loaded(gold: Path, scratch: Path) -> None:
+    """As in a worker, which has the model loaded before both runs and the corpus read already."""
+    from aligner.encoder import Encoder
+    from aligner.pipeline import align
+    from aligner.records import Kind, Request
+    from termbank.formats.sides import parallel_sides
+
+    os.environ["TERMBANK_HOME"], times = str(scratch), []
+    gc.set_threshold(100_000)
+    Encoder().load()
+    for file in growing(gold, scratch):
+        request, started = Request(Kind.PARALLEL, *parallel_sides([file], "en", "fr")), time.perf_counter()
+        align(request, Encoder())
+        times.append(time.perf_counter() - started)
+    first, second = times
+    print(f"second run with the model loaded: {second:.1f} s; first run: {first:.1f} s; {first / second:.2f}x as fast")
 
 
 def tenfold_parallel(gold: Path, scratch: Path) -> None:
@@ -138,7 +165,8 @@ def stop_at_first_cards(corpus: Path) -> None:
     align(Request(Kind.PARALLEL, *parallel_sides([corpus], "en", "fr")), Encoder(), Stopping())
 
 
-JOBS = {job.__name__: job for job in (start, parallel, comparable, lists, encoding, tenfold_parallel, tenfold_lists)}
+_ALL = start, parallel, second_run, comparable, lists, tenfold_parallel, tenfold_lists, second_run_loaded, encoding
+JOBS = {job.__name__: job for job in _ALL}
 
 if __name__ == "__main__":
     if sys.argv[1] == "--first-cards":
