@@ -40,11 +40,11 @@ class Encoder:
             _networks[self.name] = Network(folder)
         return _networks[self.name]
 
-    def encode(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
+    def encode(self, texts: Sequence[str], monitor: Monitor = SILENT, stage: str = ENCODING) -> np.ndarray:
         """A unit vector for each text."""
         if not texts:
             return np.zeros((0, 0), np.float32)
-        return np.array(self._remembered(texts, None, monitor, ENCODING), dtype=np.float32)
+        return np.array(self._remembered(texts, None, monitor, stage), dtype=np.float32)
 
     def word_vectors(
         self, sentences: Sequence[Sequence[str]], layer: int, monitor: Monitor = SILENT, stage: str = "Reading the text"

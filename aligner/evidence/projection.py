@@ -37,8 +37,7 @@ def word_kinds(text: AnalyzedText) -> np.ndarray:
 class Landings:
     """Target phrases, each with the source term that landed on it, grouped into pairs."""
 
-    pairs: Pairs  # a source term, and a place in `phrases`
-    phrases: np.ndarray  # a key for each distinct target phrase, equal for its inflected forms
+    pairs: Pairs  # a source term, and a target phrase's number, which is equal for its inflected forms
     evidence: Evidence
     spans: np.ndarray  # of the target text, pair after pair: the best fit, then those at least half as good
     bounds: np.ndarray
@@ -97,7 +96,7 @@ class Projection:
             "sentences": sentences[pairs.source],
         }
         kept = measures[:, 0] >= measures[opens, 0][pair] / 2
-        return Landings(pairs, phrases, evidence, landed[kept], offsets(np.bincount(pair[kept])))
+        return Landings(pairs, evidence, landed[kept], offsets(np.bincount(pair[kept])))
 
 
 def _best_first(first: int, last: int, edges: np.ndarray, keys: np.ndarray, fits: np.ndarray) -> np.ndarray:

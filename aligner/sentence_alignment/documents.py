@@ -6,7 +6,6 @@ import numpy as np
 
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
-from aligner.sentence_alignment.sentences import embed
 
 Excerpt = tuple[str, list[str]]  # a name with no language in it, and some sentences
 
@@ -31,7 +30,7 @@ def pair_documents(
     if not sources or not targets:
         return []
     documents = [sentences for _, sentences in (*sources, *targets)]
-    vectors = embed([text for sentences in documents for text in sentences], encoder, monitor, "Comparing documents")
+    vectors = encoder.encode([text for sentences in documents for text in sentences], monitor, "Comparing documents")
     parts = np.split(vectors, np.cumsum([len(sentences) for sentences in documents])[:-1])
     firsts, seconds = parts[: len(sources)], parts[len(sources) :]
     topics = np.array([part.mean(axis=0) for part in seconds])

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from aligner.encoder import ENCODING, Encoder
+from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 
 Link = tuple[range, range]  # the sentences of each side; one range is empty where a sentence was omitted
@@ -32,21 +32,13 @@ class Weights:
     length: float = 0.17  # for the squared difference in length, in units of its usual spread
 
 
-def embed(texts: Sequence[str], encoder: Encoder, monitor: Monitor, stage: str) -> np.ndarray:
-    class Renamed(Monitor):
-        def progress(self, name: str, fraction: float = 0.0) -> None:
-            monitor.progress(stage if name == ENCODING else name, fraction)
-
-    return encoder.encode(texts, Renamed())
-
-
 def align_sentences(
     source: Sequence[str], target: Sequence[str], encoder: Encoder, monitor: Monitor = SILENT
 ) -> list[Link]:
     """Every sentence of both sides is in exactly one link, and links come in order."""
     if not source or not target:
         return _links([(0, 0), (len(source), len(target))] if source or target else [])
-    vectors = embed([*source, *target], encoder, monitor, "Aligning sentences")
+    vectors = encoder.encode([*source, *target], monitor, "Aligning sentences")
     lengths = [np.array([len(text) + 1.0 for text in side]) for side in (source, target)]
     return align_vectors(vectors[: len(source)], vectors[len(source) :], lengths[0], lengths[1])
 
