@@ -124,12 +124,12 @@ class Pass:
         self.get(f"{PAGES}export/", f"{PAGES}export/{self.bank.outputs.latest('pk').pk}/differences/")
 
     def review(self) -> None:
-        from termbank.runs.services import request_rerank
+        from termbank.review.learning import request_rerank
 
         for label in ("save a run's cards", "save a second run's cards over them"):
             timed(label, partial(add_run, self.bank, self.scale))
         self.get(f"{API}proposals/?page=last&page_size=1000")
-        ids, batch = list(self.bank.candidates.filter(state="pending").values_list("pk", flat=True)), uuid.uuid4()
+        ids, batch = list(self.bank.cards.filter(state="pending").values_list("pk", flat=True)), uuid.uuid4()
         self.ask("accept 1,000 cards", f"{API}decisions/bulk/", proposals=ids[:1000], verdict="accept", batch=batch)
         self.ask("undo that", f"{API}decisions/undo/", batch=batch)
         decisions = [{"proposal": pk, "verdict": "accept" if pk % 3 else "not-a-term"} for pk in ids[:100]]

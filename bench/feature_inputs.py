@@ -74,10 +74,10 @@ def add_run(bank: Any, scale: float) -> None:
     from django.core.files.base import ContentFile
     from django.db import transaction
 
-    from termbank.corpora.rows import batches
+    from termbank.database import batches
     from termbank.formats.proposals import write_proposals
-    from termbank.review.queue import publish
     from termbank.runs.cards import as_rows, save_rows
+    from termbank.runs.publishing import publish
 
     job = bank.jobs.create(kind="run", state="done")
     run = bank.runs.create(job=job, name="Made up", kind="lists", source_language="fr", target_language="ar")

@@ -14,12 +14,12 @@ from pathlib import Path
 from wordfreq import top_n_list
 
 from aligner.text.lemmas import term_key
-from termbank.formats.entries import Entry, Term
 from termbank.formats.writers import PROFILES
+from termbank.glossary.entries import Entry, Term
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.prepare import prepare
-from termbank.readiness.sources import one_direction
 from termbank.usage.check import check
+from termbank.usage.direction import one_direction
 
 Rows = list[tuple[str, str]]
 

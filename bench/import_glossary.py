@@ -25,7 +25,7 @@ def main(entries: int) -> None:
         from django.db import connection
 
         from termbank.banks.services import create_bank
-        from termbank.corpora.glossaries import upload_glossary
+        from termbank.glossaries.importing import upload_glossary
 
         bank = create_bank(name="Bench", languages=["fr", "ar"], domain="")
         glossary = upload_glossary(bank=bank, user=None, file=ContentFile(tbx(entries), "big.tbx"), apply=True)

@@ -12,6 +12,8 @@ from typing import Any
 import django
 import numpy as np
 
+from termbank.memory import tune_for_batch_work
+
 
 @contextmanager
 def installation() -> Iterator[Path]:
@@ -20,6 +22,7 @@ def installation() -> Iterator[Path]:
         os.environ.update(TERMBANK_HOME=home, DJANGO_SETTINGS_MODULE="termbank.settings")
         os.environ.pop("REDIS_URL", None)
         django.setup()
+        tune_for_batch_work()
         from django.db import connection
 
         name = f"{home}/bench.sqlite3" if connection.vendor == "sqlite" else f"termbank_bench_{os.getpid()}"

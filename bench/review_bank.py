@@ -19,8 +19,7 @@ from termbank.corpora.services import import_files
 from termbank.database import insert
 from termbank.jobs.models import Job
 from termbank.jobs.runner import execute
-from termbank.review.models import Batch, Decision
-from termbank.runs.models import Candidate, Proposal
+from termbank.review.models import Batch, Card, Decision, Proposal
 
 CARDS, ENTRIES, DECISIONS = 100_000, 50_000, 10_000
 TRANSLATORS = 21  # the last one sits at the browser
@@ -88,11 +87,11 @@ def add_cards(bank: Bank, terms: list, segment_ids: list[int]) -> None:
             for rank, target in enumerate(targets)
         ]
     described = {"pos": "noun", "gender": "feminine", "corpus_idf": 5.0, "general_idf": 12.0, "example": "mot " * 40}
-    card = Candidate(bank=bank, state="pending", vector=bytes(1536), lemma="terme", **described, **PAIR)
+    card = Card(bank=bank, state="pending", vector=bytes(1536), lemma="terme", **described, **PAIR)
     fill_table(card, ["text", "key", "folded", "words", "frequency", "confidence", "segments"], cards)
-    first = Candidate.objects.earliest("pk").pk
+    first = Card.objects.earliest("pk").pk
     proposal = Proposal(reasons=["together in 4 of 5 sentences"], evidence={"odds": 1.0, "meaning": 0.5}, **described)
-    names = ["candidate_id", "rank", "text", "lemma", "key", "confidence", "segments"]
+    names = ["card_id", "rank", "text", "lemma", "key", "confidence", "segments"]
     fill_table(proposal, names, [(first + row[0], *row[1:]) for row in proposals])
 
 

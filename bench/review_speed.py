@@ -143,7 +143,7 @@ def as_a_team(team: list[Translator], port: int, seconds: int = 20) -> None:
     show(f"{len(times)} decisions by {len(team)} translators (run: {job.state})", times, 250)
     cancel(job)
     sent = {token: card for translator in team for token, card in translator.decided.items()}
-    rows = Decision.objects.filter(candidate_id__in=sent.values()).values_list("batch__token", "candidate_id")
+    rows = Decision.objects.filter(card_id__in=sent.values()).values_list("batch__token", "card_id")
     lost = len(set(sent) - {token.hex for token, _ in rows})
     print(f"  errors 0, lost {lost}, doubled {len(rows) - len({card for _, card in rows})}  must be none")
 

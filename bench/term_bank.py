@@ -36,9 +36,9 @@ def fill() -> None:
     from review_bank import PAIR, fill_table
 
     from termbank.banks.services import create_bank
-    from termbank.corpora.glossaries import upload_glossary
+    from termbank.glossaries.importing import upload_glossary
     from termbank.jobs.runner import execute
-    from termbank.runs.models import Candidate, Proposal
+    from termbank.review.models import Card, Proposal
 
     user = User.objects.create_user("bench")
     bank = create_bank(name="Bench", languages=["fr", "ar"], user=user)
@@ -50,9 +50,9 @@ def fill() -> None:
     with transaction.atomic():
         bank.terms.filter(language="fr").update(pos="noun")
         cards = [(text, chance.random()) for text in phrases("fr", CARDS)]
-        fill_table(Candidate(bank=bank, state="pending", **PAIR), ["text", "confidence"], cards)
-        targets = [(pk, rank) for pk in Candidate.objects.values_list("pk", flat=True) for rank in range(5)]
-        fill_table(Proposal(text="مصطلح"), ["candidate_id", "rank"], targets)
+        fill_table(Card(bank=bank, state="pending", **PAIR), ["text", "confidence"], cards)
+        targets = [(pk, rank) for pk in Card.objects.values_list("pk", flat=True) for rank in range(5)]
+        fill_table(Proposal(text="مصطلح"), ["card_id", "rank"], targets)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum does within a minute
 

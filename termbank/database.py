@@ -3,22 +3,21 @@
 The ORM's bulk methods spend far longer building their SQL than the database does running it, with the lock held.
 """
 
-import gc
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from io import BytesIO
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, models
 
 Row = Sequence[Any]
+T = TypeVar("T")
 
-_USUAL_THRESHOLD = gc.get_threshold()[0]
 _PARAMETERS = 8_000  # SQLite takes 32,766 a statement
 _GAP = 0.015  # seconds
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -122,15 +121,13 @@ def _new_ids(model: type[models.Model], count: int) -> Sequence[int]:
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """Settings for millions of live objects, and for writes that fall all over SQLite's indexes."""
+    """Settings for writes that fall all over SQLite's indexes."""
     # Pragmas last only as long as the connection, which is this thread's own.
     wanted = {"cache_size": -64_000, "wal_autocheckpoint": 20_000} if connection.vendor == "sqlite" else {}
     usual = _set_pragmas(wanted)
-    gc.set_threshold(100_000)  # at its usual pace, the collector takes a fifth of the time
     try:
         yield
     finally:
-        gc.set_threshold(_USUAL_THRESHOLD)
         _set_pragmas(usual)
 
 
@@ -157,3 +154,9 @@ def refresh_statistics(model: type[models.Model]) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

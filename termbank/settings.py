@@ -46,6 +46,8 @@ INSTALLED_APPS = [
     "termbank.review",
     "termbank.exports",
     "termbank.evaluation",
+    "termbank.glossaries",
+    "termbank.home",
     "termbank.api",
 ]
 
@@ -133,7 +135,7 @@ JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 # Accounts
 
 LOGIN_URL = "accounts:login"
-LOGIN_REDIRECT_URL = "banks:list"
+LOGIN_REDIRECT_URL = "home:list"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -2,7 +2,9 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("termbank.accounts.urls")),
-    path("", include("termbank.banks.urls")),
+    path("", include("termbank.home.urls")),
+    path("banks/<slug:slug>/terms/", include("termbank.banks.urls")),
+    path("banks/<slug:slug>/corpora/glossaries/", include("termbank.glossaries.urls")),
     path("banks/<slug:slug>/corpora/", include("termbank.corpora.urls")),
     path("banks/<slug:slug>/jobs/", include("termbank.jobs.urls")),
     path("banks/<slug:slug>/runs/", include("termbank.runs.urls")),

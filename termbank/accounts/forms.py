@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.accounts import throttle
 from termbank.accounts.services import find_user
+from termbank.banks.forms import line
+from termbank.banks.models import Role
 
 _PASSWORD_HELP = _("At least 8 characters, not a common password, and not only digits.")
 
@@ -48,3 +50,16 @@ class NewPasswordForm(ShortHelp, auth.SetPasswordForm):
 
 class ChangePasswordForm(ShortHelp, auth.PasswordChangeForm):
     pass
+
+
+_ROLES_BY_USE = [(role.value, role.label) for role in (Role.TRANSLATOR, Role.VIEWER, Role.ADMIN)]
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(label=_("Who is it for?"), max_length=100, required=False, widget=line())
+    role = forms.ChoiceField(label=_("Role"), choices=_ROLES_BY_USE)
+
+
+class MemberForm(forms.Form):
+    username = forms.CharField(label=_("Username"), max_length=150, widget=line())
+    role = forms.ChoiceField(label=_("Role"), choices=_ROLES_BY_USE)

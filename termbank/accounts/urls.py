@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from termbank.accounts import views
+from termbank.accounts import team_views, views
 
 app_name = "accounts"
 urlpatterns = [
@@ -12,4 +12,7 @@ urlpatterns = [
     path("reset/", views.reset, name="reset"),
     path("account/password/", views.change_password, name="password"),
     path("people/", views.people, name="people"),
+    path("banks/<slug:slug>/team/", team_views.team, name="team"),
+    path("banks/<slug:slug>/team/members/<int:pk>/", team_views.member, name="member"),
+    path("banks/<slug:slug>/team/invitations/<int:pk>/withdraw/", team_views.withdraw, name="withdraw"),
 ]

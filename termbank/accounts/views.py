@@ -54,7 +54,7 @@ def _redeem(request: HttpRequest, link: Link, user: User) -> HttpResponse:
         return _dead_link(request)
     throttle.forget_attempts(user.username)
     auth.login(request, user)
-    return redirect(link.bank or "banks:list")
+    return redirect(link.bank or "home:list")
 
 
 @login_not_required
@@ -110,7 +110,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password is changed, and your other sessions are signed out."))
-        return redirect("banks:list")
+        return redirect("home:list")
     return render(request, "accounts/password.html", {"form": form})
 
 

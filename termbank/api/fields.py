@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from aligner.errors import UserError
 from termbank.banks.models import Bank
-from termbank.formats.languages import closest, parse_language
+from termbank.glossary.languages import closest, parse_language
 
 
 class Id(serializers.IntegerField):

@@ -18,9 +18,11 @@ from termbank.banks.drafts import (
     terms_by_id,
     writing,
 )
-from termbank.banks.keys import folded, same_term
-from termbank.banks.models import Action, Bank, Change, Term, best_first
-from termbank.formats import entries
+from termbank.banks.keys import folded
+from termbank.banks.models import Action, Bank, Change, Term
+from termbank.glossary import entries
+from termbank.glossary.identity import same_term
+from termbank.glossary.status import best_first
 
 
 @dataclass

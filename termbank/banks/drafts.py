@@ -22,11 +22,14 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
-from termbank.banks.keys import KEY_FIELDS, folded, same_term, set_keys
-from termbank.banks.models import MAX_TERM_LENGTH, Bank, Change, Concept, Status, Term, best_first
+from termbank.banks.keys import KEY_FIELDS, folded, set_keys
+from termbank.banks.models import Bank, Change, Concept, Term
 from termbank.database import create, update
-from termbank.formats import entries
-from termbank.formats.languages import same_language
+from termbank.glossary import entries
+from termbank.glossary.entries import MAX_TERM_LENGTH, Status
+from termbank.glossary.identity import same_term
+from termbank.glossary.languages import same_language
+from termbank.glossary.status import best_first
 
 Snapshot = dict[str, Any]
 
@@ -166,6 +169,7 @@ def tidy(draft: Draft) -> None:
                 _("The term “%(start)s…” is longer than %(limit)d characters.")
                 % {"start": term.text[:40], "limit": MAX_TERM_LENGTH}
             )
+        term.approval = getattr(term, "approval", "") or "approved"
         if not term.status:
             term.status = Status.ADMITTED.value if term.language in led else Status.PREFERRED.value
             led.add(term.language)

@@ -23,10 +23,11 @@ from termbank.banks.drafts import (
     tidy,
     writing,
 )
-from termbank.banks.keys import same_term
-from termbank.banks.models import Action, Bank, Concept, Status, Term, new_uid
+from termbank.banks.models import Action, Bank, Concept, Term, new_uid
 from termbank.banks.rebasing import clashes, rebase
-from termbank.formats.languages import closest, language_name
+from termbank.glossary.entries import Status
+from termbank.glossary.identity import same_term
+from termbank.glossary.languages import closest, language_name
 
 
 class ConflictError(UserError):

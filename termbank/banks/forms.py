@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,11 +7,12 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
-from termbank.banks import services
+from termbank.banks.columns import choices
 from termbank.banks.drafts import TERM_FIELDS
-from termbank.banks.models import Bank, Concept, PartOfSpeech, Role, Status, Term
+from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.search import Filters
-from termbank.formats.languages import direction, language_name
+from termbank.glossary.entries import PARTS_OF_SPEECH, STATUSES
+from termbank.glossary.languages import direction, language_name
 
 MAX_TEXT_LENGTH = 20_000
 
@@ -47,56 +47,12 @@ def line(**attrs: Any) -> forms.TextInput:
     return forms.TextInput({"dir": "auto", "autocomplete": "off", **attrs})
 
 
-class BankForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=100, widget=line(autofocus=True))
-    domain = forms.CharField(
-        label=_("Domain"),
-        max_length=200,
-        required=False,
-        widget=line(),
-        help_text=_("The subject field that new entries get, such as “Cultural heritage”."),
-    )
-    languages = forms.CharField(
-        label=_("Languages"),
-        max_length=2000,
-        widget=line(placeholder=_("French, Arabic")),
-        help_text=_("Two or more names or codes, such as “French, Arabic, en-GB”. The first is the usual source."),
-    )
-    guidelines = LongText(label=_("Guidelines"), help_text=_("What the team should know before it starts."))
-
-    def clean_languages(self) -> list[str]:
-        typed = self.cleaned_data["languages"]
-        # Commas, or else spaces or a dash between names. A hyphen belongs to a code.
-        names = re.split(r"[,،;/]" if re.search(r"[,،;/]", typed) else r"\s+(?:(?:and|-|–|→)\s+)?|[–→]", typed)
-        try:
-            return services.parse_languages(names)
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from error
-
-
-class DeleteBankForm(forms.Form):
-    name = forms.CharField(label=_("Type the bank's name to confirm"), widget=line())
-
-
-_ROLES_BY_USE = [(role.value, role.label) for role in (Role.TRANSLATOR, Role.VIEWER, Role.ADMIN)]
-
-
-class InvitationForm(forms.Form):
-    label = forms.CharField(label=_("Who is it for?"), max_length=100, required=False, widget=line())
-    role = forms.ChoiceField(label=_("Role"), choices=_ROLES_BY_USE)
-
-
-class MemberForm(forms.Form):
-    username = forms.CharField(label=_("Username"), max_length=150, widget=line())
-    role = forms.ChoiceField(label=_("Role"), choices=_ROLES_BY_USE)
-
-
 class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=500)
     language = forms.ChoiceField(label=_("Language"), required=False)
-    status = forms.ChoiceField(label=_("Status"), required=False, choices=[("", _("Any status")), *Status.choices])
+    status = forms.ChoiceField(label=_("Status"), required=False, choices=[("", _("Any status")), *choices(STATUSES)])
     pos = forms.ChoiceField(
-        label=_("Part of speech"), required=False, choices=[("", _("Any part of speech")), *PartOfSpeech.choices]
+        label=_("Part of speech"), required=False, choices=[("", _("Any part of speech")), *choices(PARTS_OF_SPEECH)]
     )
     domain = forms.CharField(label=_("Domain"), required=False, widget=line(placeholder=_("Domain"), size=10))
     only = forms.ChoiceField(label=_("Show"), required=False)

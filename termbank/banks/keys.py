@@ -6,14 +6,12 @@ import regex
 
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts, stem, term_key, word_key
-from aligner.text.normalize import clean, fold, plain
+from aligner.text.normalize import fold
 from aligner.text.tokens import split_chunk, tokenize
-from termbank.banks.models import MAX_TERM_LENGTH, Term
-from termbank.formats import entries
-from termbank.formats.languages import same_language
+from termbank.banks.models import Term
+from termbank.glossary.entries import MAX_TERM_LENGTH
 
 KEY_FIELDS = ("folded", "key", "anchor", "words")
-_LONGEST_ACRONYM = 4
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
@@ -56,17 +54,3 @@ def set_keys(term: Term) -> None:
     term.anchor = max((anchor for anchor, _ in chunks), key=len, default="")[:MAX_TERM_LENGTH]
     # Spaces all round, so that search can ask for a whole word or the start of one.
     term.words = f" {' '.join(dict.fromkeys(word for _, words in chunks for word in words))} "[:MAX_TERM_LENGTH]
-
-
-def same_term(one: Term | entries.Term, other: Term | entries.Term) -> bool:
-    """Spelled alike in one language. Accents count (côte, côté), and so does case in acronyms or on request."""
-    regional = "-" in one.language and "-" in other.language
-    if not (one.language == other.language if regional else same_language(one.language, other.language)):
-        return False
-    first, second = clean(one.text), clean(other.text)
-    if one.case_sensitive or other.case_sensitive:
-        return first == second
-    if first.isupper() != second.isupper():
-        # A short word in capitals is an acronym. A long one is from a glossary in capitals, which drops accents.
-        return len(first) > _LONGEST_ACRONYM and fold(first) == fold(second)
-    return plain(first) == plain(second)

@@ -1,18 +1,17 @@
 """Banks, their teams, their entries and the history of those entries."""
 
 import uuid
-from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from aligner.text.normalize import base_language
-
-MAX_TERM_LENGTH = 500
+from termbank.banks.columns import columns
+from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS
+from termbank.glossary.status import USABLE
 
 
 class Role(models.TextChoices):
@@ -26,38 +25,6 @@ class Role(models.TextChoices):
         return Role.values.index(self.value) >= Role.values.index(needed)
 
 
-class Status(models.TextChoices):
-    PREFERRED = "preferred", _("Preferred")
-    ADMITTED = "admitted", _("Admitted")
-    DEPRECATED = "deprecated", _("Deprecated")
-    FORBIDDEN = "forbidden", _("Forbidden")
-
-
-class PartOfSpeech(models.TextChoices):
-    NOUN = "noun", _("Noun")
-    PROPER_NOUN = "proper-noun", _("Proper noun")
-    VERB = "verb", _("Verb")
-    ADJECTIVE = "adjective", _("Adjective")
-    ADVERB = "adverb", _("Adverb")
-    OTHER = "other", pgettext_lazy("part of speech", "Other")
-
-
-class Gender(models.TextChoices):
-    MASCULINE = "masculine", _("Masculine")
-    FEMININE = "feminine", _("Feminine")
-    NEUTER = "neuter", _("Neuter")
-    OTHER = "other", pgettext_lazy("gender", "Other")
-
-
-class TermType(models.TextChoices):
-    FULL_FORM = "full-form", _("Full form")
-    ACRONYM = "acronym", _("Acronym")
-    ABBREVIATION = "abbreviation", _("Abbreviation")
-    SHORT_FORM = "short-form", _("Short form")
-    VARIANT = "variant", _("Variant")
-    PHRASE = "phrase", _("Phrase")
-
-
 class Bank(models.Model):
     name = models.CharField(_("name"), max_length=100)
     slug = models.SlugField(max_length=60, unique=True)
@@ -65,6 +32,7 @@ class Bank(models.Model):
     guidelines = models.TextField(_("guidelines"), blank=True)
     languages = models.JSONField(default=list)  # BCP 47, at least two; the first two are the usual source and target
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
+    analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys
     created_at = models.DateTimeField(default=timezone.now)
 
     # The role of the person asking. `access` fills it in.
@@ -77,7 +45,7 @@ class Bank(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("banks:overview", args=[self.slug])
+        return reverse("home:overview", args=[self.slug])
 
     @property
     def source_language(self) -> str:
@@ -127,11 +95,8 @@ class Concept(models.Model):
 
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="concepts", db_index=False)
     uid = models.CharField(max_length=200, default=new_uid)  # the stable id that exports carry
-    domain = models.TextField(_("domain"), blank=True)
-    definition = models.TextField(_("definition"), blank=True)
-    note = models.TextField(_("note"), blank=True)
-    do_not_translate = models.BooleanField(_("do not translate"), default=False)
-    extra = models.JSONField(default=dict, blank=True)
+    locals().update(columns(CONCEPT_FIELDS))
+    sections = models.JSONField(default=dict, blank=True)  # what it says in each language
     heading = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # its place in alphabetical order
     version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
@@ -163,7 +128,7 @@ class TermQuerySet(models.QuerySet["Term"]):
         return self.filter(models.Q(language=primary) | models.Q(language__startswith=f"{primary}-"))
 
     def usable(self) -> "TermQuerySet":
-        return self.filter(status__in=[Status.PREFERRED, Status.ADMITTED])
+        return self.filter(status__in=USABLE)
 
 
 class Term(models.Model):
@@ -171,28 +136,22 @@ class Term(models.Model):
 
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="terms", db_index=False)
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="terms")
-    language = models.CharField(_("language"), max_length=35)
-    text = models.CharField(_("term"), max_length=MAX_TERM_LENGTH)
-    lemma = models.TextField(_("lemma"), blank=True)
-    pos = models.CharField(_("part of speech"), max_length=12, choices=PartOfSpeech.choices, blank=True)
-    gender = models.CharField(_("gender"), max_length=10, choices=Gender.choices, blank=True)
-    type = models.CharField(_("type"), max_length=12, choices=TermType.choices, blank=True)
-    status = models.CharField(_("status"), max_length=10, choices=Status.choices, blank=True)
-    case_sensitive = models.BooleanField(_("match case"), default=False)
-    frequency = models.PositiveIntegerField(_("frequency"), null=True, blank=True)
-    corpus_idf = models.FloatField(_("corpus IDF"), null=True, blank=True)
-    general_idf = models.FloatField(_("general IDF"), null=True, blank=True)
-    example = models.TextField(_("example"), blank=True)
-    note = models.TextField(_("note"), blank=True)
-    origin = models.TextField(_("origin"), blank=True)
-    extra = models.JSONField(default=dict, blank=True)
+    locals().update(columns(TERM_FIELDS))
 
+    # What `keys` makes of the text.
     folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
     key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
     anchor = models.CharField(max_length=MAX_TERM_LENGTH, editable=False, default="")  # a text must hold this word
     words = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # what search looks through
 
     objects = TermQuerySet.as_manager()
+
+    # For the type checker, those of the columns that code reads from rows.
+    language: str
+    text: str
+    status: str
+    approval: str
+    case_sensitive: bool
 
     class Meta:
         indexes = [
@@ -209,11 +168,6 @@ class Term(models.Model):
     @property
     def grammar(self) -> list[str]:
         return list(filter(None, [self.get_pos_display(), self.get_gender_display(), self.get_type_display()]))
-
-
-def best_first(terms: Iterable[Term]) -> list[Term]:
-    """Preferred terms first and forbidden ones last; otherwise in the order given."""
-    return sorted(terms, key=lambda term: Status.values.index(term.status or Status.ADMITTED))
 
 
 class Action(models.TextChoices):

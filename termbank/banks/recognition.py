@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from termbank.banks.keys import readings
-from termbank.banks.models import Bank, Concept, Term, best_first
+from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.search import load_entries
-from termbank.formats import entries
-from termbank.formats.languages import same_language
+from termbank.glossary import entries
+from termbank.glossary.languages import same_language
+from termbank.glossary.status import best_first
 
 _KEYS_AT_ONCE = 10_000
 

@@ -12,8 +12,9 @@ from django.db.models.functions import Length
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, clean
 from termbank.banks.keys import folded, split_words, word_forms
-from termbank.banks.models import MAX_TERM_LENGTH, Bank, Concept, Term
-from termbank.formats.languages import script
+from termbank.banks.models import Bank, Concept, Term
+from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.languages import script
 
 _MAX_WORDS = 12
 _SHORTEST_INFIX = 3  # fewer letters match only at the start of a word

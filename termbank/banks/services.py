@@ -1,4 +1,4 @@
-"""Making, changing and deleting banks and their teams."""
+"""Making banks and changing their settings."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -12,10 +12,10 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.accounts.services import find_user
 from termbank.banks.drafts import writing
-from termbank.banks.models import Bank, Membership, Role, Status, Term
-from termbank.formats.languages import language_name, parse_language
+from termbank.banks.models import Bank, Membership, Role, Term
+from termbank.glossary.entries import Status
+from termbank.glossary.languages import language_name, parse_language
 
 MAX_LANGUAGES = 100
 _RESERVED_SLUGS = {"new"}
@@ -69,33 +69,3 @@ def update_bank(bank: Bank, *, name: str, languages: Sequence[str], domain: str,
 def _sort_by(bank: Bank, language: str) -> None:
     lead = Term.objects.filter(concept=OuterRef("pk"), status=Status.PREFERRED).in_language(language).order_by("pk")
     bank.concepts.update(heading=Coalesce(Subquery(lead.values("folded")[:1]), "heading"))
-
-
-@transaction.atomic
-def set_role(membership: Membership, role: str) -> None:
-    if role != Role.ADMIN:
-        _keep_an_admin(membership)
-    membership.role = role
-    membership.save(update_fields=["role"])
-
-
-@transaction.atomic
-def remove_member(membership: Membership) -> None:
-    _keep_an_admin(membership)
-    membership.delete()
-
-
-def _keep_an_admin(leaving: Membership) -> None:
-    admins = Membership.objects.select_for_update().filter(bank=leaving.bank, role=Role.ADMIN)
-    if [admin.pk for admin in admins] == [leaving.pk]:
-        raise UserError(_("A bank needs an admin. Make someone else an admin first."))
-
-
-def add_member(bank: Bank, *, username: str, role: str) -> Membership:
-    user = find_user(username)
-    if user is None:
-        raise UserError(_("There is no account named “%(name)s”. Invite them instead.") % {"name": username})
-    membership, created = Membership.objects.get_or_create(bank=bank, user=user, defaults={"role": role})
-    if not created:
-        raise UserError(_("%(name)s is already in this bank.") % {"name": user.username})
-    return membership

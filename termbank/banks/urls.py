@@ -1,10 +1,10 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import path
 
-from termbank.banks.views import banks, browse, team, write
+from termbank.banks.views import browse, write
 
 app_name = "banks"
 
-_terms = [
+urlpatterns = [
     path("", browse.terms, name="terms"),
     path("history/", browse.history, name="history"),
     path("deleted/", browse.deleted, name="deleted"),
@@ -17,20 +17,4 @@ _terms = [
     path("<int:pk>/restore/", write.restore, name="entry-restore"),
     path("<int:pk>/revert/", write.revert, name="entry-revert"),
     path("<int:pk>/undo/", write.undo, name="entry-undo"),
-]
-
-_bank: list[URLPattern | URLResolver] = [
-    path("", banks.overview, name="overview"),
-    path("settings/", banks.edit, name="settings"),
-    path("settings/delete/", banks.delete, name="delete"),
-    path("team/", team.team, name="team"),
-    path("team/members/<int:pk>/", team.member, name="member"),
-    path("team/invitations/<int:pk>/withdraw/", team.withdraw, name="withdraw"),
-    path("terms/", include(_terms)),
-]
-
-urlpatterns = [
-    path("", banks.bank_list, name="list"),
-    path("banks/new/", banks.create, name="create"),
-    path("banks/<slug:slug>/", include(_bank)),
 ]

@@ -59,10 +59,10 @@ def _inputs(args: argparse.Namespace) -> list[Path]:
 
 
 def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Request:
-    from termbank.formats.languages import parse_language
     from termbank.formats.proposals import seed_pairs
     from termbank.formats.readers import read_decisions, read_glossary, read_term_list
     from termbank.formats.sides import parallel_sides, text_side
+    from termbank.glossary.languages import parse_language
 
     source, target = parse_language(args.source), parse_language(args.target)
     if source == target:

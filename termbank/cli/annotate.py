@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     elif len(files) > 1:
         raise UserError("Give one text, or add --training if these are a text and its translation.")
     else:
-        from termbank.usage.annotate import annotate
+        from termbank.readiness.annotation import annotate
 
         lines = read_lines(files[0], *languages)
         sentences = annotate(direction, lines, by=args.match, mt_ready=args.mt_ready, monitor=ConsoleMonitor())

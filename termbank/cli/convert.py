@@ -5,12 +5,12 @@ from pathlib import Path
 
 from aligner.errors import UserError
 from termbank.cli.output import output, protect_inputs, say
-from termbank.formats.entries import Entry
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
+from termbank.glossary.entries import Entry
 from termbank.readiness.evidence import Evidence, gather_evidence
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE
-from termbank.readiness.sources import one_direction
+from termbank.usage.direction import one_direction
 
 KEEPABLE = [rule for rule in OVERRIDABLE if rule in BLOCKING]
 
@@ -39,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from termbank.formats.languages import parse_language
     from termbank.formats.readers import read_glossary, read_pairs
+    from termbank.glossary.languages import parse_language
     from termbank.readiness.prepare import prepare, write
     from termbank.readiness.scope import limited
 
@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _direction(entries: list[Entry], source: str | None, target: str | None, *, whole: bool) -> list[str]:
     """A glossary in two languages needs no --from and --to: its first language is the source."""
-    from termbank.formats.languages import list_languages, same_language
+    from termbank.glossary.languages import list_languages, same_language
 
     present = list(dict.fromkeys(term.language for entry in entries for term in entry.terms))
     if source and source == target:

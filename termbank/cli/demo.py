@@ -11,6 +11,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def add_sample() -> None:
-    from termbank.runs.sample import add_sample_bank  # models load only once Django is set up
+    from termbank.home.sample import add_sample_bank  # models load only once Django is set up
 
     add_sample_bank()

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     from termbank.evaluation.files import read_links, read_rows
     from termbank.evaluation.plot import precision_recall
     from termbank.formats.files import as_file
-    from termbank.formats.languages import parse_language
+    from termbank.glossary.languages import parse_language
 
     if not 0 <= args.cut <= 1:
         raise UserError("--cut takes a number from 0 to 1.")

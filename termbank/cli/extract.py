@@ -39,9 +39,9 @@ def run(args: argparse.Namespace) -> None:
 def _terms(args: argparse.Namespace, encoder: Encoder) -> list[Term]:
     from aligner.terms import extract_terms
     from aligner.text.corpus import analyze
-    from termbank.formats.languages import parse_language
     from termbank.formats.readers import read_decisions
     from termbank.formats.sides import text_side
+    from termbank.glossary.languages import parse_language
 
     side = text_side(args.paths, parse_language(args.language))
     decisions = read_decisions(args.decisions) if args.decisions else []

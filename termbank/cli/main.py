@@ -1,12 +1,11 @@
 """The `termbank` command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
 
 import argparse
-import atexit
-import gc
 import sys
 from importlib import import_module
 
 from aligner.errors import UserError
+from termbank.memory import tune_for_batch_work
 
 COMMANDS = {
     "serve": "run the web app and its workers",
@@ -38,9 +37,7 @@ def main(argv: list[str] | None = None) -> int:
             module.configure(command)
     args = parser.parse_args(argv)
     if args.command not in SERVERS:
-        # It makes millions of small objects and few cycles, and need not look through them all again to exit.
-        gc.set_threshold(2_000_000)
-        atexit.register(gc.freeze)
+        tune_for_batch_work()
     try:
         return module.run(args) or 0
     except UserError as error:

@@ -1,5 +1,4 @@
 import argparse
-import gc
 import socket
 import sys
 import threading
@@ -10,6 +9,7 @@ from typing import Any
 from aligner.errors import UserError
 from termbank.cli.installation import connect, until_stopped
 from termbank.jobs.registry import SLOTS
+from termbank.memory import tune_for_requests
 
 LOCAL_NAMES = {"127.0.0.1": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::1": "[::1]", "::": "[::1]"}
 
@@ -61,7 +61,7 @@ def load_dictionaries(languages: set[str]) -> None:
     for language in languages:
         Matcher(["a"], language).find("a")
         describe_terms(["a"], language)
-    gc.freeze()  # or each full collection walks the dictionaries, and stalls a request
+    tune_for_requests()
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -17,7 +17,7 @@ from termbank.banks.models import Bank
 from termbank.corpora.indexing import BLOCK, PLACE, SHIFT, posting_key, readings
 from termbank.corpora.models import Corpus, Document, Posting, Segment
 from termbank.corpora.texts import columns_for
-from termbank.formats import limits
+from termbank.glossary.entries import MAX_TERM_LENGTH
 
 MAX_PAGE = 200
 
@@ -50,7 +50,7 @@ def concordance(
     corpus: Corpus | None = None,
 ) -> Page:
     """Parallel text comes first, in upload order. With `other_language`, only corpora of that pair are searched."""
-    text = clean(text)[: limits.TERM_LENGTH]
+    text = clean(text)[:MAX_TERM_LENGTH]
     corpora = {}
     for held in [corpus] if corpus else Corpus.objects.visible().filter(bank=bank).exclude(kind=Corpus.Kind.LISTS):
         own, other = columns_for(held, language, other_language or "")

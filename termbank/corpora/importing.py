@@ -14,11 +14,11 @@ from termbank.corpora.models import Corpus, Document
 from termbank.corpora.storing import Store
 from termbank.formats import identify
 from termbank.formats.files import InputFile, archive_members
-from termbank.formats.languages import list_languages
 from termbank.formats.readers import pairs
 from termbank.formats.readers.detect import DOCUMENTS, detect_format, is_archive
 from termbank.formats.readers.glossary import read_term_list
 from termbank.formats.sides import read_text
+from termbank.glossary.languages import list_languages
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 

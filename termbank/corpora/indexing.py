@@ -128,7 +128,7 @@ def index_corpus(corpus: Corpus, monitor: JobMonitor) -> None:
 
 def _write(postings: list[Row], finished: list[int], monitor: JobMonitor) -> None:
     """In the order of their keys, so that each transaction touches one part of the table's index."""
-    for batch in rows.batches(sorted(postings, key=itemgetter(2)), _POSTINGS_A_TRANSACTION):
+    for batch in database.batches(sorted(postings, key=itemgetter(2)), _POSTINGS_A_TRANSACTION):
         with transaction.atomic():
             monitor.confirm()
             database.insert(Posting, ("document_id", "block", "key", "places"), batch)

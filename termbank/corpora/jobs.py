@@ -1,11 +1,11 @@
-"""The jobs that import and remove corpora and glossaries. Readers and models load only in the worker."""
+"""The jobs that import and remove corpora. Readers and models load only in the worker."""
 
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from termbank.corpora import rows, uploads
-from termbank.corpora.models import Corpus, Document, GlossaryImport
+from termbank.corpora.models import Corpus, Document
 from termbank.database import in_bulk
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor, Stopped
@@ -16,12 +16,6 @@ from termbank.jobs.services import cancel, enqueue
 def _corpus(job: Job) -> Corpus:
     if corpus := Corpus.objects.filter(pk=job.payload["corpus"], deleted=False).first():
         return corpus
-    raise Stopped
-
-
-def _glossary(job: Job) -> GlossaryImport:
-    if glossary := GlossaryImport.objects.filter(pk=job.payload["glossary"], job=job).first():
-        return glossary
     raise Stopped
 
 
@@ -97,37 +91,3 @@ def delete_corpus(job: Job, monitor: JobMonitor) -> None:
         uploads.discard(document.file.name)
         document.delete()
     Corpus.objects.filter(pk=job.payload["corpus"]).delete()
-
-
-@handler("preview-glossary", title=_("Reading a glossary"))
-def preview_glossary(job: Job, monitor: JobMonitor) -> None:
-    from termbank.corpora import glossaries
-
-    glossaries.preview(_glossary(job), job.payload.get("given", {}), monitor)
-
-
-def _roll_back(job: Job) -> None:
-    from termbank.corpora import glossaries
-
-    for glossary in GlossaryImport.objects.filter(job=job, state=GlossaryImport.State.PREVIEW):
-        glossaries.take_back(glossary, job.user)
-
-
-@handler("import-glossary", title=_("Importing a glossary"), cleanup=_roll_back)
-def import_glossary(job: Job, monitor: JobMonitor) -> dict[str, Any]:
-    from termbank.corpora import glossaries
-    from termbank.runs.services import request_enrichment
-
-    glossary = _glossary(job)
-    if glossary.state == GlossaryImport.State.PREVIEW:
-        glossaries.import_entries(glossary, job.user, monitor)
-    request_enrichment(job.bank, job.user)
-    return glossary.report["counts"]
-
-
-@handler("undo-glossary", title=_("Undoing an import"))
-def undo_glossary(job: Job, monitor: JobMonitor) -> None:
-    from termbank.corpora import glossaries
-
-    monitor.progress(str(_("Undoing the import")))
-    glossaries.undo(_glossary(job), job.user)

@@ -1,23 +1,13 @@
 """Take and remove a corpus's rows in short batches, so that reviewers never wait behind an import."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import models
 
 from termbank.corpora.models import Posting, Segment
 from termbank.database import give_way
 
-T = TypeVar("T")
-
 BATCH = 5_000
-
-
-def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def remove_postings(document_id: int) -> None:

@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
+from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.corpora import uploads
 from termbank.corpora.models import Corpus, Document
 from termbank.formats.files import check_count
-from termbank.formats.languages import closest, list_languages, parse_language
+from termbank.glossary.languages import closest, list_languages, parse_language
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, enqueue
 
@@ -69,8 +70,7 @@ def import_files(
     try:
         for document, file in zip(documents, files, strict=True):
             document.file = uploads.store(file)
-        with transaction.atomic():
-            Bank.objects.select_for_update().filter(pk=bank.pk).first()  # of two like uploads at once, one wins
+        with locked(bank):  # of two like uploads at once, one wins
             _check_upload(target, documents)
             _forget_failures(target, documents)
             if corpus is None:

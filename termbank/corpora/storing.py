@@ -45,7 +45,7 @@ class Store:
     def _write(self, document: Document, pairs: Iterable[tuple[str, str]], report: Callable[[], None]) -> int:
         rows.remove_segments(document.pk)  # of an attempt that was killed
         count, pk = 0, document.pk
-        for batch in rows.batches(pairs):
+        for batch in database.batches(pairs, rows.BATCH):
             report()
             numbered = [(pk, position, *pair) for position, pair in enumerate(batch, count)]
             with transaction.atomic():

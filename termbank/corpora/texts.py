@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from aligner.records import Side
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.formats.languages import find_pair
+from termbank.glossary.languages import find_pair
 
 
 @dataclass

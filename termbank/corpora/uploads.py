@@ -2,14 +2,23 @@
 
 import hashlib
 from functools import partial
+from typing import Any, Protocol
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from aligner.text.normalize import clean
-from termbank.corpora.models import Document, GlossaryImport, upload_path
+from termbank.corpora.models import upload_path
 from termbank.formats.files import InputFile
+
+
+class Uploaded(Protocol):
+    """A row that keeps a file as it came."""
+
+    name: Any
+    size: Any
+    file: Any
 
 
 def shown_name(name: str | None) -> str:
@@ -37,5 +46,5 @@ def discard(stored_name: str | None) -> None:
         transaction.on_commit(partial(default_storage.delete, stored_name))
 
 
-def stored_file(row: Document | GlossaryImport) -> InputFile:
+def stored_file(row: Uploaded) -> InputFile:
     return InputFile(row.name, row.size, partial(default_storage.open, row.file.name or ""))

@@ -1,10 +1,12 @@
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, Sum
+from django.forms import Form
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,11 +17,10 @@ from django_htmx.http import HttpResponseClientRedirect
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Bank, Role
-from termbank.corpora import services
+from termbank.corpora import services, uploads
 from termbank.corpora.concordance import concordance
 from termbank.corpora.forms import UploadForm
-from termbank.corpora.glossaries import upload_glossary
-from termbank.corpora.models import CORPUS_JOBS, Corpus, Document, GlossaryImport, Segment
+from termbank.corpora.models import CORPUS_JOBS, Corpus, Document, Segment
 from termbank.formats import limits
 from termbank.formats.screening import REASONS
 
@@ -31,7 +32,6 @@ UPLOADS = {
     "translations": gettext_lazy("Translated documents"),
     "comparable": gettext_lazy("Comparable text"),
     "lists": gettext_lazy("Two term lists"),
-    "glossary": gettext_lazy("Glossary"),
 }
 
 
@@ -79,8 +79,6 @@ def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     if form.is_valid():
         data, user = form.cleaned_data, signed_in(request)
         try:
-            if kind == "glossary":
-                return redirect(upload_glossary(bank=bank, user=user, file=data["files"][0]))
             started = services.import_files(
                 bank=bank,
                 user=user,
@@ -98,6 +96,17 @@ def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
             return redirect(error.corpus)
         except UserError as error:
             form.add_error(None, str(error))
+    return upload_page(request, bank, form, kind, kinds, corpus)
+
+
+def upload_page(
+    request: HttpRequest,
+    bank: Bank,
+    form: Form,
+    kind: str,
+    kinds: Iterable[str] = UPLOADS,
+    corpus: Corpus | None = None,
+) -> HttpResponse:
     context = {
         "bank": bank,
         "corpus": corpus,
@@ -160,7 +169,7 @@ def document(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "corpora/document.html", context)
 
 
-def download(row: Document | GlossaryImport) -> FileResponse:
+def download(row: uploads.Uploaded) -> FileResponse:
     """Always as an attachment of no known type, so that an uploaded page never runs as ours."""
     if not row.file or not row.file.storage.exists(row.file.name or ""):
         raise Http404

@@ -3,12 +3,12 @@
 from math import isfinite
 
 from aligner.evaluation import Link, Row, Strength
-from termbank.formats.entries import Entry
 from termbank.formats.files import InputFile
-from termbank.formats.languages import list_languages
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, raw_entries, read_entries
 from termbank.formats.readers.layout import guess_layout
+from termbank.glossary.entries import Entry
+from termbank.glossary.languages import list_languages
 
 POSSIBLE = {"p", "possible"}
 

@@ -18,7 +18,7 @@ from termbank.corpora.uploads import shown_name
 from termbank.evaluation.files import read_links, read_rows
 from termbank.evaluation.models import Reference
 from termbank.formats.files import InputFile
-from termbank.review.decisions import decisions_for, standing_decisions
+from termbank.review.learning import decisions_for, standing_decisions
 from termbank.runs.models import Run
 
 MAX_SIZE = 10 << 20

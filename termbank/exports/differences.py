@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from termbank.exports import files
 from termbank.exports.models import Output
-from termbank.formats.entries import Entry
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.fields import ENTRY_FIELDS, TERM_FIELDS, as_text
-from termbank.formats.writers.profile import Glossary, by_language
+from termbank.formats.writers.profile import Glossary
+from termbank.glossary.entries import Entry
+from termbank.glossary.status import by_language
 
 SOURCE, TARGET = "source", "target"
 

@@ -11,9 +11,9 @@ from termbank.banks.models import Bank
 from termbank.exports import files
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope, evidence_stamp, parallel_corpora
-from termbank.formats.entries import Entry
+from termbank.glossary.entries import Entry
 from termbank.readiness.evidence import Evidence, gather_evidence
-from termbank.readiness.sources import one_direction
+from termbank.usage.direction import one_direction
 
 _KEEPERS = (Output.Kind.READINESS, Output.Kind.EXPORT)  # old ones are cleared away, and releases are not
 

@@ -20,11 +20,9 @@ from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
 from termbank.formats.writers.profile import Glossary, Notice
 from termbank.readiness.findings import REASONS
-from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.prepare import prepare, write
 
 
-@no_cycle_collection()
 def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output: Output | None = None) -> Glossary:
     """What the file would hold, and its `notices`: what is left out, and why."""
     profile = get_profile(format)
@@ -64,7 +62,6 @@ def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output
     return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=get_profile(format).name)
 
 
-@no_cycle_collection()
 def build_export(output: Output, monitor: Monitor) -> None:
     """An export that holds nothing still has its page, which lists why. A release must hold something."""
     scope, profile = Scope.of(output), get_profile(output.format)

@@ -13,12 +13,13 @@ from aligner.errors import UserError
 from aligner.text.idf import general_idf
 from aligner.text.normalize import clean
 from termbank.banks.drafts import Draft, open_drafts, save_drafts, writing
-from termbank.banks.models import Action, Bank, Status, Term
+from termbank.banks.models import Action, Bank, Term
 from termbank.exports.models import Finding, Output, Ruling
 from termbank.exports.scope import Scope
+from termbank.glossary.entries import Status
 from termbank.jobs.services import enqueue
 from termbank.readiness.findings import Edit
-from termbank.review.queue import Item, send_to_review
+from termbank.review.adding import Item, send_to_review
 from termbank.runs.services import request_enrichment
 
 State = Finding.State

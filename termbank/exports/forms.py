@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank
 from termbank.exports.scope import Scope, bank_domains, parallel_corpora
-from termbank.formats.languages import language_name
 from termbank.formats.writers import PROFILES
+from termbank.glossary.languages import language_name
 from termbank.usage.layouts import LAYOUTS
 
 FORMATS = [(name, profile.label) for name, profile in PROFILES.items()]

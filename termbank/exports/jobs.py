@@ -13,7 +13,7 @@ from termbank.exports.reports import build_report
 from termbank.exports.using import build_annotation, build_check
 from termbank.jobs.models import Job
 from termbank.jobs.registry import handler
-from termbank.review.queue import Item, send_to_review
+from termbank.review.adding import Item, send_to_review
 
 BUILDERS: dict[str, Callable[[Output, Monitor], None]] = {
     Output.Kind.EXPORT: build_export,

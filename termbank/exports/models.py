@@ -9,8 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from termbank.banks.models import MAX_TERM_LENGTH, Bank
+from termbank.banks.models import Bank
 from termbank.formats.writers import PROFILES
+from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE, RULES
 from termbank.usage.layouts import LAYOUTS
 

@@ -16,8 +16,7 @@ from termbank.exports.scope import Scope, evidence_stamp
 from termbank.formats.writers import get_profile
 from termbank.readiness import findings
 from termbank.readiness.findings import BLOCKING
-from termbank.readiness.memory import no_cycle_collection
-from termbank.readiness.sources import one_direction
+from termbank.usage.direction import one_direction
 
 ROWS_AT_ONCE = 1000
 State = Finding.State
@@ -41,7 +40,6 @@ def is_stale(report: Output) -> bool:
     return bool(report.finished_at) and report.summary["stamp"] != evidence_stamp(report.bank)
 
 
-@no_cycle_collection()
 def build_report(report: Output, monitor: Monitor) -> None:
     # The rules load NumPy and the tagger, which pages do without.
     from termbank.readiness.report import assess

@@ -13,11 +13,11 @@ from termbank.banks.search import search_entries
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import load_sides
 from termbank.exports.models import Output
-from termbank.formats.entries import Entry
-from termbank.formats.languages import list_languages
+from termbank.glossary.entries import Entry, domains_of
+from termbank.glossary.languages import list_languages
 from termbank.readiness import findings
-from termbank.readiness.scope import domains_of, in_domain
-from termbank.readiness.sources import Direction, one_direction
+from termbank.readiness.scope import in_domain
+from termbank.usage.direction import Direction, one_direction
 
 IDS_AT_ONCE = 5000
 

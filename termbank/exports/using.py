@@ -14,8 +14,8 @@ from termbank.exports import files, outputs
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope, parallel_corpora
 from termbank.formats.writers.delimited import write_sheet
-from termbank.readiness.sources import Direction
-from termbank.review.queue import Item, send_to_review
+from termbank.review.adding import Item, send_to_review
+from termbank.usage.direction import Direction
 from termbank.usage.inputs import Translations, read_lines, read_translations
 from termbank.usage.layouts import LAYOUTS, write_sentences
 
@@ -150,7 +150,7 @@ def send_rivals(output: Output, sources: Collection[str] | None = None) -> int:
 
 
 def build_annotation(output: Output, monitor: Monitor) -> None:
-    from termbank.usage.annotate import annotate
+    from termbank.readiness.annotation import annotate
 
     scope, options = Scope.of(output), output.options
     monitor.progress("Reading the text")

@@ -8,7 +8,7 @@ from functools import lru_cache
 import regex
 
 from aligner.text.normalize import base_language
-from termbank.formats.languages import common_language, script
+from termbank.glossary.languages import common_language, script
 
 # The languages that a text is compared with when it is in none of those expected.
 _KNOWN = "en fr es de it pt nl pl cs sk sl ro hu sv da nb fi tr lv lt ca id vi ru uk bg ar fa ur he el hi bn zh ja ko"

@@ -8,7 +8,6 @@ UNPACKED_DOCUMENT_SIZE = 1024 * MEGABYTE  # what a DOCX or a workbook may unpack
 FILES = 5_000  # in an archive
 UPLOADED_FILES = 500  # in one request, where each is an open file
 SEGMENT_LENGTH = 50_000
-TERM_LENGTH = 500
 
 
 def in_words(size: int) -> str:

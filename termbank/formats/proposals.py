@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from aligner.records import Card, Term
-from termbank.formats.entries import Entry
+from termbank.glossary.entries import Entry
 
 TERM_FIELDS = ("lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf")
 COLUMNS = (

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from termbank.formats.languages import script
+from termbank.glossary.languages import script
 
 REASONS = {
     "duplicate": "duplicate",

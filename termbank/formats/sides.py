@@ -13,13 +13,13 @@ from aligner.records import Side
 from aligner.text.sentences import split_sentences
 from termbank.formats import identify
 from termbank.formats.files import InputFile, Readable, as_file, walk
-from termbank.formats.languages import find_pair, list_languages
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers import pairs
 from termbank.formats.readers.detect import DOCUMENTS, MEMORIES, TABLES, detect_format
 from termbank.formats.readers.documents import read_paragraphs
 from termbank.formats.readers.layout import guess_layout
 from termbank.formats.screening import Pair, Screen
+from termbank.glossary.languages import find_pair, list_languages
 
 if TYPE_CHECKING:
     from aligner.encoder import Encoder

@@ -27,7 +27,7 @@ def enqueue(kind: str, bank: "Bank", user: Any, payload: dict[str, Any], *, pare
 
 def send(job: Job) -> None:
     """Tell the workers of a job. If the broker is away, an idle worker finds the row and sends it again."""
-    from termbank.celery import execute_job  # most processes never send, and Celery is slow to import
+    from termbank.jobs.celery import execute_job  # most processes never send, and Celery is slow to import
 
     try:
         execute_job.apply_async([job.pk], queue=job.queue, retry=False)

@@ -1,6 +1,5 @@
 """One Celery worker on one queue: `python -m termbank.jobs.worker QUEUE NAME`, started by the supervisor."""
 
-import gc
 import os
 import sys
 import threading
@@ -8,8 +7,9 @@ import warnings
 
 from celery.exceptions import SecurityWarning
 
-from termbank.celery import app
+from termbank.jobs.celery import app
 from termbank.jobs.registry import SLOTS
+from termbank.memory import tune_for_batch_work
 
 
 def end_with_supervisor() -> None:
@@ -19,7 +19,7 @@ def end_with_supervisor() -> None:
 
 def main(queue: str, name: str) -> None:
     os.nice(10)  # on a shared machine, the pages come first
-    gc.set_threshold(100_000)  # jobs make millions of small objects and few cycles
+    tune_for_batch_work()
     threading.Thread(target=end_with_supervisor, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.simplefilter("ignore", SecurityWarning)  # as root, it asks for an option that `termbank` does not have

@@ -10,8 +10,8 @@ from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
 from termbank.readiness.forms import citation_forms, without_notes
-from termbank.readiness.sources import Direction, Source
 from termbank.readiness.vocabulary import Vocabulary
+from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span, is_function_word, overlaps, words_of
 from termbank.usage.targets import Targets, Translation
 

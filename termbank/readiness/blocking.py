@@ -7,11 +7,12 @@ from aligner.text.idf import general_idf
 from aligner.text.lemmas import lemma
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, unvowelled
-from termbank.formats.writers.profile import Pair, Profile, status_rank
+from termbank.formats.writers.profile import Pair, Profile
+from termbank.glossary.status import rank
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
-from termbank.readiness.sources import Source
-from termbank.readiness.words import verb_forms
+from termbank.usage.direction import Source
+from termbank.usage.words import verb_forms
 
 # One general sentence in 1,600, or about the 3,000 commonest words of a language.
 GENERAL_WORD_IDF = 7.4
@@ -68,7 +69,7 @@ def suggested(source: Source, evidence: Evidence | None) -> list[Pair]:
 
     def merit(pair: Pair) -> tuple[bool, int, int, int]:
         used = evidence.targets[pair.target.text] if evidence else 0
-        return pair not in source.leaders, status_rank(pair.target), -used, -(pair.target.frequency or 0)
+        return pair not in source.leaders, rank(pair.target), -used, -(pair.target.frequency or 0)
 
     return sorted(source.pairs, key=merit)
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from aligner.monitor import SILENT, Monitor
-from termbank.readiness.memory import no_cycle_collection
-from termbank.readiness.sources import Direction
+from termbank.usage.direction import Direction
 
 MOST_TAGGED = 50
 SURE = 0.85
@@ -20,7 +19,6 @@ class Evidence:
     parts_of_speech: dict[str, tuple[int, str]] = field(default_factory=dict)  # its sure uses as each, and one of them
 
 
-@no_cycle_collection()
 def gather_evidence(
     direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
 ) -> dict[str, Evidence]:

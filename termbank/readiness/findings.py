@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from termbank.formats.writers.profile import Pair
-from termbank.readiness.sources import Source
+from termbank.usage.direction import Source
 
 BLOCKING = {
     "general": "Too general",

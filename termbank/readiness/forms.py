@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from aligner.terms import describe_terms, is_plural
 from aligner.text.normalize import base_language, plain
-from termbank.formats.entries import Term
+from termbank.glossary.entries import Term
 
 # `poly(vinyl chloride)` and `iron(III)` own their brackets; `organ (music)` and `valve(s)` do not.
 _ASIDE = re.compile(r"(?:^|\s+)[(\[{]([^()\[\]{}]*)[)\]}](?!\w)|\((s|es|e|x|n|en)\)")

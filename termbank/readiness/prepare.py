@@ -7,16 +7,14 @@ from typing import BinaryIO
 
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
-from termbank.formats.entries import Entry
 from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
+from termbank.glossary.entries import Entry
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import REASONS, Rulings
-from termbank.readiness.memory import no_cycle_collection
-from termbank.readiness.sources import Direction, one_direction, terms_in
+from termbank.usage.direction import Direction, one_direction, terms_in
 
 
-@no_cycle_collection()
 def prepare(
     entries: Iterable[Entry],
     profile: Profile,
@@ -45,7 +43,6 @@ def prepare(
     return glossary
 
 
-@no_cycle_collection()
 def write(glossary: Glossary, profile: Profile, out: BinaryIO) -> None:
     """No tool takes an empty glossary, so none is written."""
     if not glossary.size:

@@ -7,13 +7,11 @@ from termbank.formats.writers.profile import Profile
 from termbank.readiness.advice import advise
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import RULES, Finding, Rulings
-from termbank.readiness.memory import no_cycle_collection
 from termbank.readiness.selection import select
-from termbank.readiness.sources import Direction
 from termbank.readiness.vocabulary import Vocabulary
+from termbank.usage.direction import Direction
 
 
-@no_cycle_collection()
 def assess(
     direction: Direction,
     engine: Profile | None = None,

@@ -3,12 +3,7 @@
 from collections.abc import Iterable
 
 from aligner.text.normalize import fold
-from termbank.formats.entries import Entry
-
-
-def domains_of(text: str) -> list[str]:
-    """An entry may have several, joined by semicolons."""
-    return [name.strip() for name in text.split(";") if name.strip()]
+from termbank.glossary.entries import Entry, domains_of
 
 
 def in_domain(text: str, domain: str) -> bool:

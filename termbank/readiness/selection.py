@@ -7,8 +7,8 @@ from termbank.formats.writers.profile import Notice, Pair, Profile
 from termbank.readiness.blocking import over_limit, several_targets, suggested, word_findings
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import EXCLUDE, RULES, Finding, Ruling, Rulings, finding, settles
-from termbank.readiness.sources import Direction, Source
-from termbank.readiness.words import acronyms
+from termbank.usage.direction import Direction, Source
+from termbank.usage.words import acronyms
 
 ROW_BYTES = 3  # a separator and a line end
 

@@ -8,24 +8,23 @@ from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.review.cards import grammar
+from termbank.review.answers import Answer, Choice
 from termbank.review.deciding import Step
-from termbank.review.handout import Queue
-from termbank.review.models import Action, Decision
-from termbank.review.rulings import Choice, Ruling
-from termbank.runs.models import Candidate, Proposal
+from termbank.review.models import Action, Card, Decision, Proposal
+from termbank.review.queue import Queue
+from termbank.review.showing import grammar
 
 
 @dataclass
 class Row:
-    candidate: Candidate
+    card: Card
     proposal: Proposal | None
     decisions: Sequence[Decision] = ()
 
     @property
     def pick(self) -> str:
         """Names the target too, so that a re-ranking cannot change what a click means."""
-        return f"{self.candidate.pk} {self.proposal.pk if self.proposal else 0}"
+        return f"{self.card.pk} {self.proposal.pk if self.proposal else 0}"
 
     @property
     def confidence(self) -> float:
@@ -33,7 +32,7 @@ class Row:
 
     @property
     def grammar(self) -> str:
-        return grammar(self.candidate)
+        return grammar(self.card)
 
     @property
     def accepted(self) -> list[str]:
@@ -41,30 +40,30 @@ class Row:
 
 
 def load_rows(ids: Sequence[int]) -> list[Row]:
-    candidates = Candidate.objects.only("text", "pos", "gender", "frequency", "state").in_bulk(ids)
-    proposals = Proposal.objects.filter(candidate_id__in=ids).order_by("-rank")
+    cards = Card.objects.only("text", "pos", "gender", "frequency", "state").in_bulk(ids)
+    proposals = Proposal.objects.filter(card_id__in=ids).order_by("-rank")
     # Rejected targets are deleted, so the first one need not have rank 0.
-    first = dict(proposals.values_list("candidate_id", "pk"))
+    first = dict(proposals.values_list("card_id", "pk"))
     best = Proposal.objects.only("text", "confidence").order_by().in_bulk(first.values())
     decisions = defaultdict(list)
-    decided = [pk for pk, candidate in candidates.items() if candidate.state != Candidate.State.PENDING]
-    for decision in Decision.objects.standing().filter(candidate_id__in=decided).order_by("pk"):
-        decisions[decision.candidate_id].append(decision)
-    return [Row(candidates[pk], best.get(first.get(pk)), decisions[pk]) for pk in ids if pk in candidates]
+    decided = [pk for pk, card in cards.items() if card.state != Card.State.PENDING]
+    for decision in Decision.objects.standing().filter(card_id__in=decided).order_by("pk"):
+        decisions[decision.card_id].append(decision)
+    return [Row(cards[pk], best.get(first.get(pk)), decisions[pk]) for pk in ids if pk in cards]
 
 
 def picked_rows(queue: Queue, picks: dict[int, int], action: str) -> list[Row]:
     """The picked cards that the action can apply to."""
     proposals = Prefetch("proposals", Proposal.objects.defer("variants", "segments", "reasons"))
-    cards = Candidate.objects.filter(pk__in=picks).defer("vector", "signals", "variants", "segments")
+    cards = Card.objects.filter(pk__in=picks).defer("vector", "signals", "variants", "segments")
     rows = []
     for card in cards.prefetch_related(proposals):
         proposal = next((row for row in card.proposals.all() if row.pk == picks[card.pk]), None)
-        if queue.holds(card) and card.state == Candidate.State.PENDING and (proposal or action == Action.NOT_A_TERM):
+        if queue.holds(card) and card.state == Card.State.PENDING and (proposal or action == Action.NOT_A_TERM):
             rows.append(Row(card, proposal))
     if not rows:
         raise UserError(_("None of these cards is waiting with a proposed translation."))
-    return sorted(rows, key=lambda row: (-row.confidence, row.candidate.pk))
+    return sorted(rows, key=lambda row: (-row.confidence, row.card.pk))
 
 
 def expected_errors(rows: Sequence[Row], action: str) -> float:
@@ -78,7 +77,7 @@ def steps_for(rows: Sequence[Row], action: str) -> list[Step]:
     for row in rows:
         shown = [row.proposal.text] if row.proposal else []
         # Rejecting a pair says nothing of the targets that the table did not show.
-        offered = shown if action == Action.WRONG_TRANSLATION else [each.text for each in row.candidate.proposals.all()]
-        ruling = Ruling(row.candidate, choices=[Choice(text, text) for text in shown], offered=offered)
-        steps.append(Step.prepare(action, ruling))
+        offered = shown if action == Action.WRONG_TRANSLATION else [each.text for each in row.card.proposals.all()]
+        answer = Answer(row.card, choices=[Choice(text, text) for text in shown], offered=offered)
+        steps.append(Step.prepare(action, answer))
     return steps

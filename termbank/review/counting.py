@@ -7,7 +7,7 @@ from termbank.banks.models import Bank
 from termbank.corpora.concordance import concordance
 from termbank.corpora.models import Corpus, Document
 from termbank.corpora.texts import columns_for
-from termbank.formats.languages import same_language
+from termbank.glossary.languages import same_language
 
 _READ = 20  # segments; past these, each counts as one occurrence
 

@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.banks.accepting import Pair, accept_pairs, undo_accepts
+from termbank.banks.locking import locked
 from termbank.banks.models import Bank
-from termbank.review.handout import Queue, lease_if_free, taken_by_others, taking_turns
-from termbank.review.models import ACCEPTING, Action, Batch, Comment, Decision, Lease, Skip
-from termbank.review.rulings import Choice, Ruling
-from termbank.runs.models import Candidate
-from termbank.runs.services import request_rerank
+from termbank.review.answers import Answer, Choice
+from termbank.review.learning import request_rerank
+from termbank.review.models import ACCEPTING, Action, Batch, Card, Comment, Decision, Lease, Skip
+from termbank.review.queue import Queue, lease_if_free, taken_by_others
 
 RERANK_EVERY = 20  # decisions
-State = Candidate.State
+State = Card.State
 
 
 @dataclass
@@ -29,35 +29,35 @@ class Step:
     """A ruling with all that can be worked out before the bank is locked."""
 
     action: str
-    card: Candidate
+    card: Card
     decisions: list[Decision]
     pair: Pair | None
     seen: int
     saw_flag: bool
 
     @classmethod
-    def prepare(cls, action: str, ruling: Ruling) -> "Step":
-        decisions = [] if action in (Action.SKIP, Action.FLAG) else ruling.decisions(action)
-        pair = ruling.pair(action) if action in ACCEPTING else None
-        return cls(action, ruling.candidate, decisions, pair, ruling.seen, ruling.saw_flag)
+    def prepare(cls, action: str, answer: Answer) -> "Step":
+        decisions = [] if action in (Action.SKIP, Action.FLAG) else answer.decisions(action)
+        pair = answer.pair(action) if action in ACCEPTING else None
+        return cls(action, answer.card, decisions, pair, answer.seen, answer.saw_flag)
 
 
 def decide(*, bank: Bank, user: User, token: uuid.UUID, step: Step, reason: str = "") -> Batch:
-    """Apply one person's step on one card. Call it inside `taking_turns`."""
+    """Apply one person's step on one card. Call it inside `locked`."""
     if done := replayed(bank, user, token):
         return done
     card, queue = step.card, Queue.of(step.card, bank)
-    batch = Batch(**queue.fields, user=user, token=token, action=step.action, candidate=card, source=card.text)
+    batch = Batch(**queue.fields, user=user, token=token, action=step.action, card=card, source=card.text)
     if step.action == Action.SKIP:
         batch.save()
-        Skip.objects.bulk_create([Skip(candidate=card, user=user)], ignore_conflicts=True)
+        Skip.objects.bulk_create([Skip(card=card, user=user)], ignore_conflicts=True)
     elif step.action == Action.FLAG:
         batch.save()
-        Comment.objects.create(candidate=card, token=token, username=user.username, text=reason.strip(), flag=True)
-        Candidate.objects.filter(pk=card.pk).update(state=State.FLAGGED)
+        Comment.objects.create(card=card, token=token, username=user.username, text=reason.strip(), flag=True)
+        Card.objects.filter(pk=card.pk).update(state=State.FLAGGED)
     else:
         _rule(batch, user, step)
-    Lease.objects.filter(candidate=card, user=user).delete()
+    Lease.objects.filter(card=card, user=user).delete()
     return batch
 
 
@@ -66,7 +66,7 @@ def _rule(batch: Batch, user: User, step: Step) -> None:
     batch.source = step.decisions[0].source
     if step.action == Action.ACCEPT:
         batch.target = " · ".join(decision.target for decision in step.decisions)
-    if Candidate.objects.filter(pk=card.pk, state=State.PENDING).update(state=_state_after(step.action)):
+    if Card.objects.filter(pk=card.pk, state=State.PENDING).update(state=_state_after(step.action)):
         batch.save()
         _record(batch, user, [step])
         return
@@ -99,18 +99,18 @@ def _state_after(verdict: str) -> str:
 
 def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[Step]) -> Batch:
     """Apply one action to many cards. Those that are decided by now, or on someone else's screen, are left out."""
-    with taking_turns(queue.bank):
+    with locked(queue.bank):
         if done := replayed(queue.bank, user, token):
             return done
-        asked = Candidate.objects.filter(pk__in=[step.card.pk for step in steps]).exclude(pk__in=taken_by_others(user))
+        asked = Card.objects.filter(pk__in=[step.card.pk for step in steps]).exclude(pk__in=taken_by_others(user))
         free = {pk for pk, state in asked.values_list("pk", "state") if state == State.PENDING}
         steps = [step for step in steps if step.card.pk in free]
         if not steps:
             raise UserError(_("All of these cards have been decided, or are on someone else’s screen."))
         action = steps[0].action
         batch = Batch.objects.create(**queue.fields, user=user, token=token, action=action, bulk=True, size=len(steps))
-        Candidate.objects.filter(pk__in=free).update(state=_state_after(action))
-        Lease.objects.filter(candidate_id__in=free).delete()
+        Card.objects.filter(pk__in=free).update(state=_state_after(action))
+        Lease.objects.filter(card_id__in=free).delete()
         _record(batch, user, steps)
         return batch
 
@@ -151,7 +151,7 @@ def _withdraw(batch: Batch, user: User, decisions: QuerySet[Decision]) -> None:
 
 def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
     """Take back one of a person's own steps. Gives None if it never reached the server."""
-    with taking_turns(bank):
+    with locked(bank):
         batch = replayed(bank, user, token)
         if batch is None or batch.undone_at:
             return batch
@@ -159,25 +159,25 @@ def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
         live = batch.decisions.filter(withdrawn_by=None)
         if batch.decisions.exists() and not live.exists():
             raise UserError(_("A later ruling has replaced this decision, so it cannot be undone."))
-        cards = {batch.candidate_id, *live.values_list("candidate_id", flat=True)}
+        cards = {batch.card_id, *live.values_list("card_id", flat=True)}
         _reinstate(batch, user, after=live)
         batch.settled.update(settled_by=None)
-        if batch.action == Action.SKIP and batch.candidate_id:
-            Skip.objects.filter(candidate_id=batch.candidate_id, user=user).delete()
+        if batch.action == Action.SKIP and batch.card_id:
+            Skip.objects.filter(card_id=batch.card_id, user=user).delete()
         if batch.action == Action.FLAG:
             Comment.objects.filter(token=token, text="").delete()
             Comment.objects.filter(token=token).update(flag=False)
         batch.undone_at = timezone.now()
         batch.save(update_fields=["undone_at"])
         _settle_states([pk for pk in cards if pk])
-        if batch.candidate_id:
-            lease_if_free(user, batch.candidate_id)
+        if batch.card_id:
+            lease_if_free(user, batch.card_id)
         return batch
 
 
 def _reinstate(batch: Batch, user: User, *, after: QuerySet[Decision]) -> None:
     """Withdraw a batch's own decisions, and put back in force those that it overruled."""
-    overruled = list(batch.withdrawn.filter(batch__undone_at=None).select_related("candidate").order_by("pk"))
+    overruled = list(batch.withdrawn.filter(batch__undone_at=None).select_related("card").order_by("pk"))
     _withdraw(batch, user, after)
     accepted = defaultdict(list)
     for decision in overruled:
@@ -190,26 +190,26 @@ def _reinstate(batch: Batch, user: User, *, after: QuerySet[Decision]) -> None:
 
 def _step_again(decisions: list[Decision]) -> Step:
     first = decisions[0]
-    assert first.candidate  # decided cards are never deleted
+    assert first.card  # decided cards are never deleted
     choices = [Choice(decision.target, decision.proposed_target) for decision in decisions if decision.target]
-    ruling = Ruling(first.candidate, first.source, choices, new_sense=first.new_sense)
-    return Step(first.verdict, first.candidate, decisions, ruling.pair(first.verdict), seen=0, saw_flag=False)
+    answer = Answer(first.card, first.source, choices, new_sense=first.new_sense)
+    return Step(first.verdict, first.card, decisions, answer.pair(first.verdict), seen=0, saw_flag=False)
 
 
 def _settle_states(ids: Collection[int]) -> None:
     """A card's state follows from its open flags and its decisions, whatever order they came in."""
     states: dict[int, str] = dict.fromkeys(ids, State.PENDING)
-    live = Decision.objects.filter(candidate_id__in=ids, withdrawn_by=None).order_by("disputed")
-    for pk, verdict, disputed in live.values_list("candidate_id", "verdict", "disputed"):
+    live = Decision.objects.filter(card_id__in=ids, withdrawn_by=None).order_by("disputed")
+    for pk, verdict, disputed in live.values_list("card_id", "verdict", "disputed"):
         states[pk] = State.FLAGGED if disputed else _state_after(verdict)
-    flags = Comment.objects.filter(candidate_id__in=ids, flag=True, settled_by=None)
-    states.update(dict.fromkeys(flags.values_list("candidate_id", flat=True), State.FLAGGED))
+    flags = Comment.objects.filter(card_id__in=ids, flag=True, settled_by=None)
+    states.update(dict.fromkeys(flags.values_list("card_id", flat=True), State.FLAGGED))
     for state in set(states.values()):
-        Candidate.objects.filter(pk__in=[pk for pk in ids if states[pk] == state]).update(state=state)
+        Card.objects.filter(pk__in=[pk for pk in ids if states[pk] == state]).update(state=state)
 
 
-def comment(*, candidate: Candidate, user: User, token: uuid.UUID, text: str) -> None:
+def comment(*, card: Card, user: User, token: uuid.UUID, text: str) -> None:
     if not clean(text):
         raise UserError(_("A comment cannot be empty."))
-    row = Comment(candidate=candidate, token=token, username=user.username, text=text.strip())
+    row = Comment(card=card, token=token, username=user.username, text=text.strip())
     Comment.objects.bulk_create([row], ignore_conflicts=True)

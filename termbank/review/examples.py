@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from aligner.text.matcher import Match, Matcher
 from termbank.corpora.models import Corpus, Segment
-from termbank.formats.languages import same_language
-from termbank.review.handout import Queue
+from termbank.glossary.languages import same_language
+from termbank.review.queue import Queue
 
 _LONGEST = 420  # characters shown of a long segment
 

@@ -8,12 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean, fold
-from termbank.banks.models import PartOfSpeech
-from termbank.review.handout import BEST_FIRST, Queue
-from termbank.review.models import Action
-from termbank.runs.models import Candidate
+from termbank.banks.columns import choices
+from termbank.glossary.entries import PARTS_OF_SPEECH
+from termbank.review.models import Action, Card
+from termbank.review.queue import BEST_FIRST, Queue
 
-State = Candidate.State
+State = Card.State
 BULK_LIMIT = 1000
 DECK_LIMIT = 8
 
@@ -102,7 +102,9 @@ class FilterForm(forms.Form):
     least = forms.IntegerField(label=_("Confidence from, %"), required=False, min_value=0, max_value=100)
     most = forms.IntegerField(label=_("Confidence to, %"), required=False, min_value=0, max_value=100)
     frequency = forms.IntegerField(label=_("Frequency from"), required=False, min_value=0, max_value=10**9)
-    pos = forms.ChoiceField(label=_("Part of speech"), required=False, choices=[("", _("Any")), *PartOfSpeech.choices])
+    pos = forms.ChoiceField(
+        label=_("Part of speech"), required=False, choices=[("", _("Any")), *choices(PARTS_OF_SPEECH)]
+    )
     words = forms.ChoiceField(
         label=_("Length"),
         required=False,
@@ -121,10 +123,10 @@ class FilterForm(forms.Form):
         choices=[("", _("Most confident")), ("doubt", _("Least confident")), ("frequency", _("Most frequent"))],
     )
 
-    def cards(self, queue: Queue) -> QuerySet[Candidate]:
+    def cards(self, queue: Queue) -> QuerySet[Card]:
         """The matching cards in order. A filter that cannot be read matches nothing."""
         if not self.is_valid():
-            return Candidate.objects.none()
+            return Card.objects.none()
         chosen = self.cleaned_data
         cards = queue.cards(None if chosen["state"] == "all" else chosen["state"] or State.PENDING)
         for word in fold(clean(chosen["q"])).split():

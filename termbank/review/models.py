@@ -1,9 +1,93 @@
-"""What translators decided, and who is looking at which card."""
+"""Cards and their proposals, what translators decided, and who is looking at which card."""
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+SEARCH_LENGTH = 400  # keeps an index row within PostgreSQL's limit
+
+
+DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
+
+
+class FoundTerm(models.Model):
+    """A term as the aligner describes it."""
+
+    text = models.TextField()
+    key = models.CharField(max_length=500, blank=True)  # equal for the inflected forms of one term
+    lemma = models.TextField(blank=True)
+    pos = models.CharField(max_length=20, blank=True)
+    gender = models.CharField(max_length=20, blank=True)
+    frequency = models.PositiveIntegerField(default=0)
+    corpus_idf = models.FloatField(null=True, blank=True)
+    general_idf = models.FloatField(null=True, blank=True)
+    variants = models.JSONField(default=dict, blank=True)
+    example = models.TextField(blank=True)
+    confidence = models.FloatField(default=0)  # a card has that of its best proposal
+    segments = models.JSONField(default=list, blank=True)  # ids of segments that show it, best first
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class CardQuerySet(models.QuerySet["Card"]):
+    def unread(self) -> "CardQuerySet":
+        """Cards that wait in the queue and are on nobody's screen."""
+        return self.filter(state=Card.State.PENDING).exclude(lease__expires__gt=timezone.now())
+
+
+class Card(FoundTerm):
+    """A source term: one card of the review queue."""
+
+    class State(models.TextChoices):
+        HIDDEN = "hidden", _("Hidden")
+        PENDING = "pending", _("Pending")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+        FLAGGED = "flagged", _("Flagged")
+
+    bank = models.ForeignKey("banks.Bank", models.CASCADE, related_name="cards", db_index=False)
+    run = models.ForeignKey("runs.Run", models.SET_NULL, null=True, blank=True, related_name="cards")
+    source_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)
+    folded = models.TextField(blank=True)  # the search key of the source and all its targets
+    words = models.PositiveSmallIntegerField(default=1)
+    termhood = models.FloatField(default=1)
+    signals = models.JSONField(default=dict, blank=True)
+    vector = models.BinaryField(default=b"", blank=True)
+    note = models.TextField(blank=True)  # why it is in the queue
+    state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
+
+    objects = CardQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                # The columns after the id let the table's filters run without reading the wide rows.
+                fields=[
+                    *("bank", "source_language", "target_language", "state", "-confidence", "id"),
+                    *("frequency", "words", "pos", "folded"),
+                ],
+                name="candidate_queue",
+            ),
+            models.Index(fields=["bank", "source_language", "target_language", "key"], name="candidate_key"),
+        ]
+
+
+class Proposal(FoundTerm):
+    """A target for a card."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="proposals")
+    rank = models.PositiveSmallIntegerField(default=0)  # 0 is the best
+    reasons = models.JSONField(default=list, blank=True)
+    evidence = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["rank"]
 
 
 class Action(models.TextChoices):
@@ -32,7 +116,7 @@ class Batch(models.Model):
     source = models.TextField(blank=True)  # for a single card, what the list of recent steps shows
     target = models.TextField(blank=True)
     disputed = models.BooleanField(default=False)  # it contradicts an earlier decision, and waits for an admin
-    candidate = models.ForeignKey("runs.Candidate", models.SET_NULL, null=True, blank=True, related_name="+")
+    card = models.ForeignKey(Card, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True, blank=True)
 
@@ -71,7 +155,7 @@ class Decision(models.Model):
     confidence = models.FloatField(default=0)  # of the card's first target
     rank = models.PositiveSmallIntegerField(null=True, blank=True)
     evidence = models.JSONField(default=dict)
-    candidate = models.ForeignKey("runs.Candidate", models.SET_NULL, null=True, related_name="decisions")
+    card = models.ForeignKey(Card, models.SET_NULL, null=True, related_name="decisions")
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     username = models.CharField(max_length=150)  # outlives the account
@@ -96,43 +180,43 @@ class Decision(models.Model):
 class Lease(models.Model):
     """A card on someone's screen, or loaded behind it."""
 
-    candidate = models.OneToOneField("runs.Candidate", models.CASCADE, primary_key=True, related_name="lease")
+    card = models.OneToOneField(Card, models.CASCADE, primary_key=True, related_name="lease")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     expires = models.DateTimeField()
 
     def __str__(self) -> str:
-        return f"{self.candidate_id} until {self.expires}"
+        return f"{self.card_id} until {self.expires}"
 
 
 class Priority(models.Model):
     """A card that someone sent into the queue. It goes ahead of those that runs found."""
 
-    candidate = models.OneToOneField("runs.Candidate", models.CASCADE, primary_key=True, related_name="priority")
+    card = models.OneToOneField(Card, models.CASCADE, primary_key=True, related_name="priority")
 
     class Meta:
         verbose_name_plural = "priorities"
 
     def __str__(self) -> str:
-        return str(self.candidate_id)
+        return str(self.card_id)
 
 
 class Skip(models.Model):
     """A card that one person left to the others."""
 
-    candidate = models.ForeignKey("runs.Candidate", models.CASCADE, related_name="skips", db_index=False)
+    card = models.ForeignKey(Card, models.CASCADE, related_name="skips", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["candidate", "user"], name="one_skip_a_person")]
+        constraints = [models.UniqueConstraint(fields=["card", "user"], name="one_skip_a_person")]
 
     def __str__(self) -> str:
-        return f"{self.candidate_id} by {self.user_id}"
+        return f"{self.card_id} by {self.user_id}"
 
 
 class Comment(models.Model):
     """A remark on a card, or the reason for a flag."""
 
-    candidate = models.ForeignKey("runs.Candidate", models.CASCADE, related_name="comments")
+    card = models.ForeignKey(Card, models.CASCADE, related_name="comments")
     token = models.UUIDField(unique=True)
     username = models.CharField(max_length=150)
     text = models.TextField(blank=True)

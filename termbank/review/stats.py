@@ -8,9 +8,8 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Floor
 
 from termbank.banks.models import Bank
-from termbank.review.handout import Queue
-from termbank.review.models import ACCEPTING, Decision
-from termbank.runs.models import Candidate
+from termbank.review.models import ACCEPTING, Card, Decision
+from termbank.review.queue import Queue
 
 BANDS = 10
 _PRIOR_WEIGHT = 10  # in a band, the proposals' own confidence counts as much as this many decisions
@@ -21,9 +20,9 @@ _ACCEPTED = Count("pk", filter=Q(verdict__in=ACCEPTING))
 def queue_counts(bank: Bank) -> dict[tuple[str, str], Counter[str]]:
     """For each language pair, the number of cards in each state."""
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    rows = bank.candidates.values_list("source_language", "target_language", "state").annotate(Count("pk"))
+    rows = bank.cards.values_list("source_language", "target_language", "state").annotate(Count("pk"))
     for source, target, state, count in rows:
-        if state != Candidate.State.HIDDEN:
+        if state != Card.State.HIDDEN:
             counts[source, target][state] = count
     return dict(counts)
 
@@ -64,7 +63,7 @@ class Band:
 def bands(queue: Queue) -> list[Band]:
     """Most confident first, as the queue is served."""
     found = [Band(number) for number in range(BANDS)]
-    waiting = queue.cards(Candidate.State.PENDING).annotate(band=_BAND).values_list("band")
+    waiting = queue.cards(Card.State.PENDING).annotate(band=_BAND).values_list("band")
     for number, count, total in waiting.annotate(Count("pk"), Sum("confidence")):
         band = found[min(int(number), BANDS - 1)]
         band.waiting, band.confidence = band.waiting + count, band.confidence + total

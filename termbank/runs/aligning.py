@@ -15,14 +15,14 @@ from aligner.records import Card, Kind, Request, Side
 from termbank.banks.entries import usable_pairs
 from termbank.corpora.models import CorpusQuerySet
 from termbank.corpora.texts import load_sides
-from termbank.formats.languages import language_name
 from termbank.formats.proposals import write_proposals
+from termbank.glossary.languages import language_name
 from termbank.jobs.monitor import JobMonitor
-from termbank.review.decisions import decisions_for
-from termbank.review.queue import publish
+from termbank.review.learning import decisions_for, request_rerank
 from termbank.runs.cards import as_rows, save_rows
 from termbank.runs.models import Run
-from termbank.runs.services import discard_hidden, request_rerank
+from termbank.runs.publishing import publish
+from termbank.runs.services import discard_hidden
 from termbank.runs.sharing import SharedEncoder
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Alignment(Monitor):
                 save_rows(rows)
         self.monitor.confirm()
         publish(self.run)
-        Run.objects.filter(pk=self.run.pk).update(queued=self.run.candidates.count())
+        Run.objects.filter(pk=self.run.pk).update(queued=self.run.cards.count())
 
 
 def gather(run: Run) -> tuple[Request, list[int], list[int]]:

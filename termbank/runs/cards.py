@@ -1,6 +1,6 @@
-"""The aligner's cards as rows, and back."""
+"""The aligner's cards as rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import isfinite
 from typing import Any
 
@@ -9,32 +9,31 @@ from django.db import transaction
 from aligner import records
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
-from termbank.banks.models import MAX_TERM_LENGTH
 from termbank.database import create, insert
-from termbank.runs.models import SEARCH_LENGTH, Candidate, FoundTerm, Proposal, Run
+from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.review.models import DESCRIPTION, SEARCH_LENGTH, Card, Proposal
+from termbank.runs.models import Run
 
-Rows = tuple[Candidate, list[dict[str, Any]]]  # proposals are many, so they skip the ORM
-
-DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
+Rows = tuple[Card, list[dict[str, Any]]]  # proposals are many, so they skip the ORM
 
 
-def as_rows(card: records.Card, run: Run, source_ids: Sequence[int], target_ids: Sequence[int]) -> Rows:
+def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids: Sequence[int]) -> Rows:
     """Unsaved and hidden. The ids are those of the segments behind each side's texts."""
-    candidate = Candidate(
+    card = Card(
         bank_id=run.bank_id,
         run=run,
         source_language=run.source_language,
         target_language=run.target_language,
-        folded=fold(" ".join([card.source.text, *(proposal.target.text for proposal in card.proposals)]))[
+        folded=fold(" ".join([found.source.text, *(proposal.target.text for proposal in found.proposals)]))[
             :SEARCH_LENGTH
         ],
-        words=len(card.source.text.split()),
-        termhood=card.source.termhood,
-        signals=_numbers(card.source.signals),
-        vector=card.source.vector,
-        confidence=card.confidence,
-        segments=[source_ids[place] for place in card.segments],
-        **_columns(card.source, run.source_language),
+        words=len(found.source.text.split()),
+        termhood=found.source.termhood,
+        signals=_numbers(found.source.signals),
+        vector=found.source.vector,
+        confidence=found.confidence,
+        segments=[source_ids[place] for place in found.segments],
+        **_columns(found.source, run.source_language),
     )
     proposals = [
         _columns(proposal.target, run.target_language)
@@ -45,24 +44,17 @@ def as_rows(card: records.Card, run: Run, source_ids: Sequence[int], target_ids:
             "evidence": _numbers(proposal.evidence),
             "segments": [target_ids[place] for place in proposal.segments],
         }
-        for rank, proposal in enumerate(card.proposals)
+        for rank, proposal in enumerate(found.proposals)
     ]
-    return candidate, proposals
+    return card, proposals
 
 
 @transaction.atomic(savepoint=False)
 def save_rows(rows: Sequence[Rows]) -> None:
-    create(Candidate, [candidate for candidate, _ in rows])
-    proposals = [proposal | {"candidate_id": candidate.pk} for candidate, group in rows for proposal in group]
+    create(Card, [card for card, _ in rows])
+    proposals = [proposal | {"card_id": card.pk} for card, group in rows for proposal in group]
     if proposals:
         insert(Proposal, list(proposals[0]), [list(proposal.values()) for proposal in proposals])
-
-
-def as_card(candidate: Candidate, proposals: Iterable[Proposal]) -> records.Card:
-    source = _term(candidate, termhood=candidate.termhood, signals=candidate.signals, vector=bytes(candidate.vector))
-    return records.Card(
-        source, [records.Proposal(_term(row), row.confidence, row.reasons, row.evidence) for row in proposals]
-    )
 
 
 def _columns(term: records.Term, language: str) -> dict[str, Any]:
@@ -70,10 +62,6 @@ def _columns(term: records.Term, language: str) -> dict[str, Any]:
         "key": term_key(term.text, language)[:MAX_TERM_LENGTH],
         "variants": {form: int(count) for form, count in term.variants.items()},
     }
-
-
-def _term(row: FoundTerm, **more: Any) -> records.Term:
-    return records.Term(**{name: getattr(row, name) for name in DESCRIPTION}, **more)
 
 
 def _numbers(values: dict[str, float]) -> dict[str, float]:

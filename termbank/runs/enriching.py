@@ -14,9 +14,8 @@ from aligner.text.matcher import Matcher
 from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
 from termbank.banks.models import Action, Bank
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.corpora.rows import batches
-from termbank.database import give_way, in_bulk
-from termbank.formats.languages import language_name, same_language
+from termbank.database import batches, give_way, in_bulk
+from termbank.glossary.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.usage.scanning import Scanner

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
-from termbank.formats.languages import language_name
+from termbank.glossary.languages import language_name
 from termbank.runs.services import MAX_TOP
 
 MAX_LIST_SIZE = 20 << 20

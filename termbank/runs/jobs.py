@@ -32,18 +32,6 @@ def encode(job: Job, monitor: JobMonitor) -> None:
     storage.save(f"{path}.out", vectors)
 
 
-@handler("rerank", title=_("Learning from decisions"))
-def rerank(job: Job, monitor: JobMonitor) -> None:
-    from termbank.runs.reranking import rerank_queue
-
-    row = Job.objects.held(job)
-    row.update(result={})
-    while True:
-        rerank_queue(job.bank, job.payload["source"], job.payload["target"], monitor)
-        if not row.filter(result__again=True).update(result={}):
-            return
-
-
 @handler("enrich", title=_("Filling in terms"))
 def enrich(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.runs.enriching import enrich_bank

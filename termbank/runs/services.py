@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -11,15 +10,18 @@ from aligner.errors import UserError
 from aligner.records import Kind, Request, Side
 from aligner.text.normalize import clean
 from termbank.banks.entries import usable_pairs
-from termbank.banks.models import MAX_TERM_LENGTH, Bank
+from termbank.banks.locking import locked
+from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import columns_for
 from termbank.database import give_way
-from termbank.formats.languages import language_name
+from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.languages import language_name
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.jobs.storage import delete_folder
-from termbank.runs.models import Candidate, Run
+from termbank.review.models import Card
+from termbank.runs.models import Run
 
 MAX_GIVEN_TERMS = 200_000
 MAX_TOP = 10
@@ -57,8 +59,7 @@ def start_run(
     # What the corpora hold counts, so that a file added since makes another run.
     payload = {name: sorted([corpus.pk, corpus.segment_count] for corpus in group) for name, group in chosen.items()}
     settings = {name: getattr(run, name) for name in ("source_language", "target_language", "terms", "method", "top")}
-    with transaction.atomic():
-        Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
+    with locked(bank):
         for job in bank.jobs.active().filter(kind="run", cancel_requested=False):
             if job.payload == payload and all(getattr(job.run, name) == value for name, value in settings.items()):
                 return job.run
@@ -111,8 +112,8 @@ def delete_run(run: Run) -> None:
     """Its cards that nobody has touched go with it. Decisions and entries stay."""
     if run.job.active:
         raise UserError(_("Cancel the run before you delete it."))
-    untouched = run.candidates.unread().filter(comments=None, decisions=None)
-    run.candidates.filter(pk__in=untouched.values("pk")).update(state=Candidate.State.HIDDEN)
+    untouched = run.cards.unread().filter(comments=None, decisions=None)
+    run.cards.filter(pk__in=untouched.values("pk")).update(state=Card.State.HIDDEN)
     discard_hidden(run)
     delete_folder(run.job.folder)
     run.job.delete()
@@ -120,20 +121,10 @@ def delete_run(run: Run) -> None:
 
 
 def discard_hidden(run: Run) -> None:
-    hidden = run.candidates.filter(state=Candidate.State.HIDDEN)
+    hidden = run.cards.filter(state=Card.State.HIDDEN)
     while ids := list(hidden.values_list("pk", flat=True)[:500]):
-        Candidate.objects.filter(pk__in=ids).only("pk").delete()
+        Card.objects.filter(pk__in=ids).only("pk").delete()
         give_way()
-
-
-def request_rerank(bank: Bank, source: str, target: str, user: User | None = None) -> None:
-    """Have the queue learn from the decisions. However often this is asked, one job at a time does it."""
-    payload = {"source": source, "target": target}
-    jobs = bank.jobs.filter(kind="rerank", payload__source=source, payload__target=target)
-    with transaction.atomic():
-        if not jobs.active().update(result={"again": True}):
-            jobs.delete()
-            enqueue("rerank", bank, user, payload)
 
 
 def request_enrichment(bank: Bank, user: User | None = None) -> Job:

@@ -12,7 +12,7 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.encoder.cache import Text
 from aligner.monitor import Monitor, PartMonitor
-from termbank.corpora.rows import batches
+from termbank.database import batches
 from termbank.jobs import storage
 from termbank.jobs.models import Job, Worker
 from termbank.jobs.services import enqueue

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from aligner.monitor import SILENT, Monitor
 from aligner.terms import describe_terms
-from termbank.readiness.memory import no_cycle_collection
-from termbank.readiness.sources import Direction, Source
+from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span
 from termbank.usage.occurrences import find_terms
 from termbank.usage.rivals import Miss, Rival, RivalFinder
@@ -51,7 +50,6 @@ class Use:
         return len(self.alarms) - self.missed
 
 
-@no_cycle_collection()
 def check(direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT) -> list[Use]:
     """The use of each source term that has a target, in the glossary's order."""
     sources = [source for source in direction.sources if source.pairs or source.banned]

@@ -7,11 +7,11 @@ from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.languages import list_languages, parse_language
 from termbank.formats.readers import pairs
 from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
 from termbank.formats.readers.glossary import read_glossary, wrong_language
-from termbank.readiness.sources import Direction, one_direction
+from termbank.glossary.languages import list_languages, parse_language
+from termbank.usage.direction import Direction, one_direction
 
 
 @dataclass

@@ -11,9 +11,9 @@ from aligner.text.stream import token_stream
 from aligner.text.tagging.lexical import LexicalTagger
 from aligner.text.tagging.outputs import probabilities
 from aligner.text.tags import NOMINAL, Tag
-from termbank.formats.entries import Term
-from termbank.readiness.words import acronyms, verb_forms
+from termbank.glossary.entries import Term
 from termbank.usage.scanning import Scanner
+from termbank.usage.words import acronyms, verb_forms
 
 TAGS = {"noun": list(NOMINAL), "verb": [Tag.VERB, Tag.AUX], "adjective": [Tag.ADJ], "adverb": [Tag.ADV]}
 IMPLAUSIBLE = 0.03

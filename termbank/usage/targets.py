@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from aligner.text.matcher import Matcher
-from termbank.formats.entries import Term
-from termbank.readiness.sources import Source
+from termbank.glossary.entries import Term
+from termbank.usage.direction import Source
 from termbank.usage.near import Span, loose_spans, may_hold, outline, overlaps
 
 Hit = tuple[str, Span]  # a target, and where it stands

@@ -11,8 +11,7 @@ from aligner.records import Side
 from aligner.terms import candidates, describe
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.tags import CONTENT, NOMINAL, Tag
-from termbank.readiness.memory import no_cycle_collection
-from termbank.readiness.sources import Direction
+from termbank.usage.direction import Direction
 from termbank.usage.layouts import Mark, Sentence
 from termbank.usage.near import overlaps
 from termbank.usage.occurrences import find_terms
@@ -25,7 +24,6 @@ SEED = 0
 Tokens = tuple[int, int]  # the first token and the one after the last
 
 
-@no_cycle_collection()
 def training_data(
     direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
 ) -> list[Sentence]:

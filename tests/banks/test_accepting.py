@@ -6,7 +6,7 @@ from termbank.banks.accepting import Pair, accept_pair, accept_pairs, undo_accep
 from termbank.banks.editing import merge_entries
 from termbank.banks.entries import bank_entries, usable_pairs
 from termbank.banks.history import undo_batch
-from termbank.formats.entries import Term
+from termbank.glossary.entries import Term
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_pair_becomes_an_entry_with_its_metadata(bank, translator):
     source = Term("fr", "masque", lemma="masque", pos="noun", frequency=12, corpus_idf=3.5, general_idf=0.0)
     accept_pair(bank=bank, user=translator, source=source, targets=[Term("ar", "قناع")])
     (entry,) = bank_entries(bank)
-    source.status = "preferred"
+    source.status, source.approval = "preferred", "approved"
     assert (entry.domain, entry.terms[0]) == ("Culture", source)
 
 

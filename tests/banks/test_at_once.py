@@ -5,7 +5,7 @@ from django.db import connection
 
 from termbank.banks.accepting import accept_pair
 from termbank.banks.editing import ConflictError, edit_entry
-from termbank.formats.entries import Term
+from termbank.glossary.entries import Term
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

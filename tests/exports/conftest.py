@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from termbank.formats.entries import Entry, Term
 from termbank.formats.writers import PROFILES
+from termbank.glossary.entries import Entry, Term
 from termbank.readiness import prepare
 
 

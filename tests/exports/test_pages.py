@@ -12,7 +12,7 @@ from termbank.exports.differences import differences
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.jobs.models import Job
-from termbank.runs.models import Candidate
+from termbank.review.models import Card
 
 
 def url(name, *arguments):
@@ -29,7 +29,7 @@ def mt_pairs(bank, **scope):
 
 
 def cards(bank):
-    return {card.text: [row.text for row in card.proposals.all()] for card in Candidate.objects.filter(bank=bank)}
+    return {card.text: [row.text for row in card.proposals.all()] for card in Card.objects.filter(bank=bank)}
 
 
 @pytest.fixture

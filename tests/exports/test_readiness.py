@@ -10,9 +10,9 @@ from termbank.readiness.findings import Ruling
 from termbank.readiness.forms import without_notes
 from termbank.readiness.report import assess
 from termbank.readiness.selection import select
-from termbank.readiness.sources import one_direction
 from termbank.readiness.splitting import shorter_pairs
 from termbank.readiness.vocabulary import read_vocabulary
+from termbank.usage.direction import one_direction
 
 ORGAN = [
     ("The organ was transplanted in May.", "Orgāns tika pārstādīts maijā."),

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from termbank.readiness.sources import one_direction
-from termbank.usage.annotate import annotate
+from termbank.readiness.annotation import annotate
 from termbank.usage.check import check
+from termbank.usage.direction import one_direction
 from termbank.usage.layouts import LAYOUTS
 from termbank.usage.training import training_data
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from lxml import etree, isoschematron
 
 from aligner.errors import UserError
-from termbank.formats.entries import Entry, Term
 from termbank.formats.readers import read_glossary
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.fields import guard_cell, unguard_cell
 from termbank.formats.writers.profile import Limits
+from termbank.glossary.entries import Entry, Term
 from termbank.readiness.prepare import prepare
 
 FR_AR = ("fr", "ar")

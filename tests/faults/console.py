@@ -27,8 +27,9 @@ from termbank.banks.models import Bank, Concept, Term
 from termbank.corpora.services import import_files
 from termbank.jobs import runner, services
 from termbank.jobs.models import Job
-from termbank.review.queue import Item, send_to_review
-from termbank.runs.models import Candidate, Run
+from termbank.review.adding import Item, send_to_review
+from termbank.review.models import Card
+from termbank.runs.models import Run
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
 
@@ -108,16 +109,16 @@ def fill():
     while waiting := Job.objects.queued().first():
         runner.execute(waiting.pk)
     add_cards(5)
-    Candidate.objects.update(vector=b"\x00\xff\x10", signals={"tiny": 1e-300, "أ": -0.1}, confidence=1 / 3)
+    Card.objects.update(vector=b"\x00\xff\x10", signals={"tiny": 1e-300, "أ": -0.1}, confidence=1 / 3)
     client = Client(headers={"Host": "localhost"})
     client.force_login(user)
-    for card in bank.candidates.all():
+    for card in bank.cards.all():
         assert client.post("/banks/heritage/review/decide/?pair=fr:ar", decision(card.pk)).status_code == 200
     Term.objects.filter(concept=bank.concepts.latest("pk")).delete()
 
 
 def decision(card):
-    card = Candidate.objects.get(pk=card)
+    card = Card.objects.get(pk=card)
     choices = json.dumps([[card.proposals.get().text] * 2])
     return {"token": uuid4(), "card": card.pk, "term": card.text, "action": "accept", "choices": choices}
 

@@ -34,7 +34,7 @@ if size := os.environ.get("TERMS_IN_PART"):  # so that a small run counts as lar
     sharing.TERMS_IN_PART = int(size)
 
 if seconds := os.environ.get("VISIBILITY_TIMEOUT"):  # so that a short job outlasts it
-    from termbank.celery import app
+    from termbank.jobs.celery import app
 
     app.conf.broker_transport_options |= {
         "visibility_timeout": float(seconds),

@@ -35,7 +35,7 @@ def upload(bank, admin, run_jobs):
 
 @pytest.fixture
 def preview(bank, admin, run_jobs):
-    from termbank.corpora.glossaries import upload_glossary
+    from termbank.glossaries.importing import upload_glossary
 
     def run(content, name="glossary.csv"):
         glossary = upload_glossary(bank=bank, user=admin, file=ContentFile(as_bytes(content), name))
@@ -48,7 +48,7 @@ def preview(bank, admin, run_jobs):
 
 @pytest.fixture
 def bring_in(preview, admin, run_jobs):
-    from termbank.corpora.glossaries import start_import
+    from termbank.glossaries.importing import start_import
 
     def run(content, name="glossary.csv", conflicts=None):
         glossary = preview(content, name)

@@ -4,9 +4,9 @@ import pytest
 
 from termbank.banks.entries import bank_entries
 from termbank.banks.keys import set_keys
-from termbank.corpora import glossaries, keying
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Glossary
+from termbank.glossaries import importing, keying
 from termbank.jobs.models import Job
 from tests.importing.builders import section, tbx, tsv
 
@@ -41,13 +41,13 @@ def test_conflicts_go_as_the_admin_says_and_a_blank_never_erases(bring_in, bank,
     wool, _, silk, cotton = bank_entries(bank)
     assert set(held(bank)[1]) == {"tapis:p", *expected}
     assert (wool.definition, wool.extra, silk.definition) == ("Poil du mouton", {"client": "Musée"}, "Fil du ver")
-    assert [term.text for term in cotton.terms] == glossaries.untranslated_terms(bank, "fr", "ar") == ["coton"]
+    assert [term.text for term in cotton.terms] == importing.untranslated_terms(bank, "fr", "ar") == ["coton"]
 
 
 def test_undo_brings_back_the_bank_as_it_was(bring_in, bank, admin, run_jobs):
     bring_in(FIRST)
     before = list(bank_entries(bank))
-    glossaries.start_undo(bring_in(SECOND, conflicts="replace"), user=admin)
+    importing.start_undo(bring_in(SECOND, conflicts="replace"), user=admin)
     run_jobs()
     assert list(bank_entries(bank)) == before
 
@@ -100,15 +100,15 @@ def test_a_large_glossary_is_stored_as_an_entry_saved_by_hand_would_be(bring_in,
 
 def test_a_cancelled_import_is_taken_back(preview, bank, admin, run_jobs, monkeypatch):
     glossary = preview(FIRST)
-    merge = glossaries.Merger.merge
+    merge = importing.Merger.merge
 
     def merge_then_cancel(merger, chunk):
         Job.objects.update(cancel_requested=True)
         return merge(merger, chunk)
 
-    monkeypatch.setattr(glossaries, "_CHUNK", 1)
-    monkeypatch.setattr(glossaries.Merger, "merge", merge_then_cancel)
-    glossaries.start_import(glossary, user=admin, conflicts="keep")
+    monkeypatch.setattr(importing, "_CHUNK", 1)
+    monkeypatch.setattr(importing.Merger, "merge", merge_then_cancel)
+    importing.start_import(glossary, user=admin, conflicts="keep")
     assert run_jobs()[0].state == "cancelled"
     assert (bank.changes.exists(), held(bank)) == (True, [])
 
@@ -117,6 +117,6 @@ def test_untranslated_entries_can_be_sent_for_proposals(bring_in, upload, bank, 
     corpus, _ = upload({"c.tsv": tsv()})
     bring_in("argile\ncouscous\n", "list.txt")
     client.force_login(admin)
-    client.post("/banks/heritage/corpora/propose/", {"corpus": corpus.pk})
+    client.post("/banks/heritage/corpora/glossaries/propose/", {"corpus": corpus.pk})
     run = bank.runs.get()
     assert (run.terms, run.source_language) == (["argile", "couscous"], "fr")

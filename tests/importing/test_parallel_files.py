@@ -5,12 +5,12 @@ import pytest
 from aligner.errors import UserError
 from termbank.formats import limits
 from termbank.formats.files import as_file
-from termbank.formats.languages import direction, parse_language
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers import read_pairs
 from termbank.formats.readers.pairs import file_pairs
 from termbank.formats.screening import Screen
 from termbank.formats.sides import parallel_sides
+from termbank.glossary.languages import direction, parse_language
 from tests.importing.builders import PAIRS, STORY, tmx, tmx_of, tsv, unit, xlsx
 
 

@@ -8,11 +8,11 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from aligner.text.normalize import clean
-from termbank.formats.entries import Entry, Term
 from termbank.formats.files import InputFile
 from termbank.formats.readers import read_glossary
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Glossary, Pair
+from termbank.glossary.entries import Entry, Term
 
 WHOLE = ["tbx2", "tbx3", "csv", "tsv", "xlsx", "multiterm"]
 MARKS = " \"',;&<>=+-@#()%\\😀1"

@@ -10,10 +10,10 @@ from aligner.encoder import MINILM
 from aligner.methods import METHODS, boe, elmo, encoders, seq2seq, task, transliterator, vectors
 from aligner.text.corpus import analyze
 from termbank.banks.editing import add_entry
+from termbank.banks.locking import locked
 from termbank.corpora.services import import_files
 from termbank.review import deciding
-from termbank.review.handout import taking_turns
-from termbank.review.rulings import Choice, Ruling
+from termbank.review.answers import Answer, Choice
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
 
@@ -85,9 +85,9 @@ def test_runs_are_measured_against_the_decisions(bank, admin, viewer, client, ru
     assert "No pair has been accepted yet" in client.get(address).text
 
     for source, action in (("musée", "accept"), ("mosquée", "accept"), ("siècle", "not-a-term")):
-        card = bank.candidates.get(text=source, state="pending")
-        step = deciding.Step.prepare(action, Ruling(card, choices=[Choice(card.proposals.all()[0].text)]))
-        with taking_turns(bank):
+        card = bank.cards.get(text=source, state="pending")
+        step = deciding.Step.prepare(action, Answer(card, choices=[Choice(card.proposals.all()[0].text)]))
+        with locked(bank):
             deciding.decide(bank=bank, user=admin, token=uuid.uuid4(), step=step)
     start_run(bank=bank, user=admin, corpora=[corpus], method="regions", terms=["musée", "siècle"])
     run_jobs()

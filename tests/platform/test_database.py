@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from termbank import database
 from termbank.banks.models import Change, Concept
-from termbank.runs.models import Candidate
+from termbank.review.models import Card
 
 AWKWARD = ["", "\\N", "\\.", "a\tb\r\nc\\", "\n\\.\n", "50% 'l’eau' \"%s\"", "ماء\u2028"]
 FIELDS = ["text", "variants", "vector", "frequency", "corpus_idf"]
@@ -18,21 +18,21 @@ ROWS = [
 
 
 def stored():
-    return [(*row[:2], bytes(row[2]), *row[3:]) for row in Candidate.objects.order_by("pk").values_list(*FIELDS)]
+    return [(*row[:2], bytes(row[2]), *row[3:]) for row in Card.objects.order_by("pk").values_list(*FIELDS)]
 
 
 def test_values_come_back_as_they_were_created(bank):
-    cards = [Candidate(bank=bank, **dict(zip(FIELDS, row, strict=True))) for row in ROWS * 200]
-    database.create(Candidate, cards)
+    cards = [Card(bank=bank, **dict(zip(FIELDS, row, strict=True))) for row in ROWS * 200]
+    database.create(Card, cards)
     assert stored() == ROWS * 200
-    assert [card.pk for card in cards] == list(Candidate.objects.order_by("pk").values_list("pk", flat=True))
+    assert [card.pk for card in cards] == list(Card.objects.order_by("pk").values_list("pk", flat=True))
 
 
 def test_an_update_sets_each_row_and_no_other(bank):
-    ids = [Candidate.objects.create(bank=bank, text="old", corpus_idf=1).pk for _ in range(len(ROWS) + 1)]
-    database.update(Candidate, FIELDS, [(*row, pk) for row, pk in zip(ROWS, ids, strict=False)])
+    ids = [Card.objects.create(bank=bank, text="old", corpus_idf=1).pk for _ in range(len(ROWS) + 1)]
+    database.update(Card, FIELDS, [(*row, pk) for row, pk in zip(ROWS, ids, strict=False)])
     assert stored() == [*ROWS, ("old", {}, b"", 0, 1)]
-    database.update(Candidate, ["corpus_idf"], [(None, ids[-1])])
+    database.update(Card, ["corpus_idf"], [(None, ids[-1])])
     assert stored()[-1][-1] is None
 
 

@@ -31,7 +31,9 @@ def test_the_deployment_check_is_clean_behind_a_tls_proxy(install):
 def test_the_web_process_never_imports_torch(install):
     site = install()
     site.program = [sys.executable, "-c"]
-    script = "import sys, termbank.wsgi, termbank.urls, termbank.celery, aligner.methods; print('torch' in sys.modules)"
+    script = (
+        "import sys, termbank.wsgi, termbank.urls, termbank.jobs.celery, aligner.methods; print('torch' in sys.modules)"
+    )
     assert site.run(script).stdout == "False\n"
 
 

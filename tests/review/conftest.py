@@ -9,9 +9,9 @@ from aligner import records
 from termbank.corpora.services import import_files
 from termbank.corpora.texts import load_sides
 from termbank.jobs.models import Job
-from termbank.review.queue import publish
 from termbank.runs.cards import as_rows, save_rows
 from termbank.runs.models import Run
+from termbank.runs.publishing import publish
 
 CARDS = {
     "patrimoine culturel": {"تراث ثقافي": 0.95, "تراث": 0.2, "حماية": 0.05},
@@ -86,10 +86,10 @@ class Reviewer:
         return self.client.post(self.url(name), body)
 
     def deck(self, name="card", **query):
-        return [card.candidate.text for card in self.get(name, **query).context["cards"]]
+        return [card.row.text for card in self.get(name, **query).context["cards"]]
 
     def decide(self, term, *targets, action="accept", status=200, **more):
-        card = self.bank.candidates.filter(text=term).order_by("pk").last()
+        card = self.bank.cards.filter(text=term).order_by("pk").last()
         offered = [proposal.text for proposal in card.proposals.all()]
         body = {
             "token": uuid.uuid4().hex,
@@ -105,8 +105,8 @@ class Reviewer:
 
     def decide_knowingly(self, term, *targets, **more):
         """As from a card that shows what was decided and flagged before."""
-        card = self.get("card", card=self.bank.candidates.get(text=term).pk).context["cards"][0]
-        return self.decide(term, *targets, seen=card.seen, saw_flag=card.candidate.state == "flagged", **more)
+        card = self.get("card", card=self.bank.cards.get(text=term).pk).context["cards"][0]
+        return self.decide(term, *targets, seen=card.seen, saw_flag=card.row.state == "flagged", **more)
 
     def undo(self, token):
         return self.post("undo", token=token)
@@ -142,4 +142,4 @@ def entries(bank):
 
 @pytest.fixture
 def state(bank):
-    return lambda term: bank.candidates.filter(text=term).latest("pk").state
+    return lambda term: bank.cards.filter(text=term).latest("pk").state

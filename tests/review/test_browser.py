@@ -77,7 +77,7 @@ def test_every_key_decides_and_undo_walks_back_through_all_of_them(
         ["foggara", "foggara"],
         ["manuscrit", "axd"],
     ]
-    assert bank.candidates.get(state="flagged").comments.get().text == "regional"
+    assert bank.cards.get(state="flagged").comments.get().text == "regional"
 
     press(page, "u", "Control+z")
     showing(page, "manuscrit")
@@ -88,7 +88,7 @@ def test_every_key_decides_and_undo_walks_back_through_all_of_them(
     saved(page)
     showing(page, "patrimoine culturel")
     assert entries() == []
-    assert set(bank.candidates.values_list("state", flat=True)) == {"pending"}
+    assert set(bank.cards.values_list("state", flat=True)) == {"pending"}
 
 
 def test_other_layouts_work_and_accidents_do_not(open_review, translator, finish_run, bank):
@@ -179,7 +179,7 @@ def test_two_translators_share_the_queue_and_an_admin_settles_a_disagreement(
     other = open_review(second_translator)
     showing(one, "patrimoine culturel")
     showing(other, "foggara")
-    late = open_review(second_translator, f"?card={bank.candidates.get(text='minaret').pk}")
+    late = open_review(second_translator, f"?card={bank.cards.get(text='minaret').pk}")
 
     for page in [one, other] * 3:
         press(page, "a")
@@ -219,4 +219,4 @@ def test_the_table_filters_acts_in_bulk_and_undoes(open_review, translator, fini
     page.get_by_role("button", name="Not a term").click()
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator("#picks tbody tr")).to_have_count(1)
-    assert bank.candidates.filter(state="rejected").count() == 3
+    assert bank.cards.filter(state="rejected").count() == 3

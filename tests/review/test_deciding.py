@@ -4,7 +4,7 @@ import uuid
 import pytest
 
 from aligner.records import Decision, Verdict
-from termbank.review.decisions import decisions_for
+from termbank.review.learning import decisions_for
 from termbank.review.models import Batch, Comment
 
 
@@ -158,7 +158,7 @@ def test_a_flag_goes_to_the_admin_with_its_reason(amel, boris, chief, state):
 
 
 def test_a_replayed_comment_is_kept_once(amel, bank):
-    body = {"token": uuid.uuid4(), "card": bank.candidates.get(text="minaret").pk, "term": "minaret", "text": "Hm"}
+    body = {"token": uuid.uuid4(), "card": bank.cards.get(text="minaret").pk, "term": "minaret", "text": "Hm"}
     amel.post("comment", **body)
     amel.post("comment", **body)
 
@@ -168,7 +168,7 @@ def test_a_replayed_comment_is_kept_once(amel, bank):
 def test_another_sense_makes_an_entry_of_its_own(amel, finish_run, entries):
     amel.decide("foggara", "فقارة")
     finish_run({"foggara": {"قناة": 0.9}})
-    assert "In the bank as" in amel.get("card", card=amel.bank.candidates.latest("pk").pk).text
+    assert "In the bank as" in amel.get("card", card=amel.bank.cards.latest("pk").pk).text
 
     amel.undo(amel.decide("foggara", "قناة"))
     amel.decide("foggara", "قناة", new_sense="true")

@@ -3,14 +3,14 @@ import re
 import pytest
 
 from termbank.review import stats
-from termbank.review.decisions import decisions_for
 from termbank.review.examples import Finder, Highlighter, Texts
+from termbank.review.learning import decisions_for
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def rows(response):
-    return [row.candidate.text for row in response.context["rows"]]
+    return [row.card.text for row in response.context["rows"]]
 
 
 def confirm(reviewer, preview):
@@ -21,7 +21,7 @@ def test_a_card_highlights_both_terms_in_their_inflected_forms(amel, finish_run,
     finish_run(corpus=corpus)
 
     page = amel.get("card").text
-    card = bank.candidates.get(text="site archéologique")
+    card = bank.cards.get(text="site archéologique")
     more = amel.get("sentences", term=card.text, card=card.pk, fresh=1).text
 
     assert "<mark>patrimoine culturel</mark>" in page
@@ -97,10 +97,10 @@ def test_a_bulk_action_takes_the_pairs_shown_and_no_card_that_someone_holds(amel
     finish_run()
     picks = [row.pick for row in amel.get("table", least=75).context["rows"]]
     preview = amel.post("preview", pick=picks, action="accept")
-    boris.get("card", card=bank.candidates.get(text="foggara").pk)
+    boris.get("card", card=bank.cards.get(text="foggara").pk)
     boris.decide("patrimoine culturel", action="not-a-term")
     boris.decide("minaret", action="skip")
-    bank.candidates.get(text="minaret").proposals.filter(rank=0).update(rank=2)
+    bank.cards.get(text="minaret").proposals.filter(rank=0).update(rank=2)
 
     confirm(amel, preview)
 

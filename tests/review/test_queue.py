@@ -6,13 +6,14 @@ from math import log
 from django.utils import timezone
 
 from termbank.banks.accepting import accept_pair
-from termbank.formats.entries import Term
+from termbank.glossary.entries import Term
+from termbank.review.adding import Item, send_to_review
 from termbank.review.models import Lease
-from termbank.review.queue import Item, publish, send_to_review
+from termbank.runs.publishing import publish
 
 
 def waiting(bank):
-    return sorted(bank.candidates.filter(state="pending").values_list("text", flat=True))
+    return sorted(bank.cards.filter(state="pending").values_list("text", flat=True))
 
 
 def test_translators_get_different_cards_until_a_lease_runs_out(amel, boris, finish_run):
@@ -36,7 +37,7 @@ def test_a_decision_is_answered_with_the_next_card(amel, finish_run):
 
     amel.decide("patrimoine culturel", "تراث ثقافي", held=held, want=1)
 
-    assert [card.candidate.text for card in amel.answer.context["cards"]] == ["foggara"]
+    assert [card.row.text for card in amel.answer.context["cards"]] == ["foggara"]
 
 
 def test_a_skipped_card_goes_to_the_others_and_comes_back_on_request(amel, boris, finish_run):
@@ -81,33 +82,33 @@ def test_a_second_run_brings_up_only_what_is_new_or_changed(amel, bank, finish_r
     )
 
     assert (waiting(bank), run.queued) == (["burnous", "foggara", "luth", "minaret"], 4)
-    minaret = bank.candidates.get(text="minaret", state="pending")
+    minaret = bank.cards.get(text="minaret", state="pending")
     assert ([row.text for row in minaret.proposals.all()], minaret.confidence) == (["مئذنة"], 0.7)
-    assert not bank.candidates.filter(state="hidden").exists()
+    assert not bank.cards.filter(state="hidden").exists()
     assert (publish(run), len(waiting(bank))) == (0, 4)
 
 
 def test_a_run_leaves_cards_on_a_screen_alone_and_replaces_its_early_ones(amel, bank, finish_run):
     run = finish_run({"poterie": {"فخار": 0.9}})
     amel.deck()
-    on_screen = bank.candidates.get()
+    on_screen = bank.cards.get()
     finish_run({"début": {"مطلع": 0.2}}, run=run)
 
     finish_run({"poterie": {"خزف": 0.9}, "luth": {"عود": 0.9}}, run=run)
 
     assert waiting(bank) == ["luth", "poterie"]
-    assert bank.candidates.get(text="poterie") == on_screen
+    assert bank.cards.get(text="poterie") == on_screen
 
 
 def test_comments_and_late_decisions_follow_a_term_to_its_new_card(amel, bank, finish_run, entries):
     finish_run({"poterie": {"فخار": 0.9}})
-    old = bank.candidates.get().pk
+    old = bank.cards.get().pk
     amel.post("comment", token=uuid.uuid4(), card=old, term="poterie", text="Ask the client")
     finish_run({"poterie": {"خزف": 0.9}})
 
     amel.decide("poterie", card=old, choices=json.dumps([["فخار", "فخار"]]))
 
-    card = bank.candidates.get()
+    card = bank.cards.get()
     assert (card.pk != old, card.state, card.comments.get().text) == (True, "accepted", "Ask the client")
     assert entries() == [["poterie", "فخار"]]
 
@@ -123,7 +124,7 @@ def test_cards_sent_by_hand_come_first_and_outlast_a_run(bank, amel, finish_run)
     finish_run({"poterie": {"فخار": 0.9}, "musée": {"متحف": 0.99}})
     pottery, lute, _museum = amel.get("card").context["cards"]
     assert ([target.text for target in pottery.targets], lute.source) == (["فخار", "خزف"], "luth")
-    assert pottery.candidate.note == "Rival in the memory"
+    assert pottery.row.note == "Rival in the memory"
 
 
 def test_adding_a_term_that_has_a_card_brings_that_card_up(amel, bank, finish_run):
@@ -131,7 +132,7 @@ def test_adding_a_term_that_has_a_card_brings_that_card_up(amel, bank, finish_ru
 
     (card,) = amel.post("add", text="Manuscrits").context["cards"]
 
-    assert (card.source, bank.candidates.count()) == ("manuscrit", 10)
+    assert (card.source, bank.cards.count()) == ("manuscrit", 10)
 
 
 def test_added_and_typed_terms_are_counted_in_the_corpus(amel, bank, corpus):

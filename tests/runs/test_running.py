@@ -12,30 +12,30 @@ from termbank.banks.drafts import new_draft, save_drafts, writing
 from termbank.corpora.models import Segment
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, retry
-from termbank.review import deciding
-from termbank.review.models import Lease
-from termbank.review.rulings import Choice, Ruling
-from termbank.runs import aligning, reranking, services
-from termbank.runs.models import Candidate, Proposal, Run
+from termbank.review import deciding, reranking
+from termbank.review.answers import Answer, Choice
+from termbank.review.models import Card, Lease, Proposal
+from termbank.runs import aligning, services
+from termbank.runs.models import Run
 
 
 @pytest.fixture
 def decide(bank, translator):
     def decide(text, action="accept"):
-        card = Candidate.objects.get(text=text, state="pending")
+        card = Card.objects.get(text=text, state="pending")
         offered = [proposal.text for proposal in card.proposals.all()]
-        ruling = Ruling(card, "", [Choice(offered[0], offered[0])], offered, False, 0, False)
+        ruling = Answer(card, "", [Choice(offered[0], offered[0])], offered, False, 0, False)
         deciding.decide(bank=bank, user=translator, token=uuid4(), step=deciding.Step.prepare(action, ruling))
 
     return decide
 
 
 def pending():
-    return {card.text: card for card in Candidate.objects.filter(state="pending")}
+    return {card.text: card for card in Card.objects.filter(state="pending")}
 
 
 def lease(card, user):
-    Lease.objects.create(candidate=card, user=user, expires=timezone.now() + timedelta(minutes=5))
+    Lease.objects.create(card=card, user=user, expires=timezone.now() + timedelta(minutes=5))
 
 
 def card(source, target, confidence):
@@ -47,7 +47,7 @@ def test_a_run_from_the_form_gives_cards_with_their_sentences(client, admin, ban
     url = client.post(reverse("runs:new", args=[bank.slug]), {"corpora": [parallel.pk]}).url
     assert "No worker is running" in client.get(url).text
     assert [(job.state, job.error) for job in run_jobs()] == [("done", "")]
-    run, best = Run.objects.get(), Candidate.objects.order_by("-confidence").first()
+    run, best = Run.objects.get(), Card.objects.order_by("-confidence").first()
     assert run.queued == len(pending()) > 20
     assert best.frequency and best.pos and best.corpus_idf is not None
     sentence = Segment.objects.get(pk=best.segments[0]).source
@@ -108,7 +108,7 @@ def test_early_cards_come_up_during_the_run_and_one_being_read_stays(
     run_jobs()
     first = {text: row.proposals.get().text for text, row in pending().items()}
     assert first == {"musée": "مسجد", "tapis": "سجادة", "désert": "صحراء"}
-    assert Candidate.objects.count() == 3
+    assert Card.objects.count() == 3
 
 
 def test_a_run_cancelled_while_it_saves_leaves_nothing_and_can_be_retried(bank, admin, lists, run_jobs, monkeypatch):
@@ -117,7 +117,7 @@ def test_a_run_cancelled_while_it_saves_leaves_nothing_and_can_be_retried(bank, 
     with monkeypatch.context() as patch:
         patch.setattr(aligning, "save_rows", lambda rows: (save_rows(rows), cancel(run.job)))
         assert run_jobs()[0].state == "cancelled"
-    assert not Candidate.objects.exists()
+    assert not Card.objects.exists()
     retry(run.job)
     run_jobs()
     assert len(pending()) == 6
@@ -131,7 +131,7 @@ def test_deleting_a_run_keeps_what_was_decided_or_is_being_read(bank, admin, tra
     decide("musée")
     lease(pending()["tapis"], translator)
     services.delete_run(Run.objects.get())
-    assert dict(Candidate.objects.values_list("text", "state")) == {"musée": "accepted", "tapis": "pending"}
+    assert dict(Card.objects.values_list("text", "state")) == {"musée": "accepted", "tapis": "pending"}
     assert (Run.objects.count(), bank.decisions.count(), bank.concepts.count()) == (0, 1, 1)
 
 
@@ -140,19 +140,19 @@ def test_decisions_rerank_the_queue_in_place_but_not_under_a_reader(
 ):
     services.start_run(bank=bank, user=admin, corpora=[parallel])
     run_jobs()
-    best = list(Candidate.objects.exclude(proposals=None).order_by("-confidence"))
+    best = list(Card.objects.exclude(proposals=None).order_by("-confidence"))
     for row in best[:15]:
         decide(row.text, "wrong-translation")
     lease(best[15], translator)
     before = dict(Proposal.objects.values_list("pk", "confidence"))
     for _ in range(3):
-        services.request_rerank(bank, "fr", "ar")
+        request_rerank(bank, "fr", "ar")
     assert [(job.kind, job.state) for job in run_jobs()] == [("rerank", "done")]
 
     assert set(Proposal.objects.values_list("pk", flat=True)) == set(before)
     assert all(row.confidence == before[row.pk] for row in best[15].proposals.all())
     for row in best[16:20]:
-        now = Candidate.objects.get(pk=row.pk)
+        now = Card.objects.get(pk=row.pk)
         assert now.confidence == now.proposals.first().confidence < row.confidence
 
 
@@ -163,11 +163,11 @@ def test_a_card_undone_during_a_re_ranking_keeps_its_confidence(bank, admin, lis
     decide("musée", "not-a-term")
 
     def undo_meanwhile(*arguments):
-        Candidate.objects.update(state="pending")
+        Card.objects.update(state="pending")
         return rerank(*arguments)
 
     monkeypatch.setattr(reranking, "rerank", undo_meanwhile)
-    services.request_rerank(bank, "fr", "ar")
+    request_rerank(bank, "fr", "ar")
     assert run_jobs()[0].state == "done"
     assert pending()["musée"].confidence == before > 0
 

@@ -20,11 +20,16 @@ MAX_QUERIES = 25
 
 # The lowest role that is let in. The first line that fits counts.
 NEEDED = {
-    "owner": ["* banks:create", "* accounts:people", "POST api:banks-list"],
-    "anyone": ["* accounts:*", "* api:tokens", "* api:revoke", "POST api:matches-list"],
+    "owner": ["* home:create", "* accounts:people", "POST api:banks-list"],
+    "anyone": [
+        *(f"* {name}" for name in (*PUBLIC, "accounts:logout", "accounts:password")),
+        "* api:tokens",
+        "* api:revoke",
+        "POST api:matches-list",
+    ],
     "admin": [
-        *("* banks:settings", "* banks:delete", "* runs:new", "* review:flag*"),
-        *("* corpora:upload", "* corpora:add", "* corpora:pairing", "* corpora:delete", "* *:glossar*"),
+        *("* home:settings", "* home:delete", "* runs:new", "* review:flag*"),
+        *("* corpora:upload", "* corpora:add", "* corpora:pairing", "* corpora:delete", "* *glossaries*"),
         *("POST exports:releases", "POST exports:delete"),
     ],
     "viewer": ["GET review:dashboard"],

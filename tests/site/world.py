@@ -13,16 +13,16 @@ from aligner import records
 from termbank.accounts.services import invitation_path
 from termbank.api.authentication import create_token
 from termbank.banks import editing
-from termbank.corpora.glossaries import upload_glossary
+from termbank.banks.locking import locked
 from termbank.corpora.services import import_files
 from termbank.exports import exporting, fixing, reports, using
 from termbank.exports.scope import Scope
+from termbank.glossaries.importing import upload_glossary
 from termbank.jobs.models import Job
 from termbank.review import deciding
-from termbank.review.handout import taking_turns
-from termbank.review.queue import publish
-from termbank.review.rulings import Choice, Ruling
+from termbank.review.answers import Answer, Choice
 from termbank.runs.cards import as_rows, save_rows
+from termbank.runs.publishing import publish
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
 
@@ -48,9 +48,9 @@ def build(bank, admin, translator, run_jobs):
     )
     run = _run(bank, admin, corpus)
     entry = _entries(bank, translator)
-    for card, action in zip(run.candidates.order_by("-pk"), ["accept", "not-a-term", "flag"] * 2, strict=False):
-        step = deciding.Step.prepare(action, Ruling(card, choices=[Choice(card.proposals.all()[0].text)]))
-        with taking_turns(bank):
+    for card, action in zip(run.cards.order_by("-pk"), ["accept", "not-a-term", "flag"] * 2, strict=False):
+        step = deciding.Step.prepare(action, Answer(card, choices=[Choice(card.proposals.all()[0].text)]))
+        with locked(bank):
             deciding.decide(bank=bank, user=translator, token=uuid.uuid4(), step=step, reason=MARKUP)
     Job.objects.queued().delete()
     outputs = _outputs(bank, admin, corpus, run_jobs)
@@ -60,21 +60,21 @@ def build(bank, admin, translator, run_jobs):
     create_token(admin, name=MARKUP)
     rows = {
         "banks:entry*": [entry, bank.concepts.model.with_deleted.exclude(deleted_at=None).first()],
-        "banks:member": [translator.memberships.get()],
-        "banks:withdraw": [bank.invitations.get()],
-        "*:glossar*": [glossary],
+        "accounts:member": [translator.memberships.get()],
+        "accounts:withdraw": [bank.invitations.get()],
+        "*glossaries*": [glossary],
         "*:document*": [corpus.documents.get()],
         "corpora:original": [corpus.documents.get()],
         "*corpora*": [corpus],
         "*jobs*": [run.job],
         "*runs*": [run],
-        "review:*": [run.candidates.first()],
+        "review:*": [run.cards.first()],
         "exports:withdraw": [bank.rulings.get()],
         "exports:*": list(outputs.values()),
         "api:revoke": [admin.api_tokens.first()],
         "api:members*": [translator.memberships.get()],
         "api:entries*": [entry],
-        "api:proposals*": [run.candidates.first()],
+        "api:proposals*": [run.cards.first()],
         "api:decisions*": [bank.decisions.first()],
         "api:findings*": [finding],
         "api:checks*": [outputs["check"]],

@@ -8,12 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aligner.errors import UserError
+from termbank.accounts import teams
 from termbank.accounts.services import full_url, invitation_path
 from termbank.api.base import BankResource, Resource
 from termbank.banks import services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, with_role
-from termbank.banks.deleting import delete_bank
 from termbank.banks.models import Bank, Membership, Role
+from termbank.home.deleting import delete_bank
 
 
 class BankSerializer(serializers.ModelSerializer):
@@ -94,19 +95,19 @@ class Members(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def create(self, request: Request, **_: Any) -> Response:
         """Add someone who has an account."""
         sent = self.sent(MemberSerializer)
-        member = services.add_member(self.bank, username=sent["user"]["username"], role=sent["role"])
+        member = teams.add_member(self.bank, username=sent["user"]["username"], role=sent["role"])
         return self.answer(member, status=201)
 
     @extend_schema(request=RoleChange)
     def partial_update(self, request: Request, **_: Any) -> Response:
         """Change a role. A bank keeps at least one admin."""
         member = self.get_object()
-        services.set_role(member, self.sent(RoleChange)["role"])
+        teams.set_role(member, self.sent(RoleChange)["role"])
         return self.answer(member)
 
     def destroy(self, request: Request, **_: Any) -> Response:
         """Their decisions and edits stay."""
-        services.remove_member(self.get_object())
+        teams.remove_member(self.get_object())
         return Response(status=204)
 
 

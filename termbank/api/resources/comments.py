@@ -18,7 +18,7 @@ from termbank.review.models import Comment
 
 
 class CommentSerializer(serializers.ModelSerializer):
-    proposal = serializers.IntegerField(source="candidate_id")
+    proposal = serializers.IntegerField(source="card_id")
     uid = serializers.UUIDField(source="token")
     flag = serializers.BooleanField(help_text="It is the reason for a flag.")
 
@@ -36,7 +36,7 @@ class NewComment(serializers.Serializer):
 
 
 class CommentFilters(serializers.Serializer):
-    proposal = Id(source="candidate", required=False)
+    proposal = Id(source="card", required=False)
     username = serializers.CharField(required=False)
     after = Id(source="pk__gt", required=False, help_text="Only comments with a higher id.")
 
@@ -49,14 +49,14 @@ class Comments(mixins.ListModelMixin, BankResource):
     read_role = write_role = Role.TRANSLATOR
 
     def rows(self) -> QuerySet[Comment]:
-        return Comment.objects.filter(candidate__bank=self.bank)
+        return Comment.objects.filter(card__bank=self.bank)
 
     @extend_schema(request=NewComment, responses={201: CommentSerializer})
     def create(self, request: Request, **kwargs: Any) -> Response:
         """Whoever opens the proposal's card sees it."""
         sent = self.sent(NewComment)
         card = named_card(self.bank, sent["proposal"])
-        deciding.comment(candidate=card, user=self.user, token=sent["uid"], text=sent["text"])
+        deciding.comment(card=card, user=self.user, token=sent["uid"], text=sent["text"])
         comment = card.comments.filter(token=sent["uid"], username=self.user.username).first()
         if comment is None:
             raise UserError(_("Another comment has this uid; make up a new one."))

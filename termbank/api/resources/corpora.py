@@ -14,10 +14,12 @@ from termbank.api.base import BankResource
 from termbank.api.fields import Direction, Id, Language, Upload
 from termbank.api.resources.jobs import JobSerializer
 from termbank.banks.models import Role
-from termbank.corpora import glossaries, services
+from termbank.corpora import services
 from termbank.corpora.concordance import MAX_PAGE, concordance
-from termbank.corpora.models import Corpus, Document, GlossaryImport
+from termbank.corpora.models import Corpus, Document
 from termbank.corpora.views import download
+from termbank.glossaries import importing
+from termbank.glossaries.models import GlossaryImport
 
 FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
@@ -198,18 +200,18 @@ class Glossaries(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource)
     def create(self, request: Request, **_: Any) -> Response:
         """Upload a glossary. When its job is done, `report` says what would change, or did."""
         return self.answer(
-            glossaries.upload_glossary(bank=self.bank, user=self.user, **self.sent(NewGlossary)), status=202
+            importing.upload_glossary(bank=self.bank, user=self.user, **self.sent(NewGlossary)), status=202
         )
 
     @extend_schema(request=GlossaryOptions, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def apply(self, request: Request, **_: Any) -> Response:
         """Import a previewed glossary."""
-        job = glossaries.start_import(self.get_object(), user=self.user, **self.sent(GlossaryOptions))
+        job = importing.start_import(self.get_object(), user=self.user, **self.sent(GlossaryOptions))
         return self.answer(job, JobSerializer, 202)
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
         """Take the import back, except for entries that people have changed since."""
-        return self.answer(glossaries.start_undo(self.get_object(), user=self.user), JobSerializer, 202)
+        return self.answer(importing.start_undo(self.get_object(), user=self.user), JobSerializer, 202)

@@ -14,19 +14,21 @@ from aligner.errors import UserError
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language
 from termbank.api.resources.runs import named_card, shown_cards
-from termbank.banks.models import MAX_TERM_LENGTH, Role
+from termbank.banks.locking import locked
+from termbank.banks.models import Role
+from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.review import bulk, deciding
+from termbank.review.answers import Answer, Choice
 from termbank.review.forms import BULK_LIMIT
-from termbank.review.handout import Queue, taking_turns
 from termbank.review.models import Action, Batch, Decision
-from termbank.review.rulings import Choice, Ruling
+from termbank.review.queue import Queue
 
 _VERDICTS = [action.value for action in Action if action != Action.SKIP]
 _BULK_VERDICTS = [Action.ACCEPT.value, Action.WRONG_TRANSLATION.value, Action.NOT_A_TERM.value]
 
 
 class DecisionSerializer(serializers.ModelSerializer):
-    proposal = serializers.IntegerField(source="candidate_id", allow_null=True)
+    proposal = serializers.IntegerField(source="card_id", allow_null=True)
     batch = serializers.UUIDField(source="batch.token")
     verdict = serializers.CharField()
     withdrawn = serializers.SerializerMethodField(help_text="Undone, or replaced by a later ruling.")
@@ -84,7 +86,7 @@ class Undo(serializers.Serializer):
 
 
 class DecisionFilters(serializers.Serializer):
-    proposal = Id(source="candidate", required=False)
+    proposal = Id(source="card", required=False)
     batch = serializers.UUIDField(source="batch__token", required=False)
     verdict = serializers.ChoiceField(_VERDICTS, required=False)
     username = serializers.CharField(required=False)
@@ -112,8 +114,8 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         proposed = [target.text for target in card.proposals.all()]
         choices = [Choice(text, text if text in proposed else "") for text in sent.get("targets", proposed[:1])]
         offered = sent.get("targets", proposed) if sent["verdict"] == Action.WRONG_TRANSLATION else proposed
-        step = deciding.Step.prepare(sent["verdict"], Ruling(card, sent["source"], choices, offered, sent["new_sense"]))
-        with taking_turns(self.bank):
+        step = deciding.Step.prepare(sent["verdict"], Answer(card, sent["source"], choices, offered, sent["new_sense"]))
+        with locked(self.bank):
             batch = deciding.decide(
                 bank=self.bank, user=self.user, token=sent["batch"], step=step, reason=sent["reason"]
             )
@@ -132,7 +134,7 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
             raise UserError(_("Give proposals of this bank, all in one language pair."))
         queue = Queue(self.bank, *pairs.pop())
         rows = bulk.load_rows(list(cards.values_list("pk", flat=True)))
-        picks = {row.candidate.pk: row.proposal.pk if row.proposal else 0 for row in rows}
+        picks = {row.card.pk: row.proposal.pk if row.proposal else 0 for row in rows}
         steps = bulk.steps_for(bulk.picked_rows(queue, picks, sent["verdict"]), sent["verdict"])
         batch = deciding.decide_many(queue=queue, user=self.user, token=sent["batch"], steps=steps)
         return self.answer(batch, BatchSerializer, 201)

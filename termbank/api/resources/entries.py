@@ -12,9 +12,11 @@ from rest_framework.response import Response
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language, Number, Texts
 from termbank.banks import editing, history
+from termbank.banks.columns import choices
 from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS
-from termbank.banks.models import MAX_TERM_LENGTH, Change, Concept, PartOfSpeech, Role, Status, Term
+from termbank.banks.models import Change, Concept, Role, Term
 from termbank.banks.search import Filters, load_entries, search_entries
+from termbank.glossary.entries import MAX_TERM_LENGTH, PARTS_OF_SPEECH, STATUSES
 
 MAX_TERMS = 500
 
@@ -70,8 +72,8 @@ class EntryFilters(serializers.Serializer):
         max_length=500, default="", allow_blank=True, help_text="Ignores case, accents, vowel marks and inflection."
     )
     language = Language(help_text="One term must fit `q`, `language`, `status` and `pos` together.")
-    status = serializers.ChoiceField(Status.choices, required=False)
-    pos = serializers.ChoiceField(PartOfSpeech.choices, required=False)
+    status = serializers.ChoiceField(choices(STATUSES), required=False)
+    pos = serializers.ChoiceField(choices(PARTS_OF_SPEECH), required=False)
     domain = serializers.CharField(max_length=500, required=False)
     missing = Language(help_text="Entries with no term in this language.")
     do_not_translate = serializers.BooleanField(required=False)

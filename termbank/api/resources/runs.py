@@ -12,16 +12,19 @@ from aligner.text.normalize import fold
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language, Number
 from termbank.api.resources.jobs import JobSerializer
-from termbank.banks.models import Bank, PartOfSpeech
+from termbank.banks.columns import choices
+from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
+from termbank.glossary.entries import PARTS_OF_SPEECH
 from termbank.jobs.models import Job
-from termbank.review.handout import BEST_FIRST
+from termbank.review.models import Card, Proposal
+from termbank.review.queue import BEST_FIRST
 from termbank.runs import services
-from termbank.runs.models import Candidate, Proposal, Run
+from termbank.runs.models import Run
 
 _CORPUS_LISTS = ("corpora", "general_corpora", "training_corpora")
 _DESCRIPTION = ["text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example"]
-_SHOWN_STATES = [choice for choice in Candidate.State.choices if choice[0] != Candidate.State.HIDDEN]
+_SHOWN_STATES = [choice for choice in Card.State.choices if choice[0] != Card.State.HIDDEN]
 
 
 class RunSerializer(serializers.ModelSerializer):
@@ -97,7 +100,7 @@ class ProposalSerializer(serializers.ModelSerializer):
     targets = TargetSerializer(source="proposals", many=True)
 
     class Meta:
-        model = Candidate
+        model = Card
         fields = ["id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"]
 
 
@@ -107,7 +110,7 @@ class ProposalFilters(serializers.Serializer):
     state = serializers.ChoiceField(_SHOWN_STATES, required=False)
     source_language = Language()
     target_language = Language()
-    pos = serializers.ChoiceField(PartOfSpeech.choices, required=False)
+    pos = serializers.ChoiceField(choices(PARTS_OF_SPEECH), required=False)
     min_confidence = Number(source="confidence__gte", required=False)
     max_confidence = Number(source="confidence__lte", required=False)
     min_frequency = Id(source="frequency__gte", required=False)
@@ -116,11 +119,11 @@ class ProposalFilters(serializers.Serializer):
         return fold(text)
 
 
-def shown_cards(bank: Bank) -> QuerySet[Candidate]:
-    return bank.candidates.exclude(state=Candidate.State.HIDDEN).defer("vector", "signals")
+def shown_cards(bank: Bank) -> QuerySet[Card]:
+    return bank.cards.exclude(state=Card.State.HIDDEN).defer("vector", "signals")
 
 
-def named_card(bank: Bank, pk: int) -> Candidate:
+def named_card(bank: Bank, pk: int) -> Card:
     card = shown_cards(bank).prefetch_related("proposals").filter(pk=pk).first()
     if card is None:
         raise UserError(_("This bank has no such proposal. A later run may have replaced it."))
@@ -133,6 +136,6 @@ class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     serializer_class = ProposalSerializer
     filters = ProposalFilters
 
-    def rows(self) -> QuerySet[Candidate]:
+    def rows(self) -> QuerySet[Card]:
         targets = Prefetch("proposals", Proposal.objects.defer("evidence", "segments"))
         return shown_cards(self.bank).order_by(*BEST_FIRST).prefetch_related(targets)

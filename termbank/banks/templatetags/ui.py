@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from termbank.formats import languages
+from termbank.glossary import languages
 
 register = template.Library()
 register.filter("direction", languages.direction)

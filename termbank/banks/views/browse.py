@@ -11,9 +11,10 @@ from django.views.decorators.vary import vary_on_headers
 
 from termbank.banks.access import get_bank
 from termbank.banks.forms import SearchForm
-from termbank.banks.models import Bank, Change, Concept, Term, best_first
+from termbank.banks.models import Bank, Change, Concept, Term
 from termbank.banks.search import Filters, load_entries, related_entries, search_entries
-from termbank.formats.languages import closest
+from termbank.glossary.languages import closest
+from termbank.glossary.status import best_first
 
 PAGE_SIZE = 50
 _MAX_COLUMNS = 4

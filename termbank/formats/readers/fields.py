@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 
 from aligner.text.normalize import clean, fold
-from termbank.formats.entries import Entry, Term
 from termbank.formats.writers.fields import EXTRA
+from termbank.glossary.entries import Entry, Term
 
 
 @lru_cache(maxsize=4096)

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from aligner.records import Decision, Verdict
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
-from termbank.formats.entries import Entry
 from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.languages import closest, list_languages
 from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format, format_name
 from termbank.formats.readers.fields import squeeze
 from termbank.formats.readers.headers import SOURCE, TARGET
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.spreadsheet import read_table
 from termbank.formats.writers.fields import unguard_cell
+from termbank.glossary.entries import MAX_TERM_LENGTH, Entry
+from termbank.glossary.languages import closest, list_languages
 
 TABULAR = TABLES | {"txt"}
 
@@ -52,8 +52,8 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
     order = {language: place for place, language in enumerate(languages)}
     for entry in entries:
         for term in entry.terms:
-            if len(term.text) > limits.TERM_LENGTH:
-                problem = f"“{term.text[:30]}…” is longer than the limit of {limits.TERM_LENGTH} characters for a term"
+            if len(term.text) > MAX_TERM_LENGTH:
+                problem = f"“{term.text[:30]}…” is longer than the limit of {MAX_TERM_LENGTH} characters for a term"
                 raise file.error(problem, entry.line)
             if term.language not in names:
                 if term.language in (SOURCE, TARGET) and len(languages) != 1:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import langcodes
 
 from aligner.text.normalize import base_language, clean
-from termbank.formats.languages import common_language, common_tag, same_language
 from termbank.formats.readers.fields import field_named, squeeze
 from termbank.formats.writers.fields import EXTRA
+from termbank.glossary.languages import common_language, common_tag, same_language
 
 # Stand-ins for a language, until the reader knows which the file's two sides are.
 SOURCE, TARGET = "source", "target"

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from aligner.text.normalize import clean
-from termbank.formats.entries import Entry, Term
 from termbank.formats.files import InputFile
-from termbank.formats.languages import common_tag, declared_language
 from termbank.formats.readers.fields import set_entry_field, set_term_field
 from termbank.formats.readers.headers import SOURCE, TARGET
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.languages import common_tag, declared_language
 
 
 def read_jsonl(file: InputFile, languages: Sequence[str]) -> Iterator[Entry]:

@@ -8,11 +8,11 @@ from typing import Any
 from aligner.text.normalize import clean
 from termbank.formats import identify
 from termbank.formats.files import InputFile
-from termbank.formats.languages import common_tag, same_language
 from termbank.formats.readers import tables
 from termbank.formats.readers.fields import squeeze
 from termbank.formats.readers.headers import SOURCE, TARGET, Column, assign_owners, read_header
 from termbank.formats.readers.tables import Row
+from termbank.glossary.languages import common_tag, same_language
 
 SAMPLE_ROWS = 200
 _HEADER_SEARCH = 20

@@ -5,9 +5,7 @@ from itertools import chain, islice, zip_longest
 
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
-from termbank.formats.entries import Entry, Term
 from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.languages import common_tag, find_pair, list_languages, same_language
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers.detect import MEMORIES, TABLES, TERMBASES, detect_format, format_name
 from termbank.formats.readers.glossary import wrong_language
@@ -19,6 +17,8 @@ from termbank.formats.readers.tmx import read_tmx
 from termbank.formats.readers.units import Unit
 from termbank.formats.readers.xliff import read_xliff
 from termbank.formats.screening import Pair, Screen
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.languages import common_tag, find_pair, list_languages, same_language
 
 MEMORY_READERS = {"tmx": read_tmx, "xliff": read_xliff, "po": read_po}
 _SAMPLE = 300

@@ -7,8 +7,8 @@ import polib
 
 from termbank.formats import limits
 from termbank.formats.files import InputFile
-from termbank.formats.languages import declared_language
 from termbank.formats.readers.units import Unit
+from termbank.glossary.languages import declared_language
 
 _ACCELERATOR = re.compile(r"(?<![\w&])[&_](?=[^\W\d_]+(?![\w;]))")
 

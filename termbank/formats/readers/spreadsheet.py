@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from aligner.text.normalize import clean
-from termbank.formats.entries import Entry, Term
 from termbank.formats.files import InputFile
-from termbank.formats.languages import declared_language
 from termbank.formats.readers.fields import ENTRY_FIELDS, keep, set_entry_field, set_term_field, squeeze
 from termbank.formats.readers.layout import Layout
 from termbank.formats.readers.tables import DELIMITERS, Row
 from termbank.formats.writers.fields import unguard_cell
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.languages import declared_language
 
 _BRACKETED = re.compile(r"(?:^|\s)[(\[]([^()\[\]]+)[)\]](?=\s|$)")
 _ROW_NUMBERS = {"entryid"}  # memoQ's Entry_ID counts rows

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from aligner.text.normalize import clean
-from termbank.formats.entries import Entry, Term
 from termbank.formats.files import InputFile
-from termbank.formats.languages import declared_language
 from termbank.formats.readers.fields import check_values, field_named, keep, set_entry_field, set_term_field
 from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, records
 from termbank.formats.writers.fields import NOTE_MARK, unpack_note
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.languages import declared_language
 
 Field = tuple[str, str]
 

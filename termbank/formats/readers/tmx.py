@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from termbank.formats.files import InputFile
-from termbank.formats.languages import declared_language
 from termbank.formats.readers.units import Unit
 from termbank.formats.readers.xmlstream import XML_LANG, inline_text, records
+from termbank.glossary.languages import declared_language
 
 
 def read_tmx(file: InputFile) -> Iterator[Unit]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from termbank.formats.files import InputFile
-from termbank.formats.languages import declared_language
 from termbank.formats.readers.units import Unit
 from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, records
+from termbank.glossary.languages import declared_language
 
 
 def read_xliff(file: InputFile) -> Iterator[Unit]:

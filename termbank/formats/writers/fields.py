@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from termbank.formats.entries import Entry, Term
+from termbank.glossary.entries import Entry, Term
 
 ENTRY_FIELDS = {
     "id": "id",

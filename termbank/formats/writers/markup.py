@@ -2,8 +2,8 @@
 
 import re
 
-from termbank.formats.entries import Entry
 from termbank.formats.writers.profile import Glossary, Notice
+from termbank.glossary.entries import Entry
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

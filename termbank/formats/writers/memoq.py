@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from termbank.formats.entries import Term
 from termbank.formats.writers.delimited import write_rows
-from termbank.formats.writers.profile import Glossary, Profile, by_language
+from termbank.formats.writers.profile import Glossary, Profile
+from termbank.glossary.entries import Term
+from termbank.glossary.status import by_language
 
 
 def write(glossary: Glossary, out: BinaryIO) -> None:
@@ -14,7 +15,7 @@ def write(glossary: Glossary, out: BinaryIO) -> None:
 
 
 def _rows(glossary: Glossary) -> Iterator[list[object]]:
-    from termbank.formats.languages import language_name
+    from termbank.glossary.languages import language_name
 
     groups = [by_language(entry) for entry in glossary.entries]
     widths = {code: max(len(group.get(code, ())) for group in groups) for code in glossary.languages}

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import BinaryIO
 
-from termbank.formats.entries import Entry, Term
 from termbank.formats.writers.fields import ENTRY_FIELDS, EXTRA, TERM_FIELDS, as_text
 from termbank.formats.writers.markup import attribute, escape, legal_entry
-from termbank.formats.writers.profile import Glossary, Profile, by_language
+from termbank.formats.writers.profile import Glossary, Profile
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.status import by_language
 
 
 def write(glossary: Glossary, out: BinaryIO) -> None:
-    from termbank.formats.languages import language_name
+    from termbank.glossary.languages import language_name
 
     languages = {
         code: f'<language lang="{attribute(code.upper())}" type="{attribute(language_name(code))}"/>'

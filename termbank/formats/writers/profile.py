@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import BinaryIO, Literal
 
-from termbank.formats.entries import Entry, Term
+from termbank.glossary.entries import Entry, Term
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -76,18 +76,3 @@ class Profile:
     summary: str
     write: Callable[[Glossary, BinaryIO], None]
     limits: Limits = Limits()
-
-
-def by_language(entry: Entry) -> dict[str, list[Term]]:
-    """An entry's terms with the best of each language first, since some tools read only that one."""
-    groups: dict[str, list[Term]] = {}
-    for term in entry.terms:
-        groups.setdefault(term.language, []).append(term)
-    for terms in groups.values():
-        if len(terms) > 1:
-            terms.sort(key=status_rank)
-    return groups
-
-
-def status_rank(term: Term) -> int:
-    return {"preferred": 0, "deprecated": 2, "forbidden": 3}.get(term.status, 1)

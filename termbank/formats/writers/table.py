@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from termbank.formats.entries import Entry
 from termbank.formats.writers.fields import ENTRY_FIELDS, EXTRA, TERM_FIELDS
-from termbank.formats.writers.profile import Glossary, by_language
+from termbank.formats.writers.profile import Glossary
+from termbank.glossary.entries import Entry
+from termbank.glossary.status import by_language
 
 _entry_values = attrgetter(*ENTRY_FIELDS)
 _term_values = attrgetter(*TERM_FIELDS)

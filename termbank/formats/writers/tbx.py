@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO
 
-from termbank.formats.entries import Entry, Term
 from termbank.formats.writers.fields import pack_note
 from termbank.formats.writers.markup import attribute, escape, legal, legal_entry
-from termbank.formats.writers.profile import Glossary, Profile, by_language
+from termbank.formats.writers.profile import Glossary, Profile
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.status import by_language
 
 _XML_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _PARTS_OF_SPEECH = {name: name for name in ("noun", "verb", "adjective", "adverb", "other")}

@@ -6,15 +6,17 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from termbank.banks.access import get_bank
-from termbank.banks.models import MAX_TERM_LENGTH, Role, best_first
+from termbank.banks.models import Role
 from termbank.banks.search import related_entries
 from termbank.corpora.concordance import concordance
-from termbank.formats.languages import same_language
-from termbank.review.cards import MAX_TARGETS
+from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.languages import same_language
+from termbank.glossary.status import best_first
 from termbank.review.examples import Finder, Highlighter, Texts
 from termbank.review.forms import id_field
+from termbank.review.models import Proposal
+from termbank.review.showing import MAX_TARGETS
 from termbank.review.views.pages import named_queue
-from termbank.runs.models import Proposal
 
 PAGE_SIZE = 8
 
@@ -33,7 +35,7 @@ def sentences(request: HttpRequest, slug: str) -> HttpResponse:
     if not form.is_valid():
         raise Http404
     term, offset = form.cleaned_data["term"], form.cleaned_data["offset"] or 0
-    proposals = Proposal.objects.filter(candidate__bank=bank, candidate_id=form.cleaned_data["card"] or 0)
+    proposals = Proposal.objects.filter(card__bank=bank, card_id=form.cleaned_data["card"] or 0)
     targets = list(proposals.values_list("text", "segments")[:MAX_TARGETS])
     shown = targets[0][1][:3] if targets and form.cleaned_data["fresh"] else []
     page = concordance(bank, term, queue.source, queue.target, offset=offset, limit=PAGE_SIZE)

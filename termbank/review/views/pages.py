@@ -8,11 +8,10 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from termbank.banks.models import Bank
-from termbank.formats.languages import same_language
-from termbank.review.handout import Queue
-from termbank.review.models import Batch
+from termbank.glossary.languages import same_language
+from termbank.review.models import Batch, Card
+from termbank.review.queue import Queue
 from termbank.review.stats import queue_counts
-from termbank.runs.models import Candidate
 
 
 def named_queue(request: HttpRequest, bank: Bank) -> Queue:
@@ -31,7 +30,7 @@ def named_queue(request: HttpRequest, bank: Bank) -> Queue:
 def page_context(request: HttpRequest, bank: Bank) -> dict[str, Any]:
     """Without a choice of language pair, a page opens on the one with most cards waiting."""
     counts = queue_counts(bank)
-    queues = [Queue(bank, *pair) for pair in sorted(counts, key=lambda pair: -counts[pair][Candidate.State.PENDING])]
+    queues = [Queue(bank, *pair) for pair in sorted(counts, key=lambda pair: -counts[pair][Card.State.PENDING])]
     usual = queues[0] if queues else Queue(bank, bank.source_language, bank.target_language)
     queue = next((each for each in queues if each.pair == request.GET.get("pair")), usual)
     return {"bank": bank, "queue": queue, "queues": queues} | progress(counts.get((queue.source, queue.target)))
@@ -39,7 +38,7 @@ def page_context(request: HttpRequest, bank: Bank) -> dict[str, Any]:
 
 def progress(counts: Counter[str] | None) -> dict[str, Any]:
     counts = counts or Counter()
-    decided = counts[Candidate.State.ACCEPTED] + counts[Candidate.State.REJECTED]
+    decided = counts[Card.State.ACCEPTED] + counts[Card.State.REJECTED]
     return {"counts": counts, "decided": decided, "total": counts.total()}
 
 

@@ -17,10 +17,9 @@ from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Bank, Role
 from termbank.review import bulk, deciding
 from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, read
-from termbank.review.handout import taken_by_others
-from termbank.review.models import Action
+from termbank.review.models import Action, Card
+from termbank.review.queue import taken_by_others
 from termbank.review.views.pages import named_queue, page_context, recent_steps
-from termbank.runs.models import Candidate
 
 PAGE_SIZE = 50
 
@@ -39,7 +38,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "page": page,
         "rows": bulk.load_rows(list(page)),
-        "waiting": form.is_valid() and form.cleaned_data["state"] in ("", Candidate.State.PENDING),
+        "waiting": form.is_valid() and form.cleaned_data["state"] in ("", Card.State.PENDING),
         "wrong": round(found["count"] - found["good"]),
         "limit": BULK_LIMIT,
         "batches": recent_steps(context["queue"], signed_in(request)).filter(bulk=True)[:5],
@@ -59,7 +58,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
         picks = request.POST.getlist("pick")
     try:
         sent = read(BulkForm({"token": uuid.uuid4(), "action": request.POST.get("action"), "picks": " ".join(picks)}))
-        busy = set(taken_by_others(user).values_list("candidate_id", flat=True)) & set(sent["picks"])
+        busy = set(taken_by_others(user).values_list("card_id", flat=True)) & set(sent["picks"])
         rows = bulk.picked_rows(
             queue, {pk: pick for pk, pick in sent["picks"].items() if pk not in busy}, sent["action"]
         )

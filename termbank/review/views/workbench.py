@@ -16,22 +16,22 @@ from django.views.decorators.http import require_GET, require_POST
 
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
+from termbank.banks.locking import locked
 from termbank.banks.models import Role
 from termbank.jobs.models import Job
-from termbank.review import deciding, handout
-from termbank.review.cards import load_cards
+from termbank.review import deciding
+from termbank.review.adding import card_for
+from termbank.review.answers import Answer, Choice
 from termbank.review.forms import CardForm, DeckForm, StepForm, TokenForm, read
-from termbank.review.handout import Queue, taking_turns
-from termbank.review.models import Action
-from termbank.review.queue import card_for
-from termbank.review.rulings import Choice, Ruling
+from termbank.review.models import Action, Card
+from termbank.review.queue import Queue, hand_out, lease_if_free, renew, skips, still_held, taken_by_others
+from termbank.review.showing import load_cards
 from termbank.review.stats import queue_counts
 from termbank.review.views.pages import named_queue, page_context, progress, recent_steps
-from termbank.runs.models import Candidate
 
 DECK = 4  # the card on the screen and those loaded behind it
 UNDO_STEPS = 100  # offered when the page opens; every step made on it can be undone too
-State = Candidate.State
+State = Card.State
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Deck:
     want: int
 
     def top_up(self, *, besides: Sequence[int] = ()) -> list[int]:
-        return handout.hand_out(self.queue, self.user, self.want, state=self.state, held=[*self.held, *besides])
+        return hand_out(self.queue, self.user, self.want, state=self.state, held=[*self.held, *besides])
 
     def context(self, ids: Sequence[int] = (), *, first: int | None = None) -> dict[str, Any]:
         cards = load_cards(self.queue, [first, *ids] if first else ids)
@@ -56,10 +56,10 @@ class Deck:
 
     def _end(self) -> dict[str, Any]:
         """Why there are no more cards."""
-        elsewhere = self.queue.cards(self.state).filter(pk__in=handout.taken_by_others(self.user))
+        elsewhere = self.queue.cards(self.state).filter(pk__in=taken_by_others(self.user))
         running = self.queue.bank.runs.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING])
         return {
-            "skipped": handout.skips(self.queue, self.user, state=self.state).count(),
+            "skipped": skips(self.queue, self.user, state=self.state).count(),
             "elsewhere": elsewhere.count(),
             "running": running.exists(),
             "started": bool(self.held) or self.queue.cards().exists(),
@@ -71,8 +71,8 @@ class Deck:
     def read(self, form_class: type[forms.Form]) -> dict[str, Any]:
         return read(form_class(self.request.POST))
 
-    def card(self, sent: dict[str, Any]) -> Candidate:
-        card = Candidate.objects.defer("vector", "signals").filter(pk=sent["card"]).first()
+    def card(self, sent: dict[str, Any]) -> Card:
+        card = Card.objects.defer("vector", "signals").filter(pk=sent["card"]).first()
         if card and self.queue.holds(card) and card.state != State.HIDDEN:
             return card
         return card_for(self.queue, sent["term"])
@@ -105,11 +105,11 @@ def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpRespo
     queue, asked = context["queue"], request.GET.get("card", "")
     deck = Deck(request, queue, user, State.FLAGGED if flagged else State.PENDING, [], DECK)
     first = None
-    with taking_turns(bank):
+    with locked(bank):
         if asked.isascii() and asked.isdigit() and len(asked) < 19:
             first = queue.cards().filter(pk=asked).values_list("pk", flat=True).first()
         if first:
-            handout.lease_if_free(user, first)
+            lease_if_free(user, first)
         ids = deck.top_up(besides=[first] if first else [])
     context |= {"deck_size": DECK, "actions": Action.choices, "recent": recent_steps(queue, user)[:UNDO_STEPS]}
     return render(request, "review/workbench.html", context | deck.context(ids, first=first))
@@ -119,7 +119,7 @@ def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpRespo
 def decide(deck: Deck) -> HttpResponse:
     sent, bank = deck.read(StepForm), deck.queue.bank
     choices = [Choice(*choice) for choice in sent["choices"]]
-    ruling = Ruling(
+    answer = Answer(
         deck.card(sent),
         sent["source"],
         choices,
@@ -128,8 +128,8 @@ def decide(deck: Deck) -> HttpResponse:
         sent["seen"] or 0,
         sent["saw_flag"],
     )
-    step = deciding.Step.prepare(sent["action"], ruling)
-    with taking_turns(bank):
+    step = deciding.Step.prepare(sent["action"], answer)
+    with locked(bank):
         batch = deciding.decide(bank=bank, user=deck.user, token=sent["token"], step=step, reason=sent["text"])
         ids = deck.top_up(besides=[step.card.pk])
     return deck.answer(ids, disputed=batch if batch.disputed else None)
@@ -140,13 +140,13 @@ def undo(deck: Deck) -> HttpResponse:
     sent = deck.read(TokenForm)
     batch = deciding.undo(bank=deck.queue.bank, user=deck.user, token=sent["token"])
     deck.want = 0
-    return deck.answer(first=batch.candidate_id if batch and sent["show"] else None)
+    return deck.answer(first=batch.card_id if batch and sent["show"] else None)
 
 
 @deck_view
 def comment(deck: Deck) -> HttpResponse:
     sent = deck.read(CardForm)
-    deciding.comment(candidate=deck.card(sent), user=deck.user, token=sent["token"], text=sent["text"])
+    deciding.comment(card=deck.card(sent), user=deck.user, token=sent["token"], text=sent["text"])
     deck.want = 0
     return deck.answer()
 
@@ -156,23 +156,23 @@ def add(deck: Deck) -> HttpResponse:
     """Bring up the card for a term, whether or not a run found it."""
     if not (text := deck.request.POST.get("text", "").strip()):
         raise UserError(_("Type the term first."))
-    candidate = card_for(deck.queue, text)
-    with taking_turns(deck.queue.bank):
-        handout.lease_if_free(deck.user, candidate.pk)
+    card = card_for(deck.queue, text)
+    with locked(deck.queue.bank):
+        lease_if_free(deck.user, card.pk)
     deck.want = 0
-    return deck.answer(first=candidate.pk)
+    return deck.answer(first=card.pk)
 
 
 @deck_view
 def sync(deck: Deck) -> HttpResponse:
     """Keep the leases alive, and say which cards have gone to someone else or been decided."""
     queue = deck.queue
-    with taking_turns(queue.bank):
+    with locked(queue.bank):
         if deck.request.POST.get("unskip"):
-            handout.skips(queue, deck.user, state=deck.state).delete()
-        handout.renew(deck.user, deck.held)
+            skips(queue, deck.user, state=deck.state).delete()
+        renew(deck.user, deck.held)
         ids = deck.top_up()
-    lost = set(deck.held) - handout.still_held(queue, deck.user, deck.held, state=deck.state)
+    lost = set(deck.held) - still_held(queue, deck.user, deck.held, state=deck.state)
     response = deck.answer(ids, **progress(queue_counts(queue.bank).get((queue.source, queue.target))))
     response["Termbank-Lost"] = " ".join(map(str, sorted(lost)))
     return response

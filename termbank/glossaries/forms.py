@@ -1,0 +1,103 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from termbank.corpora.forms import FilesField
+from termbank.formats.readers.headers import Column
+from termbank.formats.readers.layout import Layout
+from termbank.glossary.languages import language_name
+
+COLUMN_FIELDS = {
+    "term": _("Term"),
+    "id": _("Entry id"),
+    "domain": _("Domain"),
+    "definition": _("Definition"),
+    "note": _("Note"),
+    "do_not_translate": _("Do not translate"),
+    "status": _("Status"),
+    "forbidden": _("Forbidden (yes or no)"),
+    "preferred": _("Preferred (yes or no)"),
+    "pos": _("Part of speech"),
+    "gender": _("Gender"),
+    "type": _("Term type"),
+    "lemma": _("Lemma"),
+    "example": _("Example"),
+    "origin": _("Origin"),
+    "case_sensitive": _("Match case"),
+    "frequency": _("Frequency"),
+    "corpus_idf": _("Corpus IDF"),
+    "general_idf": _("General IDF"),
+    "term_info": _("memoQ flags"),
+    "language": _("The row's language"),
+    "extra": _("Keep as it is named"),
+    "ignore": _("Leave out"),
+}
+
+
+DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
+
+
+DELIMITER_LABELS = {"tab": _("Tab"), "semicolon": _("Semicolon"), "comma": _("Comma"), "bar": _("Vertical bar")}
+
+
+class GlossaryForm(forms.Form):
+    file = FilesField(multiple=False, label=_("File"))
+
+
+class LayoutForm(forms.Form):
+    """How a table is read. It starts from the guess."""
+
+    header = forms.IntegerField(label=_("Header row (0 for none)"), min_value=0, max_value=1_000_000)
+    separators = forms.CharField(label=_("Marks between synonyms"), max_length=5, required=False)
+    brackets = forms.BooleanField(label=_("Move text in brackets to the term's note"), required=False)
+
+    def __init__(self, *args: Any, layout: Layout, sheets: list[str], languages: list[str]) -> None:
+        super().__init__(*args)
+        self.initial = {name: getattr(layout, name) for name in self.base_fields}
+        self.layout = layout
+        if layout.delimiter:
+            self.initial["delimiter"] = next(name for name, mark in DELIMITERS.items() if mark == layout.delimiter)
+            self.fields["delimiter"] = forms.ChoiceField(label=_("Delimiter"), choices=DELIMITER_LABELS)
+        else:
+            self.initial["sheet"] = layout.sheet
+            self.fields["sheet"] = forms.ChoiceField(label=_("Sheet"), choices=[(name, name) for name in sheets])
+        codes = [code for code in dict.fromkeys(languages + layout.languages) if code not in ("source", "target", "")]
+        owners = [("", _("Whole entry")), *((code, language_name(code)) for code in codes)]
+        for at, column in enumerate(layout.columns):
+            self.initial[f"field_{at}"], self.initial[f"language_{at}"] = column.field, column.language
+            self.fields[f"field_{at}"] = forms.ChoiceField(label=_("Column %d holds") % (at + 1), choices=COLUMN_FIELDS)
+            label = _("Language of column %d") % (at + 1)
+            self.fields[f"language_{at}"] = forms.ChoiceField(label=label, choices=owners, required=False)
+
+    def columns(self) -> list[tuple[Column, forms.BoundField, forms.BoundField]]:
+        return [(column, self[f"field_{at}"], self[f"language_{at}"]) for at, column in enumerate(self.layout.columns)]
+
+    def given(self) -> dict[str, Any]:
+        """What to guess the columns afresh from, when the admin has chosen another sheet, delimiter or header."""
+        changed = {"sheet", "delimiter", "header"} & set(self.changed_data)
+        if not changed:
+            return {}
+        data = self.cleaned_data
+        header = data["header"] if "header" in changed else None
+        return {"sheet": data.get("sheet"), "delimiter": DELIMITERS.get(data.get("delimiter", "")), "header": header}
+
+    def chosen(self) -> Layout:
+        data, layout = self.cleaned_data, Layout.from_json(self.layout.as_json())
+        layout.separators, layout.brackets, layout.declared = (
+            "".join(data["separators"].split()),
+            data["brackets"],
+            True,
+        )
+        for at, column in enumerate(layout.columns):
+            column.field, column.language = data[f"field_{at}"], data[f"language_{at}"]
+        return layout
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors and not self.given():
+            layout = self.chosen()
+            if not layout.term_places:
+                raise forms.ValidationError(_("At least one column must hold terms."))
+            if "" in layout.languages:
+                raise forms.ValidationError(_("Choose a language for each column of terms."))
+        return self.cleaned_data

@@ -1,0 +1,175 @@
+"""A glossary's way into a bank: upload, preview, import and undo."""
+
+import time
+from contextlib import closing
+from typing import Any
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank import database
+from termbank.banks.drafts import save_drafts, writing
+from termbank.banks.history import undo_batch
+from termbank.banks.models import Action, Bank, Term
+from termbank.corpora import uploads
+from termbank.formats.readers.detect import detect_format
+from termbank.formats.readers.glossary import TABULAR, read_entries
+from termbank.formats.readers.layout import Layout, guess_layout
+from termbank.formats.readers.tables import first_rows, sheet_samples
+from termbank.glossaries.adding import add_entries, prepare
+from termbank.glossaries.keying import keyed
+from termbank.glossaries.matching import Merger, consolidate
+from termbank.glossaries.models import GlossaryImport
+from termbank.glossary.entries import Entry
+from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor
+from termbank.jobs.services import enqueue
+
+State = GlossaryImport.State
+_CHUNK = 500  # entries to a transaction
+_GROWN = (4, 32, 256)  # the chunks after which the bank may be many times larger than before
+_SHOWN_ROWS = 8
+
+
+def upload_glossary(
+    *, bank: Bank, user: User | None, file: File, apply: bool = False, conflicts: str = ""
+) -> GlossaryImport:
+    """Keep the file and queue its preview or, with `apply`, its import as guessed."""
+    uploads.check_size(file)
+    glossary = GlossaryImport(bank=bank, name=uploads.shown_name(file.name), size=file.size, created_by=user)
+    glossary.conflicts = conflicts or glossary.conflicts
+    glossary.file = uploads.store(file)
+    with transaction.atomic():
+        glossary.save()
+        _queue(glossary, "import-glossary" if apply else "preview-glossary", user, State.PREVIEW)
+    return glossary
+
+
+def preview_again(glossary: GlossaryImport, *, user: User | None, layout: Layout | None, **given: Any) -> Job:
+    """With the admin's `layout`, or guessed afresh from a `sheet`, `delimiter` or `header` line that they chose."""
+    stored = layout.as_json() if layout else {}
+    return _queue(glossary, "preview-glossary", user, State.PREVIEW, {"given": given}, layout=stored)
+
+
+def start_import(glossary: GlossaryImport, *, user: User | None, conflicts: str) -> Job:
+    if conflicts not in GlossaryImport.Conflicts.values:
+        raise UserError(_("Conflicts must be one of %s.") % ", ".join(GlossaryImport.Conflicts.values))
+    return _queue(glossary, "import-glossary", user, State.PREVIEW, conflicts=conflicts, batch=uuid4())
+
+
+def start_undo(glossary: GlossaryImport, *, user: User | None) -> Job:
+    return _queue(glossary, "undo-glossary", user, State.IMPORTED)
+
+
+def discard_glossary(glossary: GlossaryImport) -> None:
+    with transaction.atomic():
+        _require(glossary, State.PREVIEW, State.UNDONE)
+        uploads.discard(glossary.file.name)
+        glossary.delete()
+
+
+def untranslated_terms(bank: Bank, source: str, target: str) -> list[str]:
+    usable = bank.terms.usable()
+    lacking = usable.in_language(source).exclude(concept__in=usable.in_language(target).values("concept"))
+    return list(lacking.filter(concept__do_not_translate=False).order_by("pk").values_list("text", flat=True))
+
+
+def _require(glossary: GlossaryImport, *states: str) -> None:
+    current = GlossaryImport.objects.select_for_update().filter(pk=glossary.pk, state__in=states).first()
+    if current is None or (current.job and current.job.active):
+        raise UserError(_("This import has moved on since the page was loaded."))
+
+
+def _queue(
+    glossary: GlossaryImport,
+    kind: str,
+    user: User | None,
+    state: str,
+    payload: dict[str, Any] | None = None,
+    **fields: Any,
+) -> Job:
+    with transaction.atomic():
+        _require(glossary, state)
+        job = enqueue(kind, glossary.bank, user, {"glossary": glossary.pk, **(payload or {})})
+        GlossaryImport.objects.filter(pk=glossary.pk).update(job=job, **fields)
+    glossary.refresh_from_db()
+    return job
+
+
+@database.in_bulk()
+def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> None:
+    read = _read(glossary, given, monitor)
+    merger = Merger(glossary.bank, glossary.conflicts)
+    for number, chunk in enumerate(database.batches(read, _CHUNK)):
+        monitor.progress(_("Comparing with the bank"), number * _CHUNK / len(read))
+        merger.merge(chunk)
+    glossary.report |= merger.report()
+    # A file that comes back by our ids was sent out to be corrected.
+    returned = merger.counts["by id"] > 0
+    glossary.conflicts = GlossaryImport.Conflicts.REPLACE if returned else GlossaryImport.Conflicts.KEEP
+    glossary.save(update_fields=["report", "conflicts"])
+
+
+@database.in_bulk()
+def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMonitor) -> None:
+    """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
+    bank = glossary.bank
+    take_back(glossary, user)  # what an attempt that was killed wrote
+    read = _read(glossary, {}, monitor)
+    merger = Merger(bank, glossary.conflicts)
+    chunks = list(database.batches(read, _CHUNK))
+    texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
+    written = time.monotonic()
+    with closing(keyed(texts)) as all_keys:
+        for number, (chunk, keys) in enumerate(zip(chunks, map(iter, all_keys), strict=True)):
+            monitor.progress(_("Writing entries"), number / len(chunks))
+            prepared = {id(entry): prepare(bank, entry, keys) for entry in chunk}
+            database.give_way(since=written)
+            with writing(bank):
+                monitor.confirm()
+                new, changed = merger.merge(chunk)
+                save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
+                drafts = [(entry.id, prepared[id(entry)]) for entry in new]
+                merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
+            written = time.monotonic()
+            if number in _GROWN:
+                database.refresh_statistics(Term)
+    glossary.report |= merger.report()
+    glossary.state = State.IMPORTED
+    glossary.save(update_fields=["report", "state"])
+
+
+def take_back(glossary: GlossaryImport, user: User | None) -> int:
+    return undo_batch(bank=glossary.bank, user=user, batch=glossary.batch)
+
+
+@database.in_bulk()
+def undo(glossary: GlossaryImport, user: User | None) -> None:
+    glossary.report["left_alone"] = take_back(glossary, user)
+    glossary.state = State.UNDONE
+    glossary.save(update_fields=["report", "state"])
+
+
+def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> list[Entry]:
+    monitor.progress(_("Reading the file"))
+    file, languages = uploads.stored_file(glossary), glossary.bank.languages
+    glossary.format, glossary.report, layout = detect_format(file), {}, None
+    if glossary.format in TABULAR:
+        chosen = Layout.from_json(glossary.layout) if glossary.layout else None
+        layout = chosen or guess_layout(file, glossary.format, languages, **given)
+        data = (row for row in layout.rows(file) if row.line >= layout.start)
+        shown = [[cell.replace("\0", "")[:80] for cell in row.cells] for row in first_rows(data, _SHOWN_ROWS)]
+        glossary.layout = layout.as_json()
+        glossary.report = {"rows": shown, "sheets": list(sheet_samples(file, 0)) if layout.sheet else []}
+    # Saved first, so that the admin can correct a layout that turns out not to work.
+    glossary.save(update_fields=["format", "layout", "report"])
+    read: list[Entry] = []
+    for batch in database.batches(read_entries(file, languages, layout), 1000):
+        monitor.progress(_("Reading the file"), file.fraction_read)
+        read += batch
+    glossary.report["notes"] = file.notes
+    return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm"))

@@ -1,0 +1,1 @@
+"""What an entry is, and every rule about it."""

@@ -1,0 +1,83 @@
+"""The list of banks, a bank's overview and its settings."""
+
+from django.contrib import messages
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from aligner.errors import UserError
+from termbank.banks import services
+from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
+from termbank.banks.forms import errors_into, submitted
+from termbank.banks.models import Concept, Role
+from termbank.home import deleting
+from termbank.home.forms import BankForm, DeleteBankForm
+from termbank.review.models import Card
+
+
+def _count_per_bank(rows: QuerySet) -> Subquery:
+    return Subquery(rows.filter(bank=OuterRef("pk")).order_by().values("bank").annotate(n=Count("*")).values("n"))
+
+
+@require_safe
+def bank_list(request: HttpRequest) -> HttpResponse:
+    banks = banks_for(request.user).annotate(entry_count=_count_per_bank(Concept.objects.all()))
+    return render(request, "home/list.html", {"banks": [with_role(bank) for bank in banks]})
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    require_installation_admin(request.user)
+    form = BankForm(submitted(request))
+    if form.is_valid():
+        return redirect(services.create_bank(user=signed_in(request), **form.cleaned_data))
+    return render(request, "home/new.html", {"form": form})
+
+
+@require_safe
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug)
+    counts = dict(bank.terms.values_list("language").annotate(count=Count("*")))
+    context = {
+        "bank": bank,
+        "entry_count": bank.concepts.count(),
+        "term_counts": (dict.fromkeys(bank.languages, 0) | counts).items(),
+        "corpus_count": bank.corpora.filter(visible=True).count(),
+        "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
+        "member_count": bank.memberships.count(),
+        "has_run": bank.runs.filter(job__state="done").exists(),
+        "changes": bank.changes.order_by("-pk")[:8],
+    }
+    return render(request, "home/overview.html", context)
+
+
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    form = BankForm(submitted(request), initial=vars(bank) | {"languages": ", ".join(bank.languages)})
+    if form.is_valid():
+        with errors_into(form):
+            services.update_bank(bank, **form.cleaned_data)
+            messages.success(request, _("The settings are saved."))
+            return redirect(bank)
+    return render(request, "home/settings.html", {"bank": bank, "form": form})
+
+
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    form = DeleteBankForm(submitted(request))
+    if form.is_valid():
+        with errors_into(form):
+            if form.cleaned_data["name"] != bank.name:
+                raise UserError(_("That is not this bank's name, so nothing was deleted."))
+            deleting.delete_bank(bank)
+            messages.success(request, _("The bank “%(name)s” is deleted.") % {"name": bank.name})
+            return redirect("home:list")
+    losses = [
+        (_("Entries, with their history"), bank.concepts.count()),
+        (_("Corpora, with their uploaded files"), bank.corpora.count()),
+        (_("Runs, with their proposals"), bank.runs.count()),
+        (_("Review decisions"), bank.decisions.count()),
+        (_("Releases"), bank.outputs.filter(kind="release").count()),
+    ]
+    return render(request, "home/delete.html", {"bank": bank, "form": form, "losses": losses})

@@ -1,0 +1,46 @@
+"""Mark a glossary's terms in source text."""
+
+from collections.abc import Sequence
+
+from aligner.monitor import SILENT, Monitor
+from aligner.text.matcher import By
+from aligner.text.normalize import clean
+from termbank.formats.writers.profile import Pair
+from termbank.readiness.evidence import gather_evidence
+from termbank.readiness.findings import BLOCKING, Rulings
+from termbank.readiness.forms import citation_forms
+from termbank.readiness.selection import select
+from termbank.usage.direction import Direction
+from termbank.usage.layouts import Mark, Sentence
+from termbank.usage.occurrences import find_terms
+
+
+def annotate(
+    direction: Direction,
+    lines: Sequence[str],
+    *,
+    by: By = "lemma",
+    mt_ready: bool = False,
+    segments: Sequence[tuple[str, str]] = (),
+    rulings: Rulings | None = None,
+    monitor: Monitor = SILENT,
+) -> list[Sentence]:
+    """Each term takes its one best target. `mt_ready` skips the terms that an MT export would hold back."""
+    evidence = gather_evidence(direction, segments, monitor)
+    pairs = select(direction, evidence=evidence, rulings=rulings, keep=() if mt_ready else BLOCKING).pairs
+    matches, _ = find_terms([pair.source for pair in pairs], direction.source_language, lines, by, monitor)
+    met = {match.term: pairs[match.term] for found in matches for match in found}
+    banned = {pair: source.banned for source in direction.sources for pair in source.pairs}
+    lemmas = citation_forms([pair.target for pair in met.values()], direction.target_language)
+    targets = {
+        term: (clean(_lemma(pair, lemma)), clean(pair.target.text), tuple(other.text for other in banned[pair]))
+        for (term, pair), lemma in zip(met.items(), lemmas, strict=True)
+    }
+    return [
+        Sentence(line, [Mark(start, end, *targets[term]) for term, start, end in found])
+        for line, found in zip(lines, matches, strict=True)
+    ]
+
+
+def _lemma(pair: Pair, derived: str) -> str:
+    return pair.target.text if pair.entry.do_not_translate else pair.target.lemma or derived
