@@ -14,6 +14,7 @@ from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, retry
 from termbank.review import deciding, reranking
 from termbank.review.answers import Answer, Choice
+from termbank.review.learning import request_rerank
 from termbank.review.models import Card, Lease, Proposal
 from termbank.runs import aligning, services
 from termbank.runs.models import Run
