@@ -35,7 +35,9 @@ def applied_migrations() -> list[tuple[str, str]]:
 def models_at(migrations: list[tuple[str, str]]) -> list[type[Model]]:
     """The models as those migrations left them, so that a newer program can back up and restore older data."""
     state = MigrationLoader(None).project_state(migrations)
-    return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    models = (model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy)
+    # Two apps declare a table that is on its way from one to the other.
+    return list({model._meta.db_table: model for model in models}.values())
 
 
 def unknown(migrations: list[tuple[str, str]]) -> bool:

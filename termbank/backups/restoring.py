@@ -13,12 +13,11 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.core.management.color import no_style
-from django.db import DataError, connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DataError, connection, models
 
 from aligner.errors import UserError
 from termbank.backups import archive
+from termbank.backups.schema import changing_schema, start_afresh
 from termbank.backups.sequences import set_last_id
 from termbank.backups.writing import back_up_before, stored_files
 from termbank.banks.models import Bank
@@ -35,18 +34,10 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
     manifest = read_manifest(path)
     # Beside an empty database, stored files are another database's, and no backup of them has been made.
     old_files = set(stored_files()) if make_room(replace) else set()
-    move_schema_to(manifest.migrations)
-    tables = archive.models_at(manifest.migrations)
     try:
-        with ZipFile(path) as zipped, in_bulk(), transaction.atomic():
-            names = [model._meta.db_table for model in tables]
-            connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names, reset_sequences=True))
-            for model in tables:
-                if model._meta.db_table in manifest.rows:
-                    read_table(zipped, model)
-            for table, value in manifest.last_ids.items():
-                set_last_id(table, value)
-            connection.check_constraints()
+        with ZipFile(path) as zipped, in_bulk(), changing_schema():
+            start_afresh(manifest.migrations)
+            read_tables(zipped, manifest)
             old_files -= read_files(zipped)
     except DataError as error:
         raise UserError(f"This database refuses a value in the archive: {str(error).splitlines()[0]}.") from error
@@ -86,10 +77,16 @@ def make_room(replace: bool) -> bool:
     return True
 
 
-def move_schema_to(migrations: list[tuple[str, str]]) -> None:
-    executor = MigrationExecutor(connection)
-    latest = dict(sorted(migrations))
-    executor.migrate([(app, latest.get(app)) for app in sorted(executor.loader.migrated_apps)])
+def read_tables(zipped: ZipFile, manifest: archive.Manifest) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # a migration leaves those that it adds immediate
+    for model in archive.models_at(manifest.migrations):
+        if model._meta.db_table in manifest.rows:
+            read_table(zipped, model)
+    for table, value in manifest.last_ids.items():
+        set_last_id(table, value)
+    connection.check_constraints()
 
 
 def read_table(zipped: ZipFile, model: type[models.Model]) -> None:
