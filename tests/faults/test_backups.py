@@ -48,12 +48,12 @@ def test_a_restore_deletes_only_files_that_it_has_backed_up(new_site, tmp_path):
 
 def test_a_backup_taken_while_people_work_shows_one_moment(site, tmp_path):
     site.call("keep_writing", str(tmp_path / "stop"))
-    wait_for(lambda: site.call("count", "runs.Card"))
+    wait_for(lambda: site.call("count", "review.Card"))
     succeed(site, "backup", "-o", tmp_path / "busy.zip")
     (tmp_path / "stop").touch()
     with zipfile.ZipFile(tmp_path / "busy.zip") as archive:
-        cards, proposals = (archive.read(f"tables/runs_{name}.jsonl").count(b"\n") for name in ("card", "proposal"))
-    assert 1 < cards == proposals <= site.call("count", "runs.Card")
+        cards, proposals = (archive.read(f"tables/review_{name}.jsonl").count(b"\n") for name in ("card", "proposal"))
+    assert 1 < cards == proposals <= site.call("count", "review.Card")
 
 
 def test_serve_saves_the_database_before_an_upgrade_and_restore_protects_what_is_there(new_site, tmp_path):
@@ -68,8 +68,8 @@ def test_serve_saves_the_database_before_an_upgrade_and_restore_protects_what_is
     (damaged := tmp_path / "damaged.zip").write_bytes(archive.read_bytes()[:-100])
     assert "not a Termbank backup, or it is damaged" in site.run("restore", damaged, "--replace").stderr
     assert "already holds data" in site.run("restore", archive).stderr
-    assert site.call("count", "runs.Card") == 1
+    assert site.call("count", "review.Card") == 1
 
     succeed(site, "restore", archive, "--replace")
-    assert [site.call("count", model) for model in ("runs.Card", "banks.Bank", "sessions.Session")] == [0, 1, 0]
+    assert [site.call("count", model) for model in ("review.Card", "banks.Bank", "sessions.Session")] == [0, 1, 0]
     assert len(list((site.home / "backups").glob("before-restore-*.zip"))) == 1

@@ -15,7 +15,7 @@ def run_and_kill_while_saving(site, corpus):
     site.pause_at("Saving the cards")
     job = site.call("run", corpus)
     worker = site.paused_worker()
-    assert site.call("count", "runs.Card", state="hidden") > 0
+    assert site.call("count", "review.Card", state="hidden") > 0
     os.kill(worker, signal.SIGKILL)
     return job
 
@@ -48,7 +48,7 @@ def test_two_workers_share_a_run_and_propose_what_one_does(new_site):
         cache.unlink()
     alone = run_and_kill_while_saving(site, corpus)
     assert site.ended(alone)["result"] == {"parts_shared": 0}
-    assert site.call("count", "runs.Card") == site.call("values", "runs.Run", "found")[0][0]
+    assert site.call("count", "review.Card") == site.call("values", "runs.Run", "found")[0][0]
     assert site.call("results", alone).count("\n") > 400
     assert site.call("results", alone) == site.call("results", shared)
 
@@ -60,7 +60,7 @@ def test_a_run_killed_while_it_saves_resumes_from_its_stages(new_site):
     assert site.ended(job)["state"] == "done"
     [[found, timings]] = site.call("values", "runs.Run", "found", "timings")
     assert "Loading the model" not in dict(timings)
-    cards = site.call("values", "runs.Card", "text", "state")
+    cards = site.call("values", "review.Card", "text", "state")
     assert len(cards) == len({text for text, _ in cards}) == found > 300
     assert {state for _, state in cards} == {"pending"}
 
@@ -102,7 +102,7 @@ def test_a_run_without_disk_space_or_a_model_says_so_and_can_be_retried(new_site
     state, error = attempt(HF_ENDPOINT=hub_that_refuses, HF_HUB_CACHE=str(site.folder / "no-models"))
     assert state == "failed"
     assert "could not be downloaded" in error
-    assert site.call("count", "runs.Card") == 0
+    assert site.call("count", "review.Card") == 0
 
     assert attempt() == ("done", "")
-    assert site.call("count", "runs.Card", state="pending") > 250
+    assert site.call("count", "review.Card", state="pending") > 250

@@ -11,7 +11,7 @@ def test_an_acknowledged_decision_outlives_the_web_process(site):
     server = site.serve()
     wait_for(lambda: site.call("count", "jobs.Worker") == 2)
     headers = {"Cookie": f"sessionid={site.call('session')}; csrftoken={TOKEN}", "X-CSRFToken": TOKEN}
-    forms = [site.call("decision", card) for [card] in site.call("values", "runs.Card", "id")]
+    forms = [site.call("decision", card) for [card] in site.call("values", "review.Card", "id")]
     for form in forms:
         with urlopen(
             Request(f"{site.url}/banks/heritage/review/decide/?pair=fr:ar", urlencode(form).encode(), headers)
