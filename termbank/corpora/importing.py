@@ -15,9 +15,10 @@ from termbank.corpora.storing import Store
 from termbank.formats import identify
 from termbank.formats.files import InputFile, archive_members
 from termbank.formats.readers import pairs
-from termbank.formats.readers.detect import DOCUMENTS, detect_format, is_archive
+from termbank.formats.readers.detect import detect_format, is_archive
 from termbank.formats.readers.glossary import read_term_list
-from termbank.formats.sides import read_text
+from termbank.formats.routing import Route, route
+from termbank.formats.sides import read_side, read_text
 from termbank.glossary.languages import list_languages
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
@@ -97,20 +98,19 @@ class Importer:
     def _import(self, document: Document) -> None:
         self._report()
         corpus, file = self.corpus, uploads.stored_file(document)
-        kind = detect_format(file)
-        if kind == "zip":
-            raise file.error("is an archive inside an archive; unpack it first")
-        self.own.filter(pk=document.pk).update(format=kind)
-        bilingual = corpus.kind == Corpus.Kind.PARALLEL and (kind not in DOCUMENTS or pairs.is_parallel(file, kind))
-        if self.job.payload.get("translations") and kind in DOCUMENTS:
-            bilingual = False
-        self._refuse_repeat(document, file, anywhere=bilingual)
-        if bilingual:
+        way = route(file, corpus.kind, translations=bool(self.job.payload.get("translations")))
+        self.own.filter(pk=document.pk).update(format=detect_format(file))
+        self._refuse_repeat(document, file, anywhere=way is Route.PAIRS)
+        if way is Route.PAIRS:
             self.store.add_pairs(document, file, pairs.file_pairs(file, *corpus.languages), partial(self._report, file))
-        elif corpus.kind == Corpus.Kind.LISTS:
+        elif way is Route.TERMS:
             self.store.add_texts(document, *self._term_list(document, file), self._report)
-        elif corpus.kind == Corpus.Kind.PARALLEL and kind == "txt" and not self.job.payload.get("translations"):
+        elif way is Route.LINES:
             self.plain_files.append(document)
+        elif way is Route.ONE_SIDE:
+            if not document.language:
+                raise file.error("is not a document; import it as parallel text, or say which language to take from it")
+            self.store.add_texts(document, document.language, read_side(file, document.language), self._report)
         else:
             text = read_text(file, [document.language] if document.language else corpus.languages)
             if corpus.kind == Corpus.Kind.COMPARABLE:

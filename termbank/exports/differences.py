@@ -12,10 +12,10 @@ from aligner.errors import UserError
 from termbank.exports import files
 from termbank.exports.models import Output
 from termbank.formats.writers import PROFILES
-from termbank.formats.writers.fields import ENTRY_FIELDS, TERM_FIELDS, as_text
+from termbank.formats.writers.fields import headed
 from termbank.formats.writers.profile import Glossary
 from termbank.glossary.entries import Entry
-from termbank.glossary.status import by_language
+from termbank.glossary.status import by_language, in_force
 
 SOURCE, TARGET = "source", "target"
 
@@ -54,11 +54,15 @@ def _own_contents(release: Output, other: Output) -> dict[str, dict[str, str]]:
 
 
 def _fields(entry: Entry) -> dict[str, str]:
-    fields = {label: as_text(getattr(entry, name)) for name, label in ENTRY_FIELDS.items()} | entry.extra
+    fields = {"id": entry.id, **dict(headed(entry)), **entry.extra}
+    for language, section in entry.sections.items():
+        fields |= {f"{language}: {label}": value for label, value in (*headed(section), *section.extra.items())}
     for language, terms in by_language(entry).items():
         fields[language] = "; ".join(term.text for term in terms)
         for term in terms:
-            own = {label: as_text(getattr(term, name)) for name, label in TERM_FIELDS.items()} | term.extra
+            own = dict(headed(term)) | term.extra
+            if in_force(term):  # as are all the terms of a release that does not say
+                own.pop("approval", None)
             fields |= {f"{term.text} ({language}): {label}": value for label, value in own.items() if value}
     return {label: value for label, value in fields.items() if value}
 

@@ -6,11 +6,12 @@ from typing import TextIO
 
 from aligner.records import Card, Term
 from termbank.glossary.entries import Entry
+from termbank.glossary.status import in_force, is_usable
 
-TERM_FIELDS = ("lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf")
+_SHOWN = ("lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf")
 COLUMNS = (
     *("source", "target", "confidence"),
-    *(f"{side}_{name}" for side in ("source", "target") for name in TERM_FIELDS),
+    *(f"{side}_{name}" for side in ("source", "target") for name in _SHOWN),
     "evidence",
 )
 
@@ -18,7 +19,7 @@ COLUMNS = (
 def seed_pairs(entries: Iterable[Entry], source: str, target: str) -> list[tuple[str, str]]:
     pairs = []
     for entry in entries:
-        usable = [term for term in entry.terms if term.status not in ("deprecated", "forbidden")]
+        usable = [term for term in entry.terms if is_usable(term) and in_force(term)]
         pairs += [(a.text, b.text) for a in usable if a.language == source for b in usable if b.language == target]
     return pairs
 

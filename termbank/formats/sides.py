@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
-from aligner.records import Side
+from aligner.records import Kind, Side
 from aligner.text.sentences import split_sentences
 from termbank.formats import identify
 from termbank.formats.files import InputFile, Readable, as_file, walk
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers import pairs
-from termbank.formats.readers.detect import DOCUMENTS, MEMORIES, TABLES, detect_format
+from termbank.formats.readers.detect import MEMORIES, detect_format
 from termbank.formats.readers.documents import read_paragraphs
 from termbank.formats.readers.layout import guess_layout
+from termbank.formats.routing import Route, route
 from termbank.formats.screening import Pair, Screen
 from termbank.glossary.languages import find_pair, list_languages
 
@@ -84,9 +85,8 @@ def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard
     failures = _Failures(warn)
     for file in walk(paths):
         try:
-            kind = detect_format(file)
-            both = kind in MEMORIES | TABLES
-            sentences = _one_side(file, kind, language) if both else read_text(file, [language]).sentences
+            whole = route(file, Kind.COMPARABLE) is Route.DOCUMENT
+            sentences = read_text(file, [language]).sentences if whole else read_side(file, language)
         except UserError as error:
             failures.errors.append(error)
             continue
@@ -96,7 +96,9 @@ def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard
     return Side(language, texts, documents)
 
 
-def _one_side(file: InputFile, kind: str, language: str) -> list[str]:
+def read_side(file: InputFile, language: str) -> list[str]:
+    """The distinct segments that a parallel file has in one language."""
+    kind = detect_format(file)
     texts: list[str] = []
     found: set[str] = set()
     if kind in MEMORIES:
@@ -134,8 +136,7 @@ def parallel_sides(
         groups.append(list(pairs.screened(two[0], pairs.line_aligned_pairs(*two, source, target), screen)))
     for file in walk([] if two else paths):
         try:
-            kind = detect_format(file)
-            if pairs.is_parallel(file, kind) or kind not in DOCUMENTS:
+            if route(file, Kind.PARALLEL) is Route.PAIRS:
                 whole = list(pairs.file_pairs(file, source, target))  # a file that breaks must leave no trace
                 groups.append(list(pairs.screened(file, iter(whole), screen)))
                 if file.notes:
@@ -160,7 +161,7 @@ def _two_plain_files(paths: Sequence[Readable]) -> tuple[InputFile, InputFile] |
         return None
     first, second = map(as_file, paths)
     try:
-        plain = all(detect_format(file) == "txt" and not pairs.is_parallel(file, "txt") for file in (first, second))
+        plain = all(route(file, Kind.PARALLEL) is Route.LINES for file in (first, second))
     except UserError:
         return None
     return (first, second) if plain else None

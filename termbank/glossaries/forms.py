@@ -4,37 +4,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from termbank.corpora.forms import FilesField
+from termbank.formats.readers import fields
 from termbank.formats.readers.headers import Column
 from termbank.formats.readers.layout import Layout
 from termbank.glossary.languages import language_name
 
-COLUMN_FIELDS = {
-    "term": _("Term"),
-    "id": _("Entry id"),
-    "domain": _("Domain"),
-    "definition": _("Definition"),
-    "note": _("Note"),
-    "do_not_translate": _("Do not translate"),
-    "status": _("Status"),
-    "forbidden": _("Forbidden (yes or no)"),
-    "preferred": _("Preferred (yes or no)"),
-    "pos": _("Part of speech"),
-    "gender": _("Gender"),
-    "type": _("Term type"),
-    "lemma": _("Lemma"),
-    "example": _("Example"),
-    "origin": _("Origin"),
-    "case_sensitive": _("Match case"),
-    "frequency": _("Frequency"),
-    "corpus_idf": _("Corpus IDF"),
-    "general_idf": _("General IDF"),
-    "term_info": _("memoQ flags"),
-    "language": _("The row's language"),
-    "extra": _("Keep as it is named"),
-    "ignore": _("Leave out"),
-}
-
-
+COLUMN_FIELDS = {name: _(label) for name, label in fields.COLUMN_FIELDS.items()}
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 
 

@@ -65,7 +65,7 @@ def test_every_shape_of_tbx_term_with_status_aliases_and_unknown_fields(save, te
     content = f'<langSet xml:lang="fr"><descrip type="definition">Poil.</descrip>{term.format(fields)}</langSet>'
     (entry,) = read(save("g.tbx", tbx(content + '<descrip type="subjectField">Textile</descrip>')))
     (found,) = entry.terms
-    assert (entry.domain, entry.definition) == ("Textile", "Poil.")
+    assert (entry.domain, entry.sections["fr"].definition) == ("Textile", "Poil.")
     assert (found.text, found.status, found.pos, found.note) == ("laine", "deprecated", "noun", "rare")
     assert found.extra == {"register": "familier"}
 

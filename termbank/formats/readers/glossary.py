@@ -7,7 +7,7 @@ from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.files import InputFile, Readable, as_file
 from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format, format_name
-from termbank.formats.readers.fields import squeeze
+from termbank.formats.readers.fields import rename_sections, squeeze
 from termbank.formats.readers.headers import SOURCE, TARGET
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.spreadsheet import read_table
@@ -61,6 +61,8 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
                 names[term.language] = closest(term.language, languages)
                 file.note_language(term.language, names[term.language])
             term.language = names[term.language]
+        if entry.sections:
+            rename_sections(entry, {code: closest(code, languages) for code in entry.sections})
         if entry.terms:
             entry.terms.sort(key=lambda term: order.get(term.language, len(order)))
             yield entry
@@ -77,8 +79,11 @@ def _checked_sides(file: InputFile, entries: list[Entry], layout: Layout) -> Ite
         text = identify.sample([term.text for term in terms])
         if language in (SOURCE, TARGET):
             guessed = identify.guess_language(text)
-            for term in terms if guessed and guessed not in layout.languages else []:
-                term.language = guessed or language
+            if guessed and guessed not in layout.languages:
+                for term in terms:
+                    term.language = guessed
+                for entry in entries:
+                    rename_sections(entry, {language: guessed})
         elif identify.script_share(text, language) < 0.1 and len(terms) > 2:
             raise wrong_language(file, text, language)
     return iter(entries)

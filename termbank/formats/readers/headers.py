@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import langcodes
 
 from aligner.text.normalize import base_language, clean
-from termbank.formats.readers.fields import field_named, squeeze
-from termbank.formats.writers.fields import EXTRA
+from termbank.formats.readers.fields import ENTRY_FIELDS, field_named, squeeze
+from termbank.formats.writers.fields import EXTRA, SECTION_EXTRA
 from termbank.glossary.languages import common_language, common_tag, same_language
 
 # Stand-ins for a language, until the reader knows which the file's two sides are.
@@ -19,7 +19,7 @@ SOURCE, TARGET = "source", "target"
 @dataclass
 class Column:
     name: str = ""
-    field: str = "extra"  # "term", "language", "extra", "ignore", or a name in fields.FIELDS
+    field: str = "extra"  # "term", "language", "extra", "ignore", or another of fields.COLUMN_FIELDS
     language: str = ""  # of the term that the column holds or describes; "" for the whole entry
 
 
@@ -78,9 +78,10 @@ def _column(name: str) -> Column | None:
         return Column(name, "term")
     if field := field_named(name):
         return Column(name, field)
-    owner, _, extra = name.partition(f" {EXTRA}")
-    if extra and (language := common_tag(owner)):
-        return Column(extra, "extra", language)
+    owner, _, rest = name.partition(" ")
+    for mark, field in ((EXTRA, "extra"), (SECTION_EXTRA, "language_extra")):
+        if rest.startswith(mark) and (language := common_tag(owner)):
+            return Column(rest.removeprefix(mark), field, language)
     # Codes first, as looking up names is slow to start.
     return _with_language(name, common_tag) or _with_language(name, _language_named)
 
@@ -145,16 +146,19 @@ def _settle_sides(columns: list[Column]) -> None:
 def assign_owners(columns: list[Column], source: str) -> None:
     """Say which term each column describes, where only its place tells."""
     places = [at for at, column in enumerate(columns) if column.field == "term"]
-    repeated = {name for name, count in Counter(column.name for column in columns).items() if count > 1}
+    counts = Counter(column.name for column in columns if not column.language)
+    repeated = {name for name, count in counts.items() if count > 1}
     grouped = places[-1] - places[0] >= len(places)  # each term is followed by its own fields
     languages = [columns[place].language for place in places]
     main = next((code for code in languages if same_language(code, source)), languages[0])
     for at, column in enumerate(columns):
         before = next((columns[place].language for place in reversed(places) if place < at), "")
-        if column.language or column.field in ("id", "domain", "definition", "do_not_translate"):
+        if column.language:
             continue
-        if column.field in ("note", "extra"):
+        if column.field in ("note", "extra", "definition", "definition_source", "approval"):
             column.language = before if column.name in repeated and column.name else ""
+        elif column.field in ("id", "translatable", *ENTRY_FIELDS):
+            continue
         elif (grouped and before) or column.field in ("status", "forbidden", "preferred"):
             column.language = before
         elif column.field in ("example", "lemma", "gender", "frequency", "corpus_idf", "general_idf"):

@@ -6,7 +6,7 @@ from typing import Any
 
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
-from termbank.formats.readers.fields import set_entry_field, set_term_field
+from termbank.formats.readers.fields import set_field
 from termbank.formats.readers.headers import SOURCE, TARGET
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.languages import common_tag, declared_language
@@ -44,7 +44,7 @@ def _entries(record: dict[str, Any], expected: Sequence[str]) -> Iterator[Entry]
         entry = Entry([Term(language, clean(text)) for language, text in texts if clean(text)])
         if is_pair:
             for name in ("domain", "definition", "do_not_translate"):
-                set_entry_field(entry, name, str(record.get(name) or ""))
+                set_field(entry, name, str(record.get(name) or ""))
             for term in entry.terms[:1]:
-                set_term_field(term, "pos", str(record.get("pos") or ""))
+                set_field(term, "pos", str(record.get("pos") or ""))
         yield entry

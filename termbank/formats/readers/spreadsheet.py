@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
-from termbank.formats.readers.fields import ENTRY_FIELDS, keep, set_entry_field, set_term_field, squeeze
+from termbank.formats.readers.fields import ENTRY_FIELDS, SECTION_FIELDS, absorb, section_of, set_field, squeeze
 from termbank.formats.readers.layout import Layout
 from termbank.formats.readers.tables import DELIMITERS, Row
 from termbank.formats.writers.fields import unguard_cell
@@ -14,6 +14,8 @@ from termbank.glossary.languages import declared_language
 
 _BRACKETED = re.compile(r"(?:^|\s)[(\[]([^()\[\]]+)[)\]](?=\s|$)")
 _ROW_NUMBERS = {"entryid"}  # memoQ's Entry_ID counts rows
+_OF_A_LANGUAGE = {*SECTION_FIELDS, "language_note", "language_extra"} - {"note"}
+_OF_THE_ENTRY = {*ENTRY_FIELDS, "translatable"} - {"note"}
 
 
 def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
@@ -54,9 +56,10 @@ class _RowReader:
                 continue
             own = [place for place in places if columns[place].language == column.language]
             owner = max((place for place in own if place < at), default=own[0] if own else None)
-            self.fields.append((at, column.name or f"column {at + 1}", column.field, owner))
+            self.fields.append((at, column.name or f"column {at + 1}", column.field, column.language, owner))
         # Our own CSV, which has ids, keeps formulas from running. Files meant for machines do not.
-        self.guarded = bool(layout.delimiter) and any(field == "id" for _, _, field, _ in self.fields)
+        self.guarded = bool(layout.delimiter) and any(field == "id" for _, _, field, _, _ in self.fields)
+        self.memoq = any(column.field == "term_info" for column in columns)
 
     def is_noise(self, row: Row) -> bool:
         """A code fence, an OmegaT comment, or the header again where two files were joined."""
@@ -70,23 +73,34 @@ class _RowReader:
     def entry(self, row: Row) -> Entry:
         cells = self._cells(row)
         entry = Entry([], line=row.line)
-        named = {place: declared_language(cells[at]) for place, at in self.language_places.items()}
+        named: dict[int | None, str] = {
+            place: declared_language(cells[at]) for place, at in self.language_places.items()
+        }
         held = {at: self._terms(cells[at], named.get(at) or code) for at, code in self.terms}
         entry.terms = [term for terms in held.values() for term in terms]
-        for at, name, field, owner in self.fields:
-            if not (value := cells[at]):
+        for at, name, field, language, owner in self.fields:
+            if not (value := cells[at]) or value.isspace():
                 continue
             if field == "id":
                 entry.id = clean(value)
-            elif (field in ENTRY_FIELDS and (owner is None or field != "note")) or (owner is None and field == "extra"):
-                set_entry_field(entry, name, value, field)
-            elif terms := (entry.terms if owner is None else held[owner]):
+            elif language and field in _OF_A_LANGUAGE:
+                set_field(section_of(entry, named.get(owner) or language), name, value, field)
+            elif field in _OF_THE_ENTRY or (owner is None and field in ("note", "extra", *_OF_A_LANGUAGE)):
+                set_field(entry, name, value, field)
+            elif terms := (self._described(entry, field) if owner is None else held[owner]):
                 values = value.split("|") if len(terms) == value.count("|") + 1 else [value] * len(terms)
                 for term, part in zip(terms, values, strict=True):
-                    set_term_field(term, name, part, field)
-            elif field in ("note", "example", "extra") and clean(value):
-                keep(entry.extra, name, clean(value))
+                    set_field(term, name, part, field)
+            elif field in ("note", "example", "extra"):
+                set_field(entry, name, value, "extra")
+        if self.memoq and entry.terms and list(entry.sections) == [self.terms[0][1]]:
+            entry.definition = entry.sections.popitem()[1].definition  # memoQ has no other place for an entry's own
         return entry
+
+    def _described(self, entry: Entry, field: str) -> list[Term]:
+        """What a row's approval is about is its translation: the source may have an approved one in another row."""
+        translations = [term for term in entry.terms if term.language != entry.terms[0].language]
+        return translations if field.startswith("approv") and translations else entry.terms
 
     def _cells(self, row: Row) -> list[str]:
         layout, width = self.layout, len(self.layout.columns)
@@ -109,9 +123,8 @@ class _RowReader:
 
 
 def _merge(entry: Entry, row: Entry) -> None:
-    for field in ("domain", "definition", "note"):
-        set_entry_field(entry, field, getattr(row, field), field)
-    entry.do_not_translate |= row.do_not_translate
-    entry.extra = row.extra | entry.extra
+    absorb(entry, row)
+    for language, section in row.sections.items():
+        absorb(section_of(entry, language), section)
     held = {(term.language, term.text) for term in entry.terms}
     entry.terms += [term for term in row.terms if (term.language, term.text) not in held]

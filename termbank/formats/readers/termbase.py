@@ -3,22 +3,34 @@
 Real files are often invalid, so nothing here depends on order or on a schema.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
-from termbank.formats.readers.fields import check_values, field_named, keep, set_entry_field, set_term_field
+from termbank.formats.readers.fields import SECTION_FIELDS, TERM_FIELDS, field_named, section_of, set_field, set_packed
 from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, records
-from termbank.formats.writers.fields import NOTE_MARK, unpack_note
-from termbank.glossary.entries import Entry, Term
+from termbank.formats.writers.fields import unpack_note
+from termbank.glossary.entries import Entry, Section, Term
 from termbank.glossary.languages import declared_language
-
-Field = tuple[str, str]
 
 _LANGUAGE_SECTIONS = {"langSet", "langSec", "langGroup", "languageGrp"}
 _TERM_SECTIONS = {"tig", "ntig", "termSec", "termGrp", "termGroup"}
 _NOT_FIELDS = {"concept", "language", "system", "noteKey"}
+_TERM = "\0term"
+_RELATIONS = {"crossReference": "see-also", "relatedConcept": "see-also", "see": "see-also"}
+for _kind in ("Generic", "Partitive"):
+    _RELATIONS |= {f"broaderConcept{_kind}": "broader", f"superordinateConcept{_kind}": "broader"}
+    _RELATIONS[f"subordinateConcept{_kind}"] = "narrower"
+_INDENTED = re.compile(r"\n(?:\t|  )\s*")  # an editor's wrapping, and not the author's line break
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    target: str = ""  # an address, or another entry's id
 
 
 def read_termbase(file: InputFile) -> Iterator[Entry]:
@@ -31,13 +43,25 @@ def read_termbase(file: InputFile) -> Iterator[Entry]:
                 sections.append(child)
             else:
                 _collect(child, fields)
-        shared = [(name, value) for name, value in fields if not _set_on_entry(entry, name, value)]
+        own, packed = _sorted_out(fields, entry)
+        shared = []
+        for name, value in own:
+            if (field := field_named(name)) == "id":
+                entry.id = clean(value)
+            elif field in ("pos", "approval"):
+                shared.append((name, value, field))
+            else:
+                set_field(entry, name, value, field)
         for section in sections:
             _read_language(file, section, entry)
-        for name, value in shared:
+        for name, value, field in shared:
             for term in entry.terms:
-                if not term.pos:
-                    set_term_field(term, name, value)
+                if not getattr(term, field):
+                    set_field(term, name, value, field)
+        if packed:
+            _unpack(entry, packed)
+        if entry.sections:
+            entry.sections = {code: section for code, section in entry.sections.items() if section != Section()}
         yield entry
 
 
@@ -47,84 +71,137 @@ def _name(tag: str) -> str:
 
 
 def _text(element: Element) -> str:
-    return inline_text(element) if len(element) else element.text or ""
+    text = inline_text(element) if len(element) else element.text or ""
+    return _INDENTED.sub(" ", text) if "\n" in text else text
 
 
 def _collect(element: Element, fields: list[Field]) -> None:
     """Add the names and values that an element holds, with groups flattened."""
     tag = _name(element.tag)
     if tag == "transacGrp":
-        kinds = [child for child in element if _name(child.tag) in ("transac", "transactionType")]
-        multiterm = bool(kinds) and kinds[0].get("type", "transactionType") != "transactionType"
-        kind = "" if not kinds else kinds[0].get("type", "") if multiterm else _text(kinds[0]).strip()
-        fields.append((kind or "transaction", " ".join(_text(c) for c in element if multiterm or c not in kinds)))
+        fields += _transaction(element)
     elif tag.endswith(("Grp", "List")):
         first = len(fields)
         for child in element:
             _collect(child, fields)
         for at in range(first + 1, len(fields)):
-            if fields[at][0].lower() == "source" and tag == "descripGrp":  # of the definition, not of the term
-                fields[at] = f"{fields[first][0]} source", fields[at][1]
+            if fields[at].name.lower() == "source" and tag == "descripGrp":  # of the definition, not of the term
+                fields[at] = fields[at]._replace(name=f"{fields[first].name} source")
     elif tag not in _NOT_FIELDS:
-        name = "\0term" if tag == "term" else element.get("type") or ("note" if tag == "descrip" else tag)
-        target = element.get("target", "") if "://" in element.get("target", "") else ""
-        text = " ".join(element.itertext()) if tag == "note" and element.find("{*}noteValue") is not None else None
-        fields.append((name, f"{_text(element) if text is None else text} {target}".strip()))
+        name = _TERM if tag == "term" else element.get("type") or ("note" if tag == "descrip" else tag)
+        is_grouped = tag == "note" and len(element) and element.find("{*}noteValue") is not None
+        text = " ".join(element.itertext()) if is_grouped else _text(element)
+        fields.append(Field(name, text, element.get("target", "")))
 
 
-def _set_on_entry(entry: Entry, name: str, value: str) -> bool:
-    field = field_named(name)
-    if field == "id":
-        entry.id = clean(value)
-    elif field == "pos":
-        return False
-    elif not unpack_note(value, entry):
-        set_entry_field(entry, name, value, field)
-    return True
+def _transaction(group: Element) -> list[Field]:
+    kind, people, dates = "transaction", [], []
+    for child in group:
+        tag, text = _name(child.tag), _text(child).strip()
+        if tag == "date":
+            dates.append(text)
+        elif tag not in ("transac", "transactionType"):
+            people.append(text)
+        elif child.get("type", "transactionType") == "transactionType":
+            kind = "origination" if text == "creation" else text or kind
+        else:  # MultiTerm
+            kind = child.get("type") or kind
+            people.append(text)
+    if kind == "approval":
+        return [Field("approved by", " ".join(people)), Field("approved on", " ".join(dates))]
+    return [Field(kind, " ".join(people + dates))]
 
 
-def _read_language(file: InputFile, section: Element, entry: Entry) -> None:
-    label = section.find("{*}language") if XML_LANG not in section.attrib else None
-    codes = (section.get(XML_LANG), section.get("lang")) if label is None else (label.get("lang"), label.get("type"))
+def _sorted_out(fields: list[Field], entry: Entry) -> tuple[list[tuple[str, str]], dict[str, Any]]:
+    """One level's values, and those of our own note. Pictures and links go to the entry, wherever they stand."""
+    values = []
+    packed: dict[str, Any] = {}
+    for name, value, target in fields:
+        if target and name == "xGraphic":
+            entry.pictures[clean(target)] = clean(value)
+        elif target and name in _RELATIONS and "://" not in target:
+            entry.links[clean(target)] = _RELATIONS[name]
+        elif name != _TERM and (unpacked := unpack_note(value)) is not None:
+            packed |= unpacked
+        else:
+            is_address = "://" in target or name == "externalCrossReference"
+            values.append((name, f"{value} {target}" if is_address else value))
+    return values, packed
+
+
+def _unpack(entry: Entry, packed: dict[str, Any]) -> None:
+    set_packed(entry, packed)
+    if isinstance(packed.get("id"), str):
+        entry.id = clean(packed["id"])
+    if isinstance(lent := packed.get("on_terms"), list):
+        for name in map(str, lent):
+            values = {term.extra.get(name, "") for term in entry.terms} - {""}
+            if len(values) == 1:
+                entry.extra[name] = values.pop()
+                for term in entry.terms:
+                    term.extra.pop(name, None)
+    if isinstance(sections := packed.get("sections"), dict):
+        for code, fields in sections.items():
+            if isinstance(fields, dict) and (language := declared_language(code)):
+                set_packed(section_of(entry, language), fields)
+
+
+def _read_language(file: InputFile, element: Element, entry: Entry) -> None:
+    label = element.find("{*}language") if XML_LANG not in element.attrib else None
+    codes = (element.get(XML_LANG), element.get("lang")) if label is None else (label.get("lang"), label.get("type"))
     language = declared_language(codes[0]) or declared_language(codes[1])
-    terms: list[Term] = []
     shared: list[Field] = []
-    for child in section:
+    groups: list[list[Field]] = []
+    for child in element:
         tag = _name(child.tag)
         if tag in _TERM_SECTIONS or tag == "term":
-            fields: list[Field] = []
+            groups.append([])
             for part in [child] if tag == "term" else child:
-                _collect(part, fields)
-            terms += _read_terms(fields, language, entry)
+                _collect(part, groups[-1])
         else:
             _collect(child, shared)
-    if terms and not language:
-        given = codes[0] or codes[1]
-        raise file.error(f"“{given}” is not a language" if given else "a term has no language", section.sourceline)
-    for name, value in shared:
-        _set_on_term(entry, terms[0] if terms else None, language, name, value)
+    if not language:
+        if any(name == _TERM and clean(value) for fields in groups for name, value, _ in fields):
+            given = codes[0] or codes[1]
+            problem = f"“{given}” is not a language" if given else "a term has no language"
+            raise file.error(problem, element.sourceline)
+        return
+    values, packed = _sorted_out(shared, entry)
+    of_terms = []
+    for name, value in values:
+        field = field_named(name)
+        if field == "domain":
+            set_field(entry, name, value, field)
+        elif field in TERM_FIELDS and field not in SECTION_FIELDS and groups:
+            of_terms.append((name, value, field))
+        else:
+            set_field(section_of(entry, language), name, value, field)
+    if packed:
+        set_packed(section_of(entry, language), packed)
+    terms = [term for fields in groups for term in _read_terms(fields, language, entry)]
+    for name, value, field in of_terms:
+        for term in terms if field == "approval" else terms[:1]:
+            if field != "approval" or not term.approval:
+                set_field(term, name, value, field)
     entry.terms += terms
 
 
 def _read_terms(fields: list[Field], language: str, entry: Entry) -> list[Term]:
-    terms = [Term(language, text) for name, value in fields if name == "\0term" and (text := clean(value))]
-    packed = ""
-    for name, value in fields:
-        if value.startswith(NOTE_MARK) and not packed and terms and unpack_note(value, Term("", "")):
-            packed = value
-        elif name != "\0term":
-            _set_on_term(entry, terms[0] if terms else None, language, name, value)
-    if packed:
-        unpack_note(packed, terms[0])
-        check_values(terms[0])
+    values, packed = _sorted_out(fields, entry)
+    terms = [Term(language, text) for name, value in values if name == _TERM and (text := clean(value))]
+    defines = False
+    for name, value in values:
+        if name == _TERM:
+            continue
+        field = "origin" if name.lower() == "source" else field_named(name)
+        if field == "definition":  # a second one, of a synonym, stays on its term
+            defines = section_of(entry, language).definition in ("", clean(value))
+        if field == "domain":
+            set_field(entry, name, value, field)
+        elif (field in ("definition", "definition_source") and defines) or (not terms and field in ("note", "example")):
+            set_field(section_of(entry, language), name, value, field)
+        elif terms:
+            set_field(terms[0], name, value, field)
+    if packed and terms:
+        set_packed(terms[0], packed)
     return terms
-
-
-def _set_on_term(entry: Entry, term: Term | None, language: str, name: str, value: str) -> None:
-    field = field_named(name)
-    if field == "domain" or (field == "definition" and entry.definition in ("", clean(value))):
-        set_entry_field(entry, name, value, field)
-    elif term:
-        set_term_field(term, name, value, "origin" if name.lower() == "source" else field)
-    elif field in ("definition", "note", "example") and clean(value):
-        keep(entry.extra, f"{name} ({language})", clean(value))

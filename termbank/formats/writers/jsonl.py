@@ -35,7 +35,7 @@ def _prompt_record(pair: Pair, source_language: str, target_language: str) -> di
         "target": target,
         "pos": pair.source.pos,
         "domain": entry.domain,
-        "definition": entry.definition,
+        "definition": pair.definition,
         "do_not_translate": entry.do_not_translate,
         "instruction": instruction,
     }

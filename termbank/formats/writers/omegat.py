@@ -8,7 +8,7 @@ from termbank.formats.writers.profile import CONTROL, Glossary, Limits, Profile
 def write(glossary: Glossary, out: BinaryIO) -> None:
     lines = ["# -*- coding: utf-8 -*-"]  # without it OmegaT guesses the encoding
     for pair in glossary.pairs:
-        comment = CONTROL.sub(" ", " ".join(filter(None, (pair.entry.definition, pair.entry.note))))
+        comment = CONTROL.sub(" ", " ".join(filter(None, (pair.definition, pair.entry.note))))
         lines.append(f"{pair.source.text}\t{pair.target.text}\t{comment}".removesuffix("\t"))
     out.write(("\n".join(lines) + "\n").encode())
 

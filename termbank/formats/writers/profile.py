@@ -16,6 +16,12 @@ class Pair:
     target: Term
     entry: Entry
 
+    @property
+    def definition(self) -> str:
+        """The entry's own, else the source language's, else the target's."""
+        sections = (self.entry.sections.get(term.language) for term in (self.source, self.target))
+        return self.entry.definition or next((one.definition for one in sections if one and one.definition), "")
+
 
 @dataclass(slots=True, frozen=True)
 class Notice:

@@ -1,16 +1,48 @@
 """A glossary as the rows of a spreadsheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
-from termbank.formats.writers.fields import ENTRY_FIELDS, EXTRA, TERM_FIELDS
+from termbank.formats.writers.fields import CARRIED, EXTRA, HEADINGS, SECTION_EXTRA, Part, as_lines
 from termbank.formats.writers.profile import Glossary
-from termbank.glossary.entries import Entry
+from termbank.glossary.entries import Entry, Section, Term
+from termbank.glossary.fields import Kind, is_blank
 from termbank.glossary.status import by_language
 
-_entry_values = attrgetter(*ENTRY_FIELDS)
-_term_values = attrgetter(*TERM_FIELDS)
+# These have a column even when it is empty, for a client to fill in. Any other field has one when it is used.
+_ALWAYS = {
+    Entry: "domain definition note do_not_translate",
+    Section: "",
+    Term: "status lemma pos gender type case_sensitive frequency corpus_idf general_idf example note origin",
+}
+
+
+def _is_used(name: str, parts: Sequence[Part]) -> bool:
+    return any(not is_blank(value) for value in map(attrgetter(name), parts) if value != "")
+
+
+class _Columns:
+    """The columns of one level, in one language."""
+
+    def __init__(self, level: type[Part], parts: Sequence[Part], prefix: str = "") -> None:
+        always = _ALWAYS[level].split()
+        self.names = names = [name for name in CARRIED[level] if name in always or _is_used(name, parts)]
+        self.maps = [(at, name) for at, name in enumerate(names) if CARRIED[level][name].kind is Kind.MAP]
+        self.extras = list(dict.fromkeys(name for part in parts for name in part.extra))
+        mark = SECTION_EXTRA if level is Section else EXTRA
+        headings = [*(HEADINGS[level][name] for name in names), *(mark + name for name in self.extras)]
+        self.header = [prefix + heading for heading in headings]
+        self.blank: list[Any] = [None] * len(self.header)
+
+    def cells(self, part: Part | None) -> list[Any]:
+        if part is None:
+            return self.blank
+        cells = [getattr(part, name) for name in self.names]
+        for at, name in self.maps:
+            cells[at] = as_lines(name, cells[at])
+        cells += map(part.extra.get, self.extras)
+        return cells
 
 
 class Table:
@@ -22,23 +54,27 @@ class Table:
 
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
-        self.entry_extras = list(dict.fromkeys(name for entry in glossary.entries for name in entry.extra))
-        self.term_extras: dict[str, dict[str, str]] = {language: {} for language in glossary.languages}
+        terms: dict[str, list[Term]] = {language: [] for language in glossary.languages}
+        sections: dict[str, list[Section]] = {}
         for entry in glossary.entries:
             for term in entry.terms:
-                if term.extra:
-                    self.term_extras[term.language].update(term.extra)
-        self.header = [*glossary.languages, *ENTRY_FIELDS.values(), *(EXTRA + name for name in self.entry_extras)]
-        for language, extras in self.term_extras.items():
-            labels = [*TERM_FIELDS.values(), *(EXTRA + name for name in extras)]
-            self.header += [f"{language} {label}" for label in labels]
+                terms[term.language].append(term)
+            for language, section in entry.sections.items():
+                sections.setdefault(language, []).append(section)
+        self.concept = _Columns(Entry, glossary.entries)
+        self.sections = {code: _Columns(Section, parts, f"{code} ") for code, parts in sections.items()}
+        self.terms = {code: _Columns(Term, parts, f"{code} ") for code, parts in terms.items()}
+        groups = [self.concept, *self.sections.values(), *self.terms.values()]
+        self.header = [*glossary.languages, "id", *(heading for group in groups for heading in group.header)]
 
     def rows(self) -> Iterator[tuple[Entry, list[Any]]]:
         used: set[str] = set()
         for number, entry in enumerate(self.glossary.entries, 1):
             groups = by_language(entry)
             height = max(map(len, groups.values()))
-            shared = [*_entry_values(entry), *(entry.extra.get(name) for name in self.entry_extras)]
+            shared = [entry.id, *self.concept.cells(entry)]
+            for language, columns in self.sections.items():
+                shared += columns.cells(entry.sections.get(language))
             # The id is what joins an entry's rows, so two entries cannot share one.
             if entry.id in used or (height > 1 and not entry.id):
                 shared[0] = f"{entry.id or 'entry'}-{number}"
@@ -47,13 +83,9 @@ class Table:
             for line in range(height):
                 texts: list[Any] = []
                 details: list[Any] = []
-                for language, extras in self.term_extras.items():
-                    if terms := groups.get(language):
-                        term = terms[line if line < len(terms) else 0]
-                        texts.append(term.text)
-                        details += _term_values(term)
-                        details += map(term.extra.get, extras)
-                    else:
-                        texts.append(None)
-                        details += [None] * (len(TERM_FIELDS) + len(extras))
+                for language, columns in self.terms.items():
+                    terms = groups.get(language)
+                    term = terms[line if line < len(terms) else 0] if terms else None
+                    texts.append(term and term.text)
+                    details += columns.cells(term)
                 yield entry, texts + shared + details

@@ -1,55 +1,73 @@
-"""TBX-Basic, in its 2008 (v2) and 2019 (v3, DCA style) editions."""
+"""TBX-Basic, in its 2008 (v2) and 2019 (v3, DCA style) editions.
+
+A value goes into its standard element wherever the edition's schema allows. What is left, or cannot be told exactly
+there, goes into one note at its level, which readers apply last.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
+from operator import attrgetter
 from typing import Any, BinaryIO
 
-from termbank.formats.writers.fields import pack_note
+from aligner.text.normalize import clean
+from termbank.formats.writers.fields import CARRIED, Part, pack_note
 from termbank.formats.writers.markup import attribute, escape, legal, legal_entry
 from termbank.formats.writers.profile import Glossary, Profile
-from termbank.glossary.entries import Entry, Term
+from termbank.glossary.entries import Entry, Section, Term
 from termbank.glossary.status import by_language
 
+Values = dict[str, Any]
+
 _XML_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
-_PARTS_OF_SPEECH = {name: name for name in ("noun", "verb", "adjective", "adverb", "other")}
-_GENDERS = {name: name for name in ("masculine", "feminine", "neuter", "other")}
-_TYPES = {"full-form": "fullForm", "short-form": "shortForm"} | {
-    name: name for name in ("acronym", "abbreviation", "variant", "phrase")
+_IN_ADDRESS = r"(?:[^\s%#\[\]]|%[0-9A-Fa-f]{2})*"
+_ADDRESS = re.compile(rf"https?://[\w.-]+(?::\d{{1,5}})?(?:[/?]{_IN_ADDRESS})?(?:#{_IN_ADDRESS})?")
+_DATE = re.compile(r"(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[0-3]):\d\d)?)?", re.ASCII)
+_GETTERS = {level: attrgetter(*fields) for level, fields in CARRIED.items()}
+
+_CATEGORIES = {"pos": "partOfSpeech", "gender": "grammaticalGender", "type": "termType"}
+_CATEGORIES["status"] = "administrativeStatus"
+_PICKLISTS = {
+    name: {value: re.sub("-(.)", lambda found: found[1].upper(), value) for value in CARRIED[Term][name].choices}
+    for name in _CATEGORIES
 }
-_STATUSES = {name: f"{name}Term-admn-sts" for name in ("preferred", "admitted", "deprecated")}
+_PICKLISTS["status"] = {name: f"{name}Term-admn-sts" for name in ("preferred", "admitted", "deprecated")}
 # The nearest value that TBX has. The real one travels in the note.
 _STAND_INS = {"forbidden": "deprecatedTerm-admn-sts", "proper-noun": "noun"}
+_SUBSETS = ("customerSubset", "projectSubset")
+_LOCATIONS = "checkBox comboBox comboBoxElement dialogBox groupBox informativeMessage interactiveMessage menuItem "
+_LOCATIONS += "progressBar pushButton radioButton slider spinBox tab tableText textBox toolTip user-definedType"
 
 
 @dataclass(frozen=True)
 class Edition:
+    version: int
     root: str
     attributes: str
     encoding: str
     entry: str
     language: str
     term: str
-    parts_of_speech: dict[str, str]
 
 
 V2 = Edition(
+    version=2,
     root="martif",
     attributes='type="TBX-Basic"',
     encoding='<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc>',
     entry="termEntry",
     language="langSet",
     term="tig",
-    parts_of_speech=_PARTS_OF_SPEECH | {"proper-noun": "properNoun"},
 )
 V3 = Edition(
+    version=3,
     root="tbx",
     attributes='xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca"',
     encoding="",
     entry="conceptEntry",
     language="langSec",
     term="termSec",
-    parts_of_speech=_PARTS_OF_SPEECH,
 )
 
 
@@ -63,9 +81,10 @@ def write(edition: Edition, glossary: Glossary, out: BinaryIO) -> None:
         f"<text><body>\n".encode()
     )
     used: set[str] = set()
-    for number, entry in enumerate(glossary.entries, 1):
-        text = _entry(edition, entry, _xml_id(entry.id, number, used))
-        out.write(legal_entry(text, entry, glossary).encode())
+    named = [(_xml_id(entry.id, number, used), entry) for number, entry in enumerate(glossary.entries, 1)]
+    targets = {pair[1].id: pair for pair in reversed(named)}
+    for xml_id, entry in named:
+        out.write(legal_entry(_entry(edition, entry, xml_id, targets), entry, glossary).encode())
     out.write(f"</body></text>\n</{root}>\n".encode())
 
 
@@ -79,58 +98,151 @@ def _xml_id(entry_id: str, number: int, used: set[str]) -> str:
     return name
 
 
-def _entry(edition: Edition, entry: Entry, xml_id: str) -> str:
-    parts = [f'<{edition.entry} id="{xml_id}">\n']
-    if entry.domain:
-        parts.append(f'  <descrip type="subjectField">{escape(entry.domain)}</descrip>\n')
-    if entry.definition:
-        parts.append(f'  <descrip type="definition">{escape(entry.definition)}</descrip>\n')
-    rest: dict[str, Any] = {} if entry.id in ("", xml_id) else {"id": entry.id}
-    if entry.do_not_translate:
-        rest["do_not_translate"] = True
-    parts += _notes(entry, rest, "  ")
-    for language, terms in by_language(entry).items():
-        parts.append(f'  <{edition.language} xml:lang="{attribute(language)}">\n')
-        for term in terms:
-            parts += _term(edition, term)
-        parts.append(f"  </{edition.language}>\n")
-    parts.append(f"</{edition.entry}>\n")
-    return "".join(parts)
+def _values(part: Part) -> Values:
+    """A level's filled fields. Each is taken out as it finds its element, and the note gets the rest."""
+    found = zip(CARRIED[type(part)], _GETTERS[type(part)](part), strict=True)
+    rest = {name: value for name, value in found if value or (value == 0 and value is not False)}
+    if part.extra:
+        rest["extra"] = dict(part.extra)
+    return rest
 
 
-def _term(edition: Edition, term: Term) -> list[str]:
-    parts = [f"    <{edition.term}>\n      <term>{escape(term.text)}</term>\n"]
-    rest: dict[str, Any] = {"lemma": term.lemma} if term.lemma else {}
-    for name, value, category, picklist in (
-        ("pos", term.pos, "partOfSpeech", edition.parts_of_speech),
-        ("gender", term.gender, "grammaticalGender", _GENDERS),
-        ("type", term.type, "termType", _TYPES),
-        ("status", term.status, "administrativeStatus", _STATUSES),
-    ):
-        if not value:
-            continue
-        if value not in picklist:
-            rest[name] = value
-        if written := picklist.get(value) or _STAND_INS.get(value):
-            parts.append(f'      <termNote type="{category}">{written}</termNote>\n')
+def _element(tag: str, category: str, text: str, target: str = "") -> str:
+    target = target and f' target="{attribute(target)}"'
+    return f'<{tag} type="{category}"{target}>{escape(text)}</{tag}>'
+
+
+def _entry(edition: Edition, entry: Entry, xml_id: str, targets: dict[str, tuple[str, Entry]]) -> str:
+    rest = _values(entry)
+    if entry.id not in ("", xml_id):
+        rest["id"] = entry.id
+    lines = [_element("descrip", "subjectField", rest.pop("domain"))] if entry.domain else []
+    lines += _definition(rest)
+    if entry.pictures:
+        shown = [one for one in entry.pictures.items() if edition.version == 2 or _ADDRESS.fullmatch(one[0])]
+        lines += [_element("xref", "xGraphic", caption, address) for address, caption in shown]
+        if len(shown) == len(entry.pictures):
+            del rest["pictures"]
+    if entry.links:
+        present = [targets[other] for other in entry.links if other in targets]
+        lines += [_element("ref", "crossReference", other.terms[0].text, name) for name, other in present]
+        if entry.links == {name: "see-also" for name, _ in present}:
+            del rest["links"]
+    groups = by_language(entry)
+    if edition.version == 2 and entry.extra:  # it has subsets on terms alone
+        lent = [name for name in _SUBSETS if name in entry.extra and not any(name in t.extra for t in entry.terms)]
+        if lent:
+            rest["on_terms"], values = lent, {name: rest["extra"].pop(name) for name in lent}
+            groups = {code: [replace(t, extra=t.extra | values) for t in terms] for code, terms in groups.items()}
+    if termless := {code: _values(section) for code, section in entry.sections.items() if code not in groups}:
+        rest["sections"] = termless
+    lines += _closing(edition, Entry, rest)
+    for language, terms in groups.items():
+        lines.append(f'<{edition.language} xml:lang="{attribute(language)}">')
+        if language in entry.sections:
+            rest = _values(entry.sections[language])
+            lines += [f"  {line}" for line in (*_definition(rest), *_closing(edition, Section, rest))]
+        lines += [_term(edition, term) for term in terms]
+        lines.append(f"</{edition.language}>")
+    return f'<{edition.entry} id="{xml_id}">\n  ' + "\n  ".join(lines) + f"\n</{edition.entry}>\n"
+
+
+def _sourced(category: str, text: str, source: str) -> str:
+    element = _element("descrip", category, text)
+    return f"<descripGrp>{element}{_element('admin', 'source', source)}</descripGrp>" if source else element
+
+
+def _definition(rest: Values) -> list[str]:
+    if "definition" not in rest:
+        return []
+    return [_sourced("definition", rest.pop("definition"), rest.pop("definition_source", ""))]
+
+
+def _term(edition: Edition, term: Term) -> str:
+    rest = _values(term)
+    extra = rest.get("extra", {})
+    lines = [f"  <{edition.term}>", f"<term>{escape(term.text)}</term>"]
+    for name, category in _CATEGORIES.items():
+        if value := rest.get(name):
+            written = None if value == "proper-noun" and edition.version == 3 else _PICKLISTS[name].get(value)
+            if written:
+                del rest[name]
+            if written := written or _STAND_INS.get(value):
+                lines.append(f'<termNote type="{category}">{written}</termNote>')
+    if term.region:
+        lines.append(_element("termNote", "geographicalUsage", rest.pop("region")))
+    if "termLocation" in extra and (edition.version == 2 or extra["termLocation"] in _LOCATIONS.split()):
+        lines.append(_element("termNote", "termLocation", extra.pop("termLocation")))
     if term.example:
-        parts.append(f'      <descrip type="context">{escape(term.example)}</descrip>\n')
+        lines.append(_sourced("context", rest.pop("example"), extra.pop("context source", "")))
     if term.origin:
-        parts.append(f'      <admin type="source">{escape(term.origin)}</admin>\n')
-    if term.case_sensitive:
-        rest["case_sensitive"] = True
-    for name in ("frequency", "corpus_idf", "general_idf"):
-        if (number := getattr(term, name)) is not None:
-            rest[name] = number
-    parts += _notes(term, rest, "      ")
-    parts.append(f"    </{edition.term}>\n")
-    return parts
+        lines.append(_element("admin", "source", rest.pop("origin")))
+    if term.approval == "approved":  # as is any term that does not say otherwise
+        del rest["approval"]
+    lines += _closing(edition, Term, rest)
+    return "\n      ".join(lines) + f"\n    </{edition.term}>"
 
 
-def _notes(item: Entry | Term, rest: dict[str, Any], indent: str) -> list[str]:
-    if item.extra:
-        rest["extra"] = item.extra
-    return [f"{indent}<note>{escape(note)}</note>\n" for note in (item.note, rest and pack_note(rest)) if note]
+def _closing(edition: Edition, level: type[Part], rest: Values) -> list[str]:
+    """The standard fields among a level's `extra`, its note, and the note with all that is left."""
+    lines = _standard_extras(edition, level, rest["extra"]) if "extra" in rest else []
+    if "note" in rest:
+        lines.append(f"<note>{escape(rest.pop('note'))}</note>")
+    if not rest.get("extra", True):
+        del rest["extra"]
+    return [*lines, f"<note>{escape(pack_note(rest))}</note>"] if rest else lines
+
+
+def _standard_extras(edition: Edition, level: type[Part], extra: dict[str, str]) -> list[str]:
+    """Takes out of `extra` what the elements tell exactly."""
+    lines = []
+    for name, value in list(extra.items()):
+        if (name == "source" and level is not Term) or (
+            name in _SUBSETS and (level is Term or (level is Entry and edition.version == 3))
+        ):
+            elements, exact = [_element("admin", name, value)], True
+        elif name == "externalCrossReference" and (level is not Section or edition.version == 3):
+            elements, exact = _references(value)
+        elif name in ("origination", "modification"):
+            elements, exact = _transactions(edition, name, value)
+        else:
+            continue
+        lines += elements
+        if exact:
+            del extra[name]
+    return lines
+
+
+def _references(value: str) -> tuple[list[str], bool]:
+    """From `label address; label address`."""
+    parts = [part.rpartition(" ") for part in value.split("; ")]
+    valid = dict.fromkeys(part for part in parts if _ADDRESS.fullmatch(part[2]))
+    elements = [_element("xref", "externalCrossReference", label, address) for label, _, address in valid]
+    return elements, len(valid) == len(parts)
+
+
+def _transactions(edition: Edition, kind: str, value: str) -> tuple[list[str], bool]:
+    """From `person date; person date`."""
+    parts = value.split("; ")
+    elements, exact = [], len(set(parts)) == len(parts) and all(part == clean(part) for part in parts)
+    for part in parts:
+        person, _, date = part.rpartition(" ")
+        if not (found := _as_date(date)):
+            person, date = part, ""
+        elif found[2] and edition.version == 2:  # which has no time of day
+            date, exact = found[1], False
+        who = person and _element("transacNote", "responsibility", person)
+        when = date and f"<date>{date}</date>"
+        elements.append(f"<transacGrp>{_element('transac', 'transactionType', kind)}{who}{when}</transacGrp>")
+    return elements, exact
+
+
+def _as_date(text: str) -> re.Match[str] | None:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return _DATE.fullmatch(text)
 
 
 TBX2 = Profile(
