@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from aligner.decided import Verdicts
 from aligner.encoder import Encoder
 from aligner.errors import UserError
 from aligner.evidence.pairs import Pairs
@@ -17,7 +18,7 @@ from aligner.methods.units import words_and_collocations, words_and_phrases
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, source_terms
-from aligner.records import Card, Kind, Proposal, Request, Side, Verdict
+from aligner.records import Card, Kind, Proposal, Request, Side
 from aligner.terms import describe, describe_terms, locate
 from aligner.text.corpus import AnalyzedText, analyze
 
@@ -122,17 +123,15 @@ class Task:
     def cards(self, scores: Scores) -> list[Card]:
         """Decisions only take rejected pairs and terms away. A card with no odds in its evidence is not reweighed."""
         self.monitor.progress("Making the cards")
-        (sources, targets), spellings = self.terms, (self.spellings(0), self.spellings(1))
-        refused = set(verdicts.refused(self.request))
-        latest = {readable(d.source, self.languages[0]): d.verdict for d in self.request.decisions}
+        (sources, targets), decided = self.terms, Verdicts(self.request.decisions)
         ranked: dict[int, list[Proposal]] = defaultdict(list)
         order = np.argsort(-scores.values, kind="stable")
         pairs = scores.pairs[order]
         for source, target, score in zip(
             *(a.tolist() for a in (pairs.source, pairs.target, scores.values[order])), strict=True
         ):
-            key = spellings[0][source], spellings[1][target]
-            if key in refused or latest.get(key[0]) == Verdict.NOT_A_TERM or len(ranked[source]) == self.request.top:
+            texts = sources.terms[source].text, targets.terms[target].text
+            if len(ranked[source]) == self.request.top or decided.rule_out(*texts):
                 continue
             confidence = min(max((score - scores.floor) / (1 - scores.floor), LOWEST), 1.0)
             reasons = [f"{self.request.method}: {scores.measure} {score:.3f}"]

@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from aligner.arithmetic import sigmoid
+from aligner.decided import Verdicts
 from aligner.evidence.composition import Cells, Lexicon, strength
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import Phrases, readable
-from aligner.ranking.reasons import FROM_DECISIONS
+from aligner.ranking.reasons import FROM_DECISIONS, reasons
 from aligner.records import Card, Decision, Proposal, Request, Verdict
 from aligner.terms import relearn
+from aligner.text.normalize import fold
+from aligner.text.spellings import Spellings
 
 # Each signal with its usual spread.
 REWEIGHED = {
@@ -45,8 +48,25 @@ def rerank(
 
 def finished(cards: list[Card], request: Request) -> list[Card]:
     """Cards as a request wants them: reweighed by its decisions, with the best targets that were not rejected."""
+    cards = _unknown_if_only_alike(cards, request.seeds)
     cards = rerank(cards, request.decisions, request.source.language, request.target.language)
     return [replace(card, proposals=[p for p in card.proposals if p.confidence > 0][: request.top]) for card in cards]
+
+
+def _unknown_if_only_alike(cards: list[Card], seeds: Sequence[tuple[str, str]]) -> list[Card]:
+    """Evidence is gathered without case or vowels, but a known pair of `can` does not make one of `CAN` sure."""
+    alike, same = {fold(source) for source, _ in seeds}, Spellings(seeds)
+
+    def unknown(card: Card, proposal: Proposal) -> Proposal:
+        evidence = {name: value for name, value in proposal.evidence.items() if name != "known"}
+        return replace(proposal, evidence=evidence, reasons=reasons(card.source, proposal.target, evidence))
+
+    return [
+        replace(card, proposals=[unknown(card, proposal) for proposal in card.proposals])
+        if alike and fold(card.source.text) in alike and card.source.text not in same
+        else card
+        for card in cards
+    ]
 
 
 def _reweighed(
@@ -76,8 +96,8 @@ def _reweighed(
 
 
 def _weighed(proposal: Proposal, confidence: float, vouched: bool) -> Proposal:
-    reasons = [reason for reason in proposal.reasons if reason != FROM_DECISIONS] + [FROM_DECISIONS] * vouched
-    return Proposal(proposal.target, confidence, reasons, proposal.evidence, proposal.segments)
+    why = [reason for reason in proposal.reasons if reason != FROM_DECISIONS] + [FROM_DECISIONS] * vouched
+    return Proposal(proposal.target, confidence, why, proposal.evidence, proposal.segments)
 
 
 def _learned(
@@ -91,9 +111,9 @@ def _learned(
     judged = {
         keyed(d.source, d.target): d.verdict == Verdict.ACCEPT for d in decisions if d.verdict != Verdict.NOT_A_TERM
     }
-    last_verdicts = {keyed(d.source, d.target)[0]: d.verdict for d in decisions}
     keys = [keyed(card.source.text, proposal.target.text) for card, proposal in rows]
-    verdicts = np.array([judged.get(key, np.nan) for key in keys], float)
+    own = Verdicts(decisions)
+    verdicts = np.array([own.is_right(card.source.text, proposal.target.text) for card, proposal in rows], float)
     built = _built_from([pair for pair, accepted in judged.items() if accepted], keys, languages)
     signals = np.array([[proposal.evidence.get(name, 0.0) for name in REWEIGHED] for _, proposal in rows])
     signals[:, 0] = signals[:, 0].clip(-6, 6)
@@ -102,7 +122,7 @@ def _learned(
     odds = odds + BUILT_FROM_ACCEPTED * built
     decided = ~np.isnan(verdicts)
     odds += signals @ _correction(signals[decided], odds[decided], verdicts[decided])
-    verdicts[[last_verdicts.get(source) == Verdict.NOT_A_TERM for source, _ in keys]] = 0
+    verdicts[[own.is_term(card.source.text) is False for card, _ in rows]] = 0
     return odds, built, verdicts
 
 

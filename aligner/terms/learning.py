@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from aligner.arithmetic import sigmoid
+from aligner.decided import Verdicts
 from aligner.records import Decision, Term, Verdict
 from aligner.terms.profile import read_profiles
 from aligner.terms.termhood import log_odds, weights
@@ -23,7 +24,7 @@ def relearn(terms: Sequence[Term], decisions: Sequence[Decision], language: str)
     """The same terms in the same order, with new termhood. It starts from their signals, so it is safe to repeat.
 
     A Gaussian process shifts each term's odds toward the verdicts on terms like it. Terms that the user gave have no
-    signals, and change only by a verdict of their own.
+    signals, and change only by a verdict of their own. Rejecting `good` or `can` costs `goods` and `CAN` nothing.
     """
     verdicts: dict[str, bool] = {}
     for decision in decisions:
@@ -34,10 +35,10 @@ def relearn(terms: Sequence[Term], decisions: Sequence[Decision], language: str)
     termhood = np.array([term.termhood for term in terms])
     if found := [n for n, term in enumerate(terms) if term.signals]:
         termhood[found] = _corrected([terms[n] for n in found], [keys[n] for n in found], verdicts)
-    decided = {True: ACCEPTED, False: REJECTED}
+    own, decided = Verdicts(decisions), {True: ACCEPTED, False: REJECTED}
     return [
-        replace(term, termhood=decided[verdicts[key]] if key in verdicts else value)
-        for term, key, value in zip(terms, keys, termhood.tolist(), strict=True)
+        replace(term, termhood=value if (is_term := own.is_term(term.text)) is None else decided[is_term])
+        for term, value in zip(terms, termhood.tolist(), strict=True)
     ]
 
 
@@ -51,7 +52,9 @@ def _corrected(terms: list[Term], keys: list[str], verdicts: dict[str, bool]) ->
     rows = np.array([place[key] for key in heard])
     likeness = _likeness(terms, keys, signals, rows)
     pull = _pull(likeness[rows], prior[rows], np.array([verdicts[key] for key in heard]))
-    return sigmoid(prior + likeness @ pull)
+    # The forms of a rejected term are the likest to it of all, and may yet be terms: a person must say.
+    shift = np.where([verdicts.get(key, True) for key in keys], likeness @ pull, 0)
+    return sigmoid(prior + shift)
 
 
 def _likeness(terms: list[Term], keys: list[str], signals: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:

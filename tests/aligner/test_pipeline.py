@@ -71,6 +71,19 @@ def test_a_seed_settles_its_pair(encoder):
     assert (best.target.text, best.confidence, best.reasons[0]) == ("confiture", 0.999, "already in your glossary")
 
 
+def test_a_verdict_on_a_word_is_none_on_the_acronym(encoder):
+    lists = Request(Kind.LISTS, Side("en", ["CAN", "AIDS", "RAM"]), Side("fr", ["CAN", "sida", "RAM", "bélier"]))
+    decisions = [
+        Decision("can", "", Verdict.NOT_A_TERM),
+        Decision("aids", "sida", Verdict.WRONG_TRANSLATION),
+        Decision("ram", "bélier", Verdict.ACCEPT),
+    ]
+    cards = align(replace(lists, decisions=decisions), encoder)
+    assert firsts(cards).items() >= {"CAN": "CAN", "AIDS": "sida"}.items()
+    assert card_of(cards, "CAN").confidence > 0.5
+    assert all("already in your glossary" not in p.reasons for p in card_of(cards, "RAM").proposals)
+
+
 def test_rejected_pairs_and_terms_are_not_proposed_again(encoder):
     decisions = [Decision("battery", "Batterie", Verdict.WRONG_TRANSLATION), Decision("sheep", "", Verdict.NOT_A_TERM)]
     cards = align(replace(LISTS, decisions=decisions), encoder)

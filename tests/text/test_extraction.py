@@ -70,10 +70,17 @@ def test_other_languages_work(language, text, term, encoder):
 
 def test_decisions_move_like_terms(terms):
     before = termhood(terms)
-    rejected = termhood(relearn(terms, [Decision("Rotor blades", "", Verdict.NOT_A_TERM)], "en"))
+    rejected = termhood(relearn(terms, [Decision("Rotor Blade", "", Verdict.NOT_A_TERM)], "en"))
     accepted = termhood(relearn(terms, [Decision("rotor blade", "pale", Verdict.ACCEPT)], "en"))
     assert rejected["rotor blade"] < 0.01 < 0.99 < accepted["rotor blade"]
     assert rejected["blade"] < before["blade"] < accepted["blade"]
+
+
+def test_rejecting_a_related_term_costs_a_term_nothing(terms):
+    decisions = [Decision("rotor blades", "", Verdict.NOT_A_TERM)]
+    after = termhood(relearn(terms, decisions, "en"))
+    assert after["rotor blade"] == pytest.approx(termhood(terms)["rotor blade"], abs=0.01)
+    assert termhood(relearn([Term("CAN")], [Decision("can", "", Verdict.NOT_A_TERM)], "en")) == {"CAN": 1}
 
 
 def test_the_last_verdict_counts_and_learning_can_be_undone(terms):
