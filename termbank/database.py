@@ -53,7 +53,7 @@ def create(model: type[models.Model], objects: Sequence[Any], **shared: Any) -> 
             columns[name] = list(map(attrgetter(name), objects))
         else:
             columns[name] = [shared[name] if name in shared else field.get_default()] * len(objects)
-    ids = _new_ids(model, len(objects))
+    ids = new_ids(model, len(objects))
     insert(model, ["id", *columns], list(zip(ids, *columns.values(), strict=True)))
     for row, pk in zip(objects, ids, strict=True):
         row.pk = pk
@@ -108,7 +108,10 @@ def _copied(value: Any) -> str:
     return f"\\\\x{value.hex()}" if isinstance(value, (bytes, memoryview)) else str(value)
 
 
-def _new_ids(model: type[models.Model], count: int) -> Sequence[int]:
+def new_ids(model: type[models.Model], count: int) -> Sequence[int]:
+    """Insert the rows before asking for more."""
+    if not count:
+        return []
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             sequence = "(SELECT pg_get_serial_sequence(%s, 'id')::regclass)"

@@ -98,7 +98,7 @@ WHITENOISE_USE_FINDERS = True  # served where they lie, with no collectstatic st
 # These files have no URL: a view checks access and then streams one.
 MEDIA_ROOT = Path(os.environ.get("TERMBANK_FILES") or HOME / "files").expanduser().absolute()
 DATA_UPLOAD_MAX_NUMBER_FILES = 500  # formats.limits.UPLOADED_FILES
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the entry form sends 16 for each term
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # the entry form sends about 20 for each term
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]

@@ -37,7 +37,7 @@ class Language(serializers.CharField):
 
 class Texts(serializers.DictField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(child=serializers.CharField(allow_blank=True), **options)
+        super().__init__(**{"child": serializers.CharField(allow_blank=True), **options})
 
     def to_internal_value(self, data: Any) -> dict[str, str]:
         values = super().to_internal_value(data)
@@ -48,6 +48,14 @@ class Texts(serializers.DictField):
 class Upload(serializers.FileField):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_empty_file=True, **options)  # the readers say what is wrong with an empty one
+
+
+class LeftSerializer(serializers.Serializer):
+    """What an undo left in the bank, because other work has changed or relied on it since."""
+
+    entry = serializers.IntegerField()
+    language = serializers.CharField()
+    text = serializers.CharField()
 
 
 class Direction(serializers.Serializer):

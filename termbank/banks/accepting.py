@@ -1,121 +1,197 @@
-"""Pairs accepted in review become entries, and leave again when the decision is undone."""
+"""Pairs accepted in review become entries."""
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
-from termbank.banks.drafts import (
-    TERM_FIELDS,
-    Draft,
-    fill_blanks,
-    filled_fields,
-    new_draft,
-    open_drafts,
-    save_drafts,
-    terms_by_id,
-    writing,
-)
+from aligner.errors import UserError
+from termbank.banks import models
 from termbank.banks.keys import folded
-from termbank.banks.models import Action, Bank, Change, Term
-from termbank.glossary import entries
-from termbank.glossary.identity import same_term
-from termbank.glossary.status import best_first
+from termbank.banks.models import Action, Bank, Change
+from termbank.banks.store import Revision, open_entries, save
+from termbank.banks.undo import Left, undo_changes
+from termbank.glossary.cells import cells_from_json
+from termbank.glossary.entries import Entry, Status, Term
+from termbank.glossary.identity import same_spelling, twin_of
+from termbank.glossary.languages import same_language
+from termbank.glossary.merging import PREFERRED, Clash, merge
+from termbank.glossary.snapshots import copy_of
+from termbank.glossary.status import is_usable, names_concept, rank
+from termbank.glossary.undo import Step
 
 
 @dataclass
 class Pair:
-    source: entries.Term
-    targets: Sequence[entries.Term]  # best first
+    source: Term
+    targets: Sequence[Term]  # best first
     new_sense: bool = False  # make an entry even if one holds the source term
     do_not_translate: bool = False
+    # When it takes the place of an earlier decision:
+    own: int = 0  # the entry that the earlier one made
+    joined: Collection[int] = ()  # the entry that it joined
+    leads: bool = False  # the earlier one had given the entry its preferred target
 
 
-def accept_pair(
-    *,
-    bank: Bank,
-    user: User | None,
-    source: entries.Term,
-    targets: Sequence[entries.Term],
-    new_sense: bool = False,
-    do_not_translate: bool = False,
-    batch: uuid.UUID | None = None,
-) -> Change:
-    pair = Pair(source, targets, new_sense, do_not_translate)
-    return accept_pairs(bank=bank, user=user, pairs=[pair], batch=batch)[0]
+def accept_pairs(bank: Bank, pairs: Sequence[Pair], *, user: User | None, batch: uuid.UUID) -> list[int | UserError]:
+    """For each pair, the id of its step in the history, or why the bank refuses it. Call it when `locked`."""
+    outcomes: dict[int, int | UserError] = {}
+    while waiting := {place: pair for place, pair in enumerate(pairs) if place not in outcomes}:
+        holders, revisions, seen = _holders(bank, waiting.values()), {}, set[object]()
+        for place, pair in waiting.items():
+            revision = _home(pair, holders) or Revision(Entry([]))
+            # Of pairs that share a term or an entry, each must see what the one before has done.
+            touched = {revision, *(folded(term.text) for term in (pair.source, *pair.targets[:1]))}
+            if not touched & seen:
+                if refusal := _refusal(pair, revision.entry):
+                    outcomes[place] = UserError(refusal)
+                    continue
+                _join(pair, revision, bank)
+                revisions[place] = revision
+            seen |= touched
+        save(bank, revisions.values(), user=user, action=Action.ACCEPT, batch=batch)
+        outcomes.update((place, revision.change) for place, revision in revisions.items())
+    return [outcomes[place] for place in range(len(pairs))]
 
 
-def accept_pairs(
-    *, bank: Bank, user: User | None, pairs: Sequence[Pair], batch: uuid.UUID | None = None
-) -> list[Change]:
-    """One Change for each pair, in order. A pair joins the entry that holds its source term, or makes one."""
-    batch = batch or uuid.uuid4()
-    changes: dict[int, Change] = {}
-    waiting = dict(enumerate(pairs))
-    with writing(bank):
-        while waiting:
-            drafts = _draft_pairs(bank, waiting)
-            saved = save_drafts(drafts.values(), user=user, action=Action.ACCEPT, batch=batch)
-            changes.update(zip(drafts, saved, strict=True))
-            waiting = {place: pair for place, pair in waiting.items() if place not in drafts}
-    return [changes[place] for place in range(len(pairs))]
+def holds_pair(bank: Bank, pair: Pair) -> bool:
+    """Whether accepting it would add no term, and leave the preferred one as it is."""
+    revision = _home(pair, _holders(bank, [pair]))
+    if revision is None or not _is_complete(pair, revision.entry) or not twin_of(pair.source, revision.entry.terms):
+        return False
+    ranks = [rank(twin) for target in pair.targets if (twin := twin_of(target, revision.entry.terms))]
+    return ranks[0] == min(ranks) and revision.entry.do_not_translate >= pair.do_not_translate
 
 
-def _draft_pairs(bank: Bank, pairs: dict[int, Pair]) -> dict[int, Draft]:
-    """Drafts by the pair's place. Of pairs that share a source or an entry, only the first gets one."""
-    keys = {place: folded(pair.source.text) for place, pair in pairs.items()}
-    holders = defaultdict(list)
-    for term in best_first(bank.terms.filter(folded__in=set(keys.values())).order_by("pk")):
-        holders[term.folded].append(term)
-    existing = open_drafts(bank, (term.concept_id for terms in holders.values() for term in terms))
-    drafts, taken = {}, set()
-    for place, pair in pairs.items():
-        if keys[place] in taken:
-            continue
-        taken.add(keys[place])
-        senses = [existing[term.concept_id] for term in holders[keys[place]] if same_term(term, pair.source)]
-        complete = [sense for sense in senses if all(sense.find(target) for target in pair.targets)]
-        draft = next(iter(complete or ([] if pair.new_sense else senses)), None) or new_draft(bank, domain=bank.domain)
-        if not draft.pair:
-            draft.pair = [_join(draft, term) for term in (pair.source, *pair.targets)]
-            draft.concept.do_not_translate |= pair.do_not_translate
-            drafts[place] = draft
-    return drafts
+def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: User, batch: uuid.UUID) -> list[Left]:
+    """Undo a card's acceptances, and make `pair` ready to take their place in the same entry, with the same ids."""
+    earlier = list(Change.objects.filter(pk__in=changes).values_list("concept_id", "before"))
+    former = open_entries(bank, [concept for concept, _before in earlier])
+    left = undo_changes(bank, changes, user=user, batch=batch)
+    if pair is None:
+        return left
+    pair.own = next((concept for concept, before in earlier if before is None and former[concept].before), 0)
+    pair.joined = former.keys() - {pair.own}
+    remaining = {term.id: term for one in open_entries(bank, former).values() for term in one.entry.terms}
+    terms = [term for revision in former.values() for term in revision.entry.terms]
+    gone = [term for term in terms if term.id not in remaining]
+    pair.source, *pair.targets = [
+        replace(twin, status="") if (twin := twin_of(term, gone)) and twin.text == term.text else term
+        for term in (pair.source, *pair.targets)
+    ]
+    pair.leads = any(
+        term.status == Status.PREFERRED != getattr(remaining.get(term.id), "status", "")
+        for term in terms
+        if term.language == pair.targets[0].language
+    )
+    return [one for one in left if not twin_of(Term(one.language, one.text), [pair.source, *pair.targets])]
 
 
-def _join(draft: Draft, given: entries.Term) -> Term:
-    values = filled_fields(given, TERM_FIELDS)
-    if term := draft.find(given):
-        fill_blanks(term, values)
-        return term
-    return draft.add_term(**{"text": ""} | values)
+def reinstate(
+    bank: Bank, changes: Collection[int], instead: Collection[int], *, withdrawal: uuid.UUID | None, user: User
+) -> tuple[dict[int, int], list[Left]]:
+    """Undo the acceptances `instead`, and the `withdrawal` of `changes` that made room for them.
+
+    Each of `changes` gets a new step, which stands by what is left of it. Gives their ids by the old ones.
+    """
+    withdrawn = Change.objects.filter(batch=withdrawal).values_list("pk", flat=True) if withdrawal and changes else ()
+    left = undo_changes(bank, [*instead, *withdrawn], user=user, spare=changes)
+    renewed = {}
+    for change in Change.objects.filter(pk__in=changes).order_by("pk"):
+        revision = open_entries(bank, [change.concept_id])[change.concept_id]
+        step = Step({revision.entry.id: (change.before, change.after)}, cells_from_json(change.vouched))
+        revision.vouched = step.claims_still_true(revision.entry)
+        save(bank, [revision], user=user, action=Action.ACCEPT)
+        renewed[change.pk] = revision.change
+    return renewed, left
 
 
-def undo_accepts(*, bank: Bank, user: User | None, change_ids: Iterable[int]) -> None:
-    """Take accepted pairs out again. A term stays if it was there before review, or another acceptance needs it."""
-    with writing(bank):
-        asked = Change.objects.filter(pk__in=list(change_ids), action=Action.ACCEPT, undone=False)
-        undone = [change for change in asked if change.bank_id == bank.pk]  # as in `open_drafts`
-        Change.objects.filter(pk__in=[change.pk for change in undone]).update(undone=True)
-        released = {pk for change in undone for pk in change.pair}
-        # A merge or a split may have moved the terms since.
-        homes = set(Term.objects.filter(pk__in=released).values_list("concept_id", flat=True))
-        origins = {change.concept_id for change in undone}
-        acceptances = list(Change.objects.filter(concept_id__in=homes | origins, action=Action.ACCEPT))
-        added = {pk for change in acceptances for pk in change.pair if pk not in terms_by_id(change.before)}
-        needed = {pk for change in acceptances if not change.undone for pk in change.pair}
-        flagged = {change.concept_id for change in undone if _set_do_not_translate(change)}
-        leaving = (released & added) - needed
-        drafts = open_drafts(bank, homes)
-        for draft in drafts.values():
-            draft.remove_terms(leaving)
-            if draft.concept.pk in flagged:
-                draft.concept.do_not_translate = False
-        save_drafts(drafts.values(), user=user, action=Action.UNDO)
+def _holders(bank: Bank, pairs: Iterable[Pair]) -> dict[object, list[Revision]]:
+    """Entries by the folded text of each term of these pairs that they hold, and by id."""
+    pairs = list(pairs)
+    texts = {folded(term.text) for pair in pairs for term in (pair.source, *pair.targets[:1])}
+    rows = models.Term.objects.filter(bank=bank, folded__in=texts).values_list("concept_id", "folded", "text")
+    found = sorted({row[:2] for row in rows})  # asking for the text keeps SQLite from scanning the search index
+    revisions = open_entries(bank, [*(pk for pk, _text in found), *(pair.own for pair in pairs)])
+    holders: defaultdict[object, list[Revision]] = defaultdict(list, {pk: [one] for pk, one in revisions.items()})
+    for pk, text in found:
+        holders[text].append(revisions[pk])
+    return holders
 
 
-def _set_do_not_translate(change: Change) -> bool:
-    was, became = ((snapshot or {}).get("do_not_translate") for snapshot in (change.before, change.after))
-    return bool(became and not was)
+def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
+    """The entry that the source names; or else the only one that has the target and lacks the source's language."""
+    twins = {one: twin_of(pair.source, one.entry.terms) for one in holders[folded(pair.source.text)]}
+    named = {one: twin for one, twin in twins.items() if twin and names_concept(twin)}
+    senses = sorted(named, key=lambda one: (one.pk != pair.own, one.pk not in pair.joined, rank(named[one])))
+    senses = [one for one in senses if not (pair.new_sense and one.pk in pair.joined)]
+    if complete := next((one for one in senses if _is_complete(pair, one.entry)), None):
+        return complete
+    own = next((one for one in holders[pair.own] if one in senses or not twins.get(one)), None)
+    if pair.new_sense or (own and (own in senses or not senses or _was_named(pair, own))):
+        return own
+    if senses or pair.do_not_translate:
+        return next(iter(senses), None)
+    lacking = [
+        one
+        for one in holders[folded(pair.targets[0].text)]
+        if _is_complete(replace(pair, targets=pair.targets[:1]), one.entry)
+        and not twins.get(one)
+        and not any(
+            same_language(term.language, pair.source.language) and names_concept(term) for term in one.entry.terms
+        )
+    ]
+    return lacking[0] if len(lacking) == 1 else None
+
+
+def _was_named(pair: Pair, own: Revision) -> bool:
+    """The source term comes from the entry that withdrawing has just emptied."""
+    return pair.source.id is not None and not own.entry.terms
+
+
+def _is_complete(pair: Pair, entry: Entry) -> bool:
+    return all((twin := twin_of(target, entry.terms)) and is_usable(twin) for target in pair.targets)
+
+
+def _refusal(pair: Pair, entry: Entry) -> str:
+    """An acceptance lifts no ban, and does not make an entry contradict itself."""
+    words = {"source": pair.source.text}
+    for target in pair.targets:
+        if (twin := twin_of(target, entry.terms)) and not is_usable(twin):
+            return _("The entry for “%(source)s” bans “%(target)s”. Edit the entry, or accept it as another sense.") % (
+                words | {"target": twin.text}
+            )
+    if _is_complete(pair, entry) and not pair.do_not_translate:
+        return ""
+    if entry.do_not_translate and not pair.do_not_translate:
+        return _("The entry for “%(source)s” says not to translate it. Edit the entry, or mark another sense.") % words
+    for term in entry.terms if pair.do_not_translate and not entry.do_not_translate else ():
+        translates = same_language(term.language, pair.targets[0].language) and is_usable(term)
+        if translates and not same_spelling(term.text, pair.source.text):
+            return _(
+                "The bank translates “%(source)s” as “%(target)s”. Edit the entry, or mark this as another sense."
+            ) % (words | {"target": term.text})
+    return ""
+
+
+def _join(pair: Pair, revision: Revision, bank: Bank) -> None:
+    held, terms = revision.entry, [pair.source]
+    for target in pair.targets:
+        if not twin_of(target, terms):
+            terms.append(target)
+    mine = copy_of(Entry(terms, held.id, do_not_translate=pair.do_not_translate))
+    if not held.terms:
+        revision.entry = replace(mine, domain=bank.domain)
+        return
+    # To tick the preferred target after another is to rank them.
+    if pair.leads or any((twin := twin_of(one, held.terms)) and twin.status == Status.PREFERRED for one in terms[2:]):
+        mine.terms[1].status = Status.PREFERRED.value
+    merged = merge([], [mine], [held], resolve=_ranking_only)
+    revision.entry, revision.vouched = merged.entries[held.id], merged.agreed
+
+
+def _ranking_only(clash: Clash) -> object:
+    return clash.mine if clash.name in ("status", PREFERRED) else clash.theirs

@@ -1,49 +1,83 @@
 """A change, as the lines that a history shows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from django.db import models
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS, Snapshot, terms_by_id
-from termbank.banks.models import Concept, Term
+from termbank.glossary.cells import HOME, Derived, Owner, Values, bare, field_of, parts_of
+from termbank.glossary.entries import RELATIONS, Approval, Derivation, Status
+from termbank.glossary.fields import Kind
+from termbank.glossary.snapshots import Snapshot, entry_of
+
+# What a term comes with unless someone says otherwise.
+_USUAL = {"approval": Approval.APPROVED, "status": Status.PREFERRED}
+
+
+@dataclass
+class Line:
+    label: str
+    old: str
+    new: str
 
 
 @dataclass
 class Difference:
-    term: Snapshot | None  # None for a field of the concept
-    label: str = ""  # blank when the whole term came or went
-    old: str = ""
-    new: str = ""
+    """What happened to one term, to what the entry says in one language, or to the entry's own fields."""
+
+    language: str = ""
+    text: str = ""
+    added: bool = False
+    removed: bool = False
+    lines: list[Line] = field(default_factory=list)
 
 
 def differences(before: Snapshot | None, after: Snapshot | None) -> list[Difference]:
-    old, new = terms_by_id(before), terms_by_id(after)
-    lines = [Difference(term, old=term["text"]) for pk, term in old.items() if pk not in new]
-    lines += [Difference(term, new=term["text"]) for pk, term in new.items() if pk not in old]
-    for pk in sorted(old.keys() & new.keys()):
-        lines += _changed(Term, TERM_FIELDS, old[pk], new[pk], new[pk])
-    if before and after:
-        lines += _changed(Concept, CONCEPT_FIELDS, before, after, None)
-    return lines
+    old, new = (parts_of([entry_of(snapshot)]) for snapshot in (before, after))
+    found = []
+    for owner in sorted(old | new, key=lambda owner: (not isinstance(owner, int), owner in new)):
+        was, now = old.get(owner, {}), new.get(owner, {})
+        if isinstance(owner, int):
+            difference = Difference((now or was)["language"], (now or was)["text"], not was, not now)
+        else:
+            difference = Difference(owner[1] if isinstance(owner, tuple) else "")
+        if difference.added or difference.removed:
+            was, now = _worth_telling(was), _worth_telling(now)
+        difference.lines = [
+            Line(label(owner, name), shown(owner, name, was.get(name)), shown(owner, name, now.get(name)))
+            for name in was | now
+            if was.get(name) != now.get(name)
+        ]
+        if difference.lines or difference.added or difference.removed:
+            found.append(difference)
+    return found
 
 
-def _changed(
-    model: type[models.Model], names: tuple[str, ...], old: Snapshot, new: Snapshot, term: Snapshot | None
-) -> Iterator[Difference]:
-    for field in model._meta.fields:
-        if field.name in names and old.get(field.name) != new.get(field.name):
-            was, became = (_shown(field, values.get(field.name)) for values in (old, new))
-            yield Difference(term, str(capfirst(field.verbose_name)), was, became)
+def _worth_telling(values: Values) -> Values:
+    """Of a term that came or went: what someone stated about it, and what was guessed."""
+    return {
+        name: value
+        for name, value in values.items()
+        if name not in (HOME, "language", "text")
+        and value != _USUAL.get(name)
+        and getattr(value, "derivation", "") != Derivation.CORPUS
+    }
 
 
-def _shown(field: models.Field, value: object) -> str:
-    if isinstance(field, models.BooleanField):
-        return _("yes") if value else _("no")
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {text}" for name, text in value.items())
-    if isinstance(value, float):
-        return f"{value:.2f}"
-    return "" if value is None else str(dict(field.flatchoices).get(value, value))
+def label(owner: Owner, name: str) -> str:
+    return name.removeprefix("extra:") if name.startswith("extra:") else _(field_of(owner, name).label)
+
+
+def shown(owner: Owner, name: str, value: Any) -> str:
+    field, text = field_of(owner, name), bare(value)
+    if field.kind is Kind.FLAG:
+        return _("yes") if text else _("no")
+    if text is None:
+        return ""
+    group, _colon, key = name.partition(":")
+    if group in ("links", "pictures"):
+        text = f"{_(RELATIONS[text]) if group == 'links' and text in RELATIONS else text} {key}".strip()
+    text = f"{text:.2f}" if isinstance(text, float) else _(field.choices[text]) if text in field.choices else str(text)
+    if isinstance(value, Derived) and value.derivation == Derivation.GUESS:
+        return _("%(value)s (a guess)") % {"value": text}
+    return text

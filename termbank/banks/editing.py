@@ -1,33 +1,25 @@
-"""What a person does to entries: add, edit, merge, split and delete."""
+"""What a person does to entries: add, edit, merge, split, delete, restore and revert."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from aligner.text.idf import general_idf
-from aligner.text.normalize import clean
-from termbank.banks.drafts import (
-    CONCEPT_FIELDS,
-    TERM_FIELDS,
-    Draft,
-    Snapshot,
-    fill_blanks,
-    filled_fields,
-    is_blank,
-    new_draft,
-    open_drafts,
-    save_drafts,
-    terms_by_id,
-    tidy,
-    writing,
-)
-from termbank.banks.models import Action, Bank, Concept, Term, new_uid
-from termbank.banks.rebasing import clashes, rebase
-from termbank.glossary.entries import Status
+from termbank.banks.locking import locked
+from termbank.banks.models import Action, Bank, Concept, new_uid
+from termbank.banks.store import Revision, checked, open_entries, save, tidy
+from termbank.glossary.derived import guessed
+from termbank.glossary.entries import Entry, Section, Term
 from termbank.glossary.identity import same_term
+from termbank.glossary.joining import Joining, Question
 from termbank.glossary.languages import closest, language_name
+from termbank.glossary.merging import merge, take_mine
+from termbank.glossary.respelling import measure
+from termbank.glossary.snapshots import Snapshot, copy_of, entry_of
+
+CONFIRM = "confirm_guesses"  # among a term's values: the person says that its guessed ones are right
 
 
 class ConflictError(UserError):
@@ -38,17 +30,15 @@ def add_entry(
     *, bank: Bank, user: User, fields: Snapshot, terms: Sequence[Snapshot], uid: str | None = None
 ) -> Concept:
     """A request that is sent twice with one `uid` adds one entry. Another entry under that uid is a conflict."""
-    with writing(bank):
-        draft = new_draft(bank, uid=uid or new_uid())
-        rebase(draft, None, _updated({"terms": []}, fields, terms))
-        _check(draft)
-        if existing := Concept.with_deleted.filter(bank=bank, uid=draft.concept.uid).first():
-            tidy(draft)
-            if existing.deleted_at or _without_ids(snapshot_at(existing, 1)) != _without_ids(draft.snapshot() or {}):
+    revision = Revision(_edited(bank, Entry([], uid or new_uid()), fields, terms))
+    with locked(bank):
+        if existing := Concept.with_deleted.filter(bank=bank, uid=revision.entry.id).first():
+            tidy(revision)
+            if existing.deleted_at or entry_at(existing, 1) != copy_of(revision.entry):
                 raise ConflictError(_("Another entry already has the id %(uid)s.") % {"uid": uid})
             return existing
-        save_drafts([draft], user=user, action=Action.ADD)
-    return draft.concept
+        save(bank, [revision], user=user, action=Action.ADD)
+    return _row(bank, revision)
 
 
 def edit_entry(
@@ -65,157 +55,170 @@ def edit_entry(
     `terms` lists all that should stay, by id, and new ones without. Fields that are left out keep their values.
     A clash raises ConflictError, unless the user has seen the present version and gives it as `overrule`.
     """
-    with writing(concept.bank):
-        draft = _open(concept)
-        base = snapshot_at(concept, version)
-        wanted = _updated(base, fields, terms)
-        if overrule != draft.concept.version and clashes(draft, base, wanted):
-            raise ConflictError(_("Someone else changed the same part of this entry while you were editing it."))
-        # The same request again must not add its new terms again.
-        added_since = [term for term in draft.terms if term.pk not in terms_by_id(base)]
-        wanted["terms"] = [
-            values
-            for values in wanted["terms"]
-            if values["id"] or not any(_says_the_same(term, values) for term in added_since)
-        ]
-        rebase(draft, base, wanted)
-        _check(draft)
-        save_drafts([draft], user=user, action=Action.EDIT)
-    return draft.concept
+    bank, base = concept.bank, entry_at(concept, version)
+    mine = _edited(bank, base, fields, terms)
+    with locked(bank):
+        revision = _open(concept)
+        theirs = revision.entry if revision.before else _last_seen(concept)
+        merged = merge([base], [mine], [theirs], resolve=take_mine)
+        if (merged.clashes or not revision.before) and overrule != revision.version:
+            raise ConflictError(
+                _("Someone else changed the same part of this entry while you were editing it.")
+                if revision.before
+                else _("Someone else deleted this entry while you were editing it.")
+            )
+        if base.id not in merged.entries:
+            raise ConflictError(_("Someone else has removed the terms that you kept. Open the entry again."))
+        revision.entry = merged.entries[base.id]
+        _refuse_twins(revision.entry, theirs)
+        save(bank, [revision], user=user, action=Action.EDIT)
+    return _row(bank, revision)
 
 
-def snapshot_at(concept: Concept, version: int) -> Snapshot:
+def entry_at(concept: Concept, version: int) -> Entry:
     change = concept.changes.filter(version=version).first()
     if change is None or change.after is None:
         raise ConflictError(_("This entry has no version %(version)d to start from.") % {"version": version})
-    return change.after
+    return entry_of(change.after, concept.uid)
 
 
-def _without_ids(snapshot: Snapshot) -> Snapshot:
-    return snapshot | {"terms": [term | {"id": None} for term in snapshot["terms"]]}
+def _last_seen(concept: Concept) -> Entry:
+    """A deleted entry as it was when it went."""
+    return entry_of(concept.changes.filter(before__isnull=False).latest("pk").before, concept.uid)
 
 
-def _says_the_same(term: Term, values: Snapshot) -> bool:
-    return all(getattr(term, name) == value for name, value in values.items() if name != "id")
+def _open(concept: Concept) -> Revision:
+    return open_entries(concept.bank, [concept.pk])[concept.pk]
 
 
-def _open(concept: Concept) -> Draft:
-    return open_drafts(concept.bank, [concept.pk])[concept.pk]
+def _row(bank: Bank, revision: Revision) -> Concept:
+    concept = Concept.with_deleted.get(pk=revision.pk)
+    concept.bank = bank
+    return concept
 
 
-def _updated(base: Snapshot, fields: Snapshot, terms: Sequence[Snapshot] | None) -> Snapshot:
-    wanted = _without_blanks(base | fields)
+def _edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot] | None) -> Entry:
+    """The entry as the person wants it. What they got wrong is refused; what an import left is let be."""
+    entry = replace(copy_of(base), **{name: value for name, value in fields.items() if name != "sections"})
+    for language, values in fields.get("sections", {}).items():
+        entry.sections[language] = replace(entry.sections.get(language, Section()), **values)
+    old = {term.id: term for term in entry.terms}
     if terms is not None:
-        old = terms_by_id(base)
         ids = [values["id"] for values in terms if values.get("id")]
         if not old.keys() >= set(ids) or len(set(ids)) < len(ids):
             raise UserError(_("Each term's id must be one of this entry's, and be given once."))
-        wanted["terms"] = [
-            _without_blanks(old.get(values.get("id") or 0, {}) | values) | {"id": values.get("id")} for values in terms
-        ]
-    return wanted
-
-
-def _without_blanks(values: Snapshot) -> Snapshot:
-    return {name: value for name, value in values.items() if not is_blank(value)}
-
-
-def _check(draft: Draft) -> None:
-    """Refuse what this edit got wrong, and settle what follows from it. What an import left is let be."""
-    if not draft.terms:
+        entry.terms = [_edited_term(old.get(values.get("id")), values) for values in terms]
+    if not entry.terms:
         raise UserError(_("An entry needs at least one term."))
-    languages = draft.concept.bank.languages
-    stored = terms_by_id(draft.before)
-    for term in draft.terms:
-        was = stored.get(term.pk, {})
-        if term.language != was.get("language") and closest(term.language, languages) not in languages:
+    for term in entry.terms:
+        known = term.id in old and old[term.id].language == term.language
+        if not known and closest(term.language, bank.languages) not in bank.languages:
             raise UserError(
                 _("%(language)s is not one of this bank's languages.") % {"language": language_name(term.language)}
             )
-        if (term.language, clean(term.text)) != (was.get("language"), was.get("text")):
-            if any(other is not term and same_term(term, other) for other in draft.terms):
-                raise UserError(_("“%(term)s” is in this entry twice.") % {"term": term.text})
-            _drop_stale_measures(term, was)
-    for term in draft.terms:
-        if term.status == Status.PREFERRED and stored.get(term.pk, {}).get("status") != Status.PREFERRED:
-            _make_only_preferred(draft, term)
+    _refuse_twins(entry, base)
+    return entry
 
 
-def _drop_stale_measures(term: Term, was: Snapshot) -> None:
-    """The lemma and the general IDF of the old spelling are not those of the new one."""
-    if term.lemma == was.get("lemma"):
-        term.lemma = ""
-    if term.general_idf == was.get("general_idf"):
-        term.general_idf = general_idf(term.text, term.language)
+def _edited_term(was: Term | None, values: Snapshot) -> Term:
+    given = {name: value for name, value in values.items() if name not in ("id", CONFIRM)}
+    term = replace(was, **given) if was else Term(**given)
+    term.text = checked(term.text)
+    if was is None:
+        measure(term)
+        return term
+    stated = {name for name in given if getattr(term, name) != getattr(was, name)}
+    stated.update(guessed(was.derived) if values.get(CONFIRM) else ())
+    term.derived = {name: how for name, how in was.derived.items() if name not in stated}
+    return term
 
 
-def _make_only_preferred(draft: Draft, chosen: Term) -> None:
-    for term in draft.terms:
-        if term is not chosen and term.language == chosen.language and term.status == Status.PREFERRED:
-            term.status = Status.ADMITTED.value
+def _refuse_twins(entry: Entry, earlier: Entry) -> None:
+    spellings = {(term.id, term.language, term.text) for term in earlier.terms}
+    for term in entry.terms:
+        is_new = (term.id, term.language, term.text) not in spellings
+        if is_new and any(other is not term and same_term(term, other) for other in entry.terms):
+            raise UserError(_("“%(term)s” is in this entry twice.") % {"term": term.text})
 
 
-def _open_unchanged(concept: Concept, version: int | None) -> Draft:
-    draft = _open(concept)
-    if not draft.terms:
+def _open_unchanged(concept: Concept, version: int | None) -> Revision:
+    revision = _open(concept)
+    if not revision.before:
         raise ConflictError(_("This entry has been deleted."))
-    if version is not None and version != draft.concept.version:
+    _require_version(revision, version)
+    return revision
+
+
+def _require_version(revision: Revision, version: int | None) -> None:
+    if version is not None and version != revision.version:
         raise ConflictError(_("Someone else has just changed this entry. Look at it again first."))
-    return draft
 
 
 def delete_entry(concept: Concept, *, user: User, version: int | None = None) -> None:
-    with writing(concept.bank):
-        draft = _open_unchanged(concept, version)
-        draft.terms = []
-        save_drafts([draft], user=user, action=Action.DELETE)
+    with locked(concept.bank):
+        revision = _open_unchanged(concept, version)
+        revision.entry.terms = []
+        save(concept.bank, [revision], user=user, action=Action.DELETE)
 
 
-def merge_entries(concept: Concept, other: Concept, *, user: User) -> None:
-    """Move all of `other` into `concept`. Where both have a text for a field, both texts are kept."""
+def restore_entry(concept: Concept, *, user: User) -> None:
+    with locked(concept.bank):
+        revision = _open(concept)
+        if not revision.before:
+            revision.entry = _last_seen(concept)
+            save(concept.bank, [revision], user=user, action=Action.RESTORE)
+
+
+def revert_entry(concept: Concept, *, user: User, to_version: int, version: int | None = None) -> None:
+    """Make the entry what it was at `to_version`, as a new step in its history."""
+    with locked(concept.bank):
+        revision = _open(concept)
+        _require_version(revision, version)
+        revision.entry = entry_at(concept, to_version)
+        save(concept.bank, [revision], user=user, action=Action.REVERT)
+
+
+def merge_questions(concept: Concept, other: Concept) -> list[Question]:
+    """Where the two entries disagree."""
+    kept, gone = _open_both(concept, other, (None, None))
+    joining = Joining()
+    joining.join(kept.entry, gone.entry)
+    return joining.questions
+
+
+def merge_entries(
+    concept: Concept,
+    other: Concept,
+    *,
+    user: User,
+    answers: Mapping[str, str] = {},
+    versions: tuple[int | None, int | None] = (None, None),
+) -> None:
+    """Move all of `other` into `concept`. `answers` are to `merge_questions`, asked of these `versions`."""
+    with locked(concept.bank):
+        kept, gone = _open_both(concept, other, versions)
+        kept.entry, gone.entry.terms = Joining(answers).join(kept.entry, gone.entry), []
+        save(concept.bank, [gone, kept], user=user, action=Action.MERGE)
+
+
+def _open_both(concept: Concept, other: Concept, versions: tuple[int | None, int | None]) -> tuple[Revision, Revision]:
     if concept.pk == other.pk:
         raise UserError(_("An entry cannot be merged with itself."))
-    with writing(concept.bank):
-        kept, gone = _open_unchanged(concept, None), _open_unchanged(other, None)
-        _combine(kept.concept, gone.concept, CONCEPT_FIELDS, {"domain": "; ", "definition": "\n", "note": "\n"})
-        led = {term.language for term in kept.terms if term.status == Status.PREFERRED}
-        for term in gone.terms:
-            if twin := kept.find(term):
-                _combine(twin, term, TERM_FIELDS, {"example": "\n", "note": "\n"})
-                continue
-            if term.status == Status.PREFERRED and term.language in led:
-                term.status = Status.ADMITTED.value
-            kept.terms.append(term)
-        gone.terms = []
-        save_drafts([gone, kept], user=user, action=Action.MERGE)
-
-
-def _combine(kept: Concept | Term, gone: Concept | Term, names: Sequence[str], joiners: dict[str, str]) -> None:
-    values = filled_fields(gone, names)
-    fill_blanks(kept, values)
-    kept.extra = gone.extra | kept.extra
-    for name, joiner in joiners.items():
-        if name in values and values[name] not in getattr(kept, name):
-            setattr(kept, name, joiner.join([getattr(kept, name), values[name]]))
+    return _open_unchanged(concept, versions[0]), _open_unchanged(other, versions[1])
 
 
 def split_entry(
     concept: Concept, *, user: User, move: Collection[int], copy: Collection[int] = (), version: int | None = None
 ) -> Concept:
     """Make a second entry of some terms. A copied term, such as a word with two senses, is in both."""
-    with writing(concept.bank):
+    with locked(concept.bank):
         old = _open_unchanged(concept, version)
-        ids = {term.pk for term in old.terms}
+        ids = {term.id for term in old.entry.terms}
         if not (move or copy) or not ids >= {*move, *copy} or ids == set(move):
             raise UserError(_("Choose at least one term for the new entry, and leave at least one in this one."))
-        new = new_draft(concept.bank, domain=old.concept.domain, do_not_translate=old.concept.do_not_translate)
-        new.terms = [term for term in old.terms if term.pk in move]
-        for term in old.terms:
-            if term.pk in copy and term.pk not in move:
-                new.add_term(**filled_fields(term, TERM_FIELDS))
-        for term in new.terms:
-            if term.status == Status.ADMITTED:
-                term.status = ""  # saving makes it the preferred one if its language has none
-        old.remove_terms(move)
-        save_drafts([old, new], user=user, action=Action.SPLIT)
-    return new.concept
+        chosen = [term for term in copy_of(old.entry).terms if term.id in {*move, *copy}]
+        terms = [term if term.id in move else replace(term, id=None, joined={}) for term in chosen]
+        new = Revision(Entry(terms, domain=old.entry.domain, do_not_translate=old.entry.do_not_translate))
+        old.entry.terms = [term for term in old.entry.terms if term.id not in move]
+        save(concept.bank, [old, new], user=user, action=Action.SPLIT)
+    return _row(concept.bank, new)

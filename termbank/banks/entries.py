@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.rows import read_entries
 from termbank.glossary.derived import drop_guesses
-from termbank.glossary.entries import Approval, Entry
+from termbank.glossary.entries import Entry
 from termbank.glossary.status import rank
 
 
@@ -27,7 +27,7 @@ def bank_entries(bank: Bank, concepts: QuerySet[Concept] | None = None) -> Itera
 
 def usable_pairs(bank: Bank, source_language: str, target_language: str) -> list[tuple[str, str]]:
     """Every approved and usable source term with each such target of its entry."""
-    usable = Term.objects.filter(bank=bank).usable().exclude(approval=Approval.DRAFT).order_by("pk")
+    usable = Term.objects.filter(bank=bank).usable().in_force().order_by("pk")
     targets: dict[int, list[str]] = {}
     for concept_id, text in usable.in_language(target_language).values_list("concept_id", "text"):
         targets.setdefault(concept_id, []).append(text)

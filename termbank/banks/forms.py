@@ -8,11 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
 from termbank.banks.columns import choices
-from termbank.banks.drafts import TERM_FIELDS
-from termbank.banks.models import Bank, Concept, Term
+from termbank.banks.models import Bank
 from termbank.banks.search import Filters
 from termbank.glossary.entries import PARTS_OF_SPEECH, STATUSES
-from termbank.glossary.languages import direction, language_name
+from termbank.glossary.languages import language_name
 
 MAX_TEXT_LENGTH = 20_000
 
@@ -84,51 +83,3 @@ class SearchForm(forms.Form):
             do_not_translate=untranslated,
             recent_first=values["order"] == "recent",
         )
-
-
-class EntryForm(forms.ModelForm):
-    definition = LongText(label=_("Definition"))
-    note = LongText(label=_("Note"))
-    key = forms.RegexField(r"^\w{1,40}$", required=False, widget=forms.HiddenInput)  # a new entry's uid
-    base = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput)
-    overrule = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-    class Meta:
-        model = Concept
-        fields = ["domain", "definition", "note", "do_not_translate"]
-        widgets = {"domain": line()}
-
-    def values(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.Meta.fields}
-
-
-class TermForm(forms.ModelForm):
-    id = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    language = forms.ChoiceField(label=_("Language"))
-    example = LongText(label=_("Example"))
-    note = LongText(label=_("Usage note"))
-
-    class Meta:
-        model = Term
-        fields = [name for name in TERM_FIELDS if name != "extra"]
-        widgets = {"text": line(), "lemma": line(), "origin": line()}
-
-    def __init__(self, *args: Any, languages: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["language"].choices = language_choices(languages)  # type: ignore[attr-defined]
-        self.fields["text"].required = False  # a row left blank is dropped
-        for name, blank in (("status", _("Automatic")), ("pos", ""), ("gender", ""), ("type", "")):
-            field: Any = self.fields[name]
-            field.choices = [("", blank), *list(field.choices)[1:]]
-        if (language := self["language"].value()) in languages:
-            for name in ("text", "lemma", "example"):
-                self.fields[name].widget.attrs |= {"lang": language, "dir": direction(language)}
-
-    def values(self) -> dict[str, Any] | None:
-        """None for a term that is removed, or a row that was not used."""
-        if self.cleaned_data.get("DELETE") or not self.cleaned_data.get("text"):
-            return None
-        return {name: self.cleaned_data[name] for name in ("id", *self.Meta.fields)}
-
-
-TermFormSet = forms.formset_factory(TermForm, extra=0, can_delete=True)

@@ -1,5 +1,6 @@
 """The forms under which a stored term is looked up."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
@@ -8,10 +9,12 @@ from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts, stem, term_key, word_key
 from aligner.text.normalize import fold
 from aligner.text.tokens import split_chunk, tokenize
-from termbank.banks.models import Term
-from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.entries import MAX_TERM_LENGTH, Term
+from termbank.glossary.languages import same_language
+from termbank.glossary.status import rank
 
 KEY_FIELDS = ("folded", "key", "anchor", "words")
+Keys = tuple[str, ...]
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
@@ -47,10 +50,15 @@ def _analysed(chunk: str, language: str) -> tuple[str, tuple[str, ...]]:
     return max(keys, key=len, default=""), (*split_words(fold(chunk)), *forms)
 
 
-def set_keys(term: Term) -> None:
-    chunks = [_analysed(chunk, term.language) for chunk in term.text.split()]
-    term.folded = folded(term.text)
-    term.key = term_key(term.text, term.language)[:MAX_TERM_LENGTH]
-    term.anchor = max((anchor for anchor, _ in chunks), key=len, default="")[:MAX_TERM_LENGTH]
+def keys_of(language: str, text: str) -> Keys:
+    """In the order of `KEY_FIELDS`."""
+    chunks = [_analysed(chunk, language) for chunk in text.split()]
+    anchor = max((anchor for anchor, _ in chunks), key=len, default="")
     # Spaces all round, so that search can ask for a whole word or the start of one.
-    term.words = f" {' '.join(dict.fromkeys(word for _, words in chunks for word in words))} "[:MAX_TERM_LENGTH]
+    words = f" {' '.join(dict.fromkeys(word for _, words in chunks for word in words))} "
+    return tuple(key[:MAX_TERM_LENGTH] for key in (fold(text), term_key(text, language), anchor, words))
+
+
+def heading(terms: Sequence[Term], source_language: str) -> Term:
+    """The term that gives an entry its place in alphabetical order."""
+    return min(terms, key=lambda term: (not same_language(term.language, source_language), rank(term)))

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from aligner.text.normalize import base_language
 from termbank.banks.columns import columns
-from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS
+from termbank.glossary.derived import guessed
+from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Approval
 from termbank.glossary.status import USABLE
 
 
@@ -106,6 +107,8 @@ class Concept(models.Model):
     objects = LiveConcepts()
     with_deleted = models.Manager["Concept"]()
 
+    links: dict[str, str]  # for the type checker
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bank", "uid"], name="one_concept_per_uid")]
         indexes = [
@@ -127,12 +130,15 @@ class TermQuerySet(models.QuerySet["Term"]):
         primary = base_language(language)
         return self.filter(models.Q(language=primary) | models.Q(language__startswith=f"{primary}-"))
 
+    def in_force(self) -> "TermQuerySet":
+        return self.exclude(approval=Approval.DRAFT)
+
     def usable(self) -> "TermQuerySet":
         return self.filter(status__in=USABLE)
 
 
 class Term(models.Model):
-    """Write terms through `drafts`, which fills in the search columns and the history."""
+    """Write terms through `store`, which fills in the search columns and the history."""
 
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="terms", db_index=False)
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="terms")
@@ -152,6 +158,7 @@ class Term(models.Model):
     status: str
     approval: str
     case_sensitive: bool
+    derived: dict[str, str]
 
     class Meta:
         indexes = [
@@ -166,8 +173,14 @@ class Term(models.Model):
         return self.text
 
     @property
-    def grammar(self) -> list[str]:
-        return list(filter(None, [self.get_pos_display(), self.get_gender_display(), self.get_type_display()]))
+    def guesses(self) -> list[str]:
+        return guessed(self.derived)
+
+    @property
+    def grammar(self) -> list[tuple[str, bool]]:
+        """Each label, and whether it is a guess."""
+        names = [name for name in ("pos", "gender", "type") if getattr(self, name)]
+        return [(getattr(self, f"get_{name}_display")(), name in self.guesses) for name in names]
 
 
 class Action(models.TextChoices):
@@ -196,7 +209,7 @@ class Change(models.Model):
     version = models.PositiveIntegerField()  # of the concept, afterwards
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
-    pair = models.JSONField(default=list)  # for an acceptance, the ids of its terms
+    vouched = models.JSONField(default=list)  # what an acceptance or an import found there, and relies on
     undone = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

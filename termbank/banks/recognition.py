@@ -8,8 +8,9 @@ from termbank.banks.keys import readings
 from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.search import load_entries
 from termbank.glossary import entries
+from termbank.glossary.derived import guessed
 from termbank.glossary.languages import same_language
-from termbank.glossary.status import best_first
+from termbank.glossary.status import best_first, in_force
 
 _KEYS_AT_ONCE = 10_000
 
@@ -33,21 +34,21 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
     from termbank.usage.occurrences import find_terms  # NumPy and the tagger, which pages do without
 
     keys = list(readings(" ".join(texts), source_language))
-    in_source = Term.objects.filter(bank=bank).in_language(source_language)
+    in_source = Term.objects.filter(bank=bank).in_language(source_language).in_force()
     terms = [
         term
         for start in range(0, len(keys), _KEYS_AT_ONCE)
         for term in in_source.filter(anchor__in=keys[start : start + _KEYS_AT_ONCE]).values_list(
-            "pk", "concept_id", "text", "pos", "type", "case_sensitive", named=True
+            "pk", "concept_id", "text", "pos", "type", "case_sensitive", "derived", named=True
         )
     ]
     senses = defaultdict(list)
-    for term in sorted(terms):
-        senses[term.text, term.pos].append(term)
+    for term in sorted(terms, key=lambda term: term.pk):
+        senses[term.text, "" if "pos" in guessed(term.derived) else term.pos].append(term)
     groups = list(senses.values())
     wanted = [
-        entries.Term(source_language, one.text, pos=one.pos, type=one.type, case_sensitive=one.case_sensitive)
-        for one, *_ in groups
+        entries.Term(source_language, text, pos=pos, type=one.type, case_sensitive=one.case_sensitive)
+        for (text, pos), (one, *_) in senses.items()
     ]
     matches, _ = find_terms(wanted, source_language, texts)
     ids = {term.concept_id for found in matches for match in found for term in groups[match.term]}
@@ -65,5 +66,5 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
 
 
 def _targets(source: Term, concept: Concept, language: str) -> list[Term]:
-    others = [term for term in concept.terms.all() if term.language != source.language]
+    others = [term for term in concept.terms.all() if term.language != source.language and in_force(term)]
     return best_first(sorted((term for term in others if same_language(term.language, language)), key=lambda t: t.pk))

@@ -6,13 +6,13 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.banks.drafts import writing
+from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership, Role, Term
 from termbank.glossary.entries import Status
 from termbank.glossary.languages import language_name, parse_language
@@ -59,11 +59,12 @@ def update_bank(bank: Bank, *, name: str, languages: Sequence[str], domain: str,
                 _("%(language)s cannot be removed while the bank has terms in it.")
                 % {"language": language_name(language)}
             )
-    with writing(bank):
+    with locked(bank):
         if kept[0] != bank.source_language:
             _sort_by(bank, kept[0])
         bank.name, bank.languages, bank.domain, bank.guidelines = name, kept, domain, guidelines
         bank.save(update_fields=["name", "languages", "domain", "guidelines"])
+        Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
 
 
 def _sort_by(bank: Bank, language: str) -> None:

@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from aligner.text.idf import general_idf
 from aligner.text.normalize import clean
-from termbank.banks.drafts import Draft, open_drafts, save_drafts, writing
-from termbank.banks.models import Action, Bank, Term
+from termbank.banks.locking import locked
+from termbank.banks.models import Action, Bank
+from termbank.banks.store import open_entries, save
 from termbank.exports.models import Finding, Output, Ruling
 from termbank.exports.scope import Scope
-from termbank.glossary.entries import Status
+from termbank.glossary.respelling import BannedSpellingError, respell
 from termbank.jobs.services import enqueue
 from termbank.readiness.findings import Edit
 from termbank.review.adding import Item, send_to_review
@@ -102,35 +102,22 @@ def _findings(ruling: Ruling) -> QuerySet[Finding]:
 
 
 def _edit(bank: Bank, user: User, uid: str, edits: Sequence[Edit]) -> None:
-    with writing(bank):
-        drafts = list(open_drafts(bank, bank.concepts.filter(uid=uid).values_list("pk", flat=True)).values())
+    with locked(bank):
+        revisions = list(open_entries(bank, bank.concepts.filter(uid=uid).values_list("pk", flat=True)).values())
         for edit in edits:
-            terms = [term for draft in drafts for term in draft.terms]
+            terms = [term for revision in revisions for term in revision.entry.terms]
             term = next((term for term in terms if (term.language, term.text) == (edit.language, edit.text)), None)
             if term is None:
                 raise UserError(
                     _("“%(term)s” has changed since this report. Run the report again.") % {"term": edit.text}
                 )
-            term.pos = edit.pos or term.pos
+            if edit.pos:
+                term.pos = edit.pos
+                term.derived.pop("pos", None)
             term.note = "\n".join(filter(None, (term.note, edit.note)))
-            if edit.spellings:
-                _respell(drafts[0], term, edit.spellings)
-        save_drafts(drafts, user=user, action=Action.EDIT)
-
-
-def _respell(draft: Draft, term: Term, spellings: Sequence[str]) -> None:
-    first, *others = spellings
-    twin = draft.find(Term(language=term.language, text=first))
-    if twin and twin is not term:
-        if twin.status in (Status.DEPRECATED, Status.FORBIDDEN):
-            raise UserError(_("The entry bans “%(term)s”, so edit it by hand.") % {"term": first})
-        twin.status = term.status if term.status == Status.PREFERRED else twin.status
-        twin.note = "\n".join(filter(None, (twin.note, term.note)))
-        draft.remove_terms([term.pk])
-    else:
-        term.lemma = first if term.lemma else ""
-        term.text, term.general_idf = first, general_idf(first, term.language)
-    status = Status.ADMITTED if term.status == Status.PREFERRED else term.status
-    for text in others:
-        if not draft.find(Term(language=term.language, text=text)):
-            draft.add_term(language=term.language, text=text, pos=term.pos, status=status, origin=term.origin)
+            try:
+                if edit.spellings:
+                    respell(revisions[0].entry, term, edit.spellings)
+            except BannedSpellingError as error:
+                raise UserError(_("The entry bans “%(term)s”, so edit it by hand.") % {"term": error}) from error
+        save(bank, revisions, user=user, action=Action.EDIT)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -12,17 +13,18 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank import database
-from termbank.banks.drafts import save_drafts, writing
-from termbank.banks.history import undo_batch
+from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Term
+from termbank.banks.store import save
+from termbank.banks.undo import Left, undo_batch
 from termbank.corpora import uploads
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, read_entries
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.tables import first_rows, sheet_samples
-from termbank.glossaries.adding import add_entries, prepare
+from termbank.glossaries.consolidating import consolidate
 from termbank.glossaries.keying import keyed
-from termbank.glossaries.matching import Merger, consolidate
+from termbank.glossaries.matching import Matcher
 from termbank.glossaries.models import GlossaryImport
 from termbank.glossary.entries import Entry
 from termbank.jobs.models import Job
@@ -33,6 +35,7 @@ State = GlossaryImport.State
 _CHUNK = 500  # entries to a transaction
 _GROWN = (4, 32, 256)  # the chunks after which the bank may be many times larger than before
 _SHOWN_ROWS = 8
+_SHOWN_LEFT = 200
 
 
 def upload_glossary(
@@ -45,7 +48,9 @@ def upload_glossary(
     glossary.file = uploads.store(file)
     with transaction.atomic():
         glossary.save()
-        _queue(glossary, "import-glossary" if apply else "preview-glossary", user, State.PREVIEW)
+        _queue(
+            glossary, "import-glossary" if apply else "preview-glossary", user, State.PREVIEW, {"conflicts": conflicts}
+        )
     return glossary
 
 
@@ -55,7 +60,9 @@ def preview_again(glossary: GlossaryImport, *, user: User | None, layout: Layout
     return _queue(glossary, "preview-glossary", user, State.PREVIEW, {"given": given}, layout=stored)
 
 
-def start_import(glossary: GlossaryImport, *, user: User | None, conflicts: str) -> Job:
+def start_import(glossary: GlossaryImport, *, user: User | None, conflicts: str = "") -> Job:
+    """Without `conflicts`, they go as the preview proposed."""
+    conflicts = conflicts or glossary.conflicts
     if conflicts not in GlossaryImport.Conflicts.values:
         raise UserError(_("Conflicts must be one of %s.") % ", ".join(GlossaryImport.Conflicts.values))
     return _queue(glossary, "import-glossary", user, State.PREVIEW, conflicts=conflicts, batch=uuid4())
@@ -103,14 +110,14 @@ def _queue(
 @database.in_bulk()
 def preview(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> None:
     read = _read(glossary, given, monitor)
-    merger = Merger(glossary.bank, glossary.conflicts)
+    matcher = Matcher(glossary.bank, GlossaryImport.Conflicts.KEEP)
     for number, chunk in enumerate(database.batches(read, _CHUNK)):
         monitor.progress(_("Comparing with the bank"), number * _CHUNK / len(read))
-        merger.merge(chunk)
-    glossary.report |= merger.report()
+        matcher.revisions(chunk)
+    glossary.report |= matcher.report()
     # A file that comes back by our ids was sent out to be corrected.
-    returned = merger.counts["by id"] > 0
-    glossary.conflicts = GlossaryImport.Conflicts.REPLACE if returned else GlossaryImport.Conflicts.KEEP
+    proposed = GlossaryImport.Conflicts.REPLACE if matcher.counts["by id"] else GlossaryImport.Conflicts.KEEP
+    glossary.conflicts = (monitor.job.payload.get("conflicts")) or proposed
     glossary.save(update_fields=["report", "conflicts"])
 
 
@@ -119,37 +126,41 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank
     take_back(glossary, user)  # what an attempt that was killed wrote
-    read = _read(glossary, {}, monitor)
-    merger = Merger(bank, glossary.conflicts)
-    chunks = list(database.batches(read, _CHUNK))
+    chunks = list(database.batches(_read(glossary, {}, monitor), _CHUNK))
+    matcher = Matcher(bank, glossary.conflicts)
+    write = partial(save, bank, user=user, action=Action.IMPORT, batch=glossary.batch)
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
     written = time.monotonic()
     with closing(keyed(texts)) as all_keys:
-        for number, (chunk, keys) in enumerate(zip(chunks, map(iter, all_keys), strict=True)):
+        for number, (chunk, spellings, keys) in enumerate(zip(chunks, texts, all_keys, strict=True)):
             monitor.progress(_("Writing entries"), number / len(chunks))
-            prepared = {id(entry): prepare(bank, entry, keys) for entry in chunk}
             database.give_way(since=written)
-            with writing(bank):
+            with locked(bank):
                 monitor.confirm()
-                new, changed = merger.merge(chunk)
-                save_drafts(changed, user=user, action=Action.IMPORT, batch=glossary.batch)
-                drafts = [(entry.id, prepared[id(entry)]) for entry in new]
-                merger.claimed.update(add_entries(bank, drafts, user, glossary.batch))
+                revisions = matcher.revisions(chunk)
+                write(revisions.values(), keys=dict(zip(spellings, keys, strict=True)))
             written = time.monotonic()
+            matcher.saved(chunk, revisions)
             if number in _GROWN:
                 database.refresh_statistics(Term)
-    glossary.report |= merger.report()
+    for ids in database.batches(matcher.linking, _CHUNK):
+        database.give_way()
+        with locked(bank):
+            monitor.confirm()
+            write(matcher.linked(ids))
+    glossary.report |= matcher.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])
 
 
-def take_back(glossary: GlossaryImport, user: User | None) -> int:
+def take_back(glossary: GlossaryImport, user: User | None) -> list[Left]:
     return undo_batch(bank=glossary.bank, user=user, batch=glossary.batch)
 
 
 @database.in_bulk()
 def undo(glossary: GlossaryImport, user: User | None) -> None:
-    glossary.report["left_alone"] = take_back(glossary, user)
+    left = {one.entry: one for one in reversed(take_back(glossary, user))}
+    glossary.report |= {"left_alone": len(left), "left": sorted(left.values())[:_SHOWN_LEFT]}
     glossary.state = State.UNDONE
     glossary.save(update_fields=["report", "state"])
 

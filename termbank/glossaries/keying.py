@@ -1,34 +1,26 @@
 """Work out the search keys of many terms. For a large glossary a second process does, while this one writes."""
 
-import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Generator
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
+from termbank.banks.keys import Keys, keys_of
 from termbank.memory import tune_for_batch_work
 
 Batch = list[tuple[str, str]]  # each term's language and text
-Keys = list[dict[str, str]]
 
 WORTH_A_PROCESS = 20_000  # terms
 
 
-def keys_of(batch: Batch) -> Keys:
-    from termbank.banks.keys import set_keys
-
-    terms: list[Any] = [SimpleNamespace(language=language, text=text) for language, text in batch]
-    for term in terms:
-        set_keys(term)
-    return [vars(term) for term in terms]
+def _keys(batch: Batch) -> list[Keys]:
+    return [keys_of(*spelling) for spelling in batch]
 
 
-def keyed(batches: list[Batch]) -> Generator[Keys, None, None]:
+def keyed(batches: list[Batch]) -> Generator[list[Keys], None, None]:
     if sum(map(len, batches)) < WORTH_A_PROCESS:
-        yield from map(keys_of, batches)
+        yield from map(_keys, batches)
         return
     # If this process is killed, the pipe breaks and the other ends too.
     with subprocess.Popen(
@@ -36,7 +28,6 @@ def keyed(batches: list[Batch]) -> Generator[Keys, None, None]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         cwd=Path(__file__).parents[2],
-        env=os.environ | {"DJANGO_SETTINGS_MODULE": "termbank.settings"},
     ) as other:
         assert other.stdin and other.stdout
         try:
@@ -49,10 +40,7 @@ def keyed(batches: list[Batch]) -> Generator[Keys, None, None]:
 
 
 if __name__ == "__main__":
-    import django
-
-    django.setup()
     tune_for_batch_work()
     for asked in pickle.load(sys.stdin.buffer):
-        pickle.dump(keys_of(asked), sys.stdout.buffer)
+        pickle.dump(_keys(asked), sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -18,6 +18,7 @@ class GlossaryImport(models.Model):
 
     class Conflicts(models.TextChoices):
         KEEP = "keep", _("Keep the bank's values, and add other translations as synonyms")
+        CORRECT = "correct", _("Take the file's spellings, and keep the bank's other values")
         REPLACE = "replace", _("Take the file's values")
         SKIP = "skip", _("Leave those entries as they are")
 

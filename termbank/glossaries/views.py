@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -57,7 +58,14 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             return _act(request, glossary, lambda: importing.preview_again(glossary, user=user, layout=chosen, **given))
     width = len(glossary.layout.get("columns", ()))
     examples = report.get("examples", {})
-    titles = {"conflict": _("In conflict"), "extended": _("With something to add"), "new": _("New")}
+    counts = Counter(report.get("counts", {}))
+    counts["conflict"] -= counts["corrected"]
+    titles = {
+        "corrected": _("Corrections"),
+        "conflict": _("In conflict"),
+        "extended": _("With something to add"),
+        "new": _("New"),
+    }
     context = {
         "bank": bank,
         "glossary": glossary,
@@ -66,13 +74,13 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "format": format_name(glossary.format),
         "form": form,
         "rows": [(cells + [""] * width)[:width] for cells in report.get("rows", ())],
-        "counts": report.get("counts"),
-        "groups": [
-            (title, report["counts"][name], examples[name]) for name, title in titles.items() if name in examples
-        ],
+        "counts": dict(+counts),
+        "groups": [(title, counts[name], examples[name]) for name, title in titles.items() if name in examples],
         "other_languages": [code for code, _count in report.get("languages", ()) if code not in bank.languages],
         "corpora": bank.corpora.visible(),
-        "choices": GlossaryImport.Conflicts.choices,
+        "choices": [
+            choice for choice in GlossaryImport.Conflicts.choices if choice[0] != "correct" or counts["corrected"]
+        ],
     }
     return render(request, "glossaries/detail.html", context)
 
@@ -80,7 +88,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     glossary = _glossary(request, slug, pk)
-    conflicts, user = request.POST.get("conflicts", glossary.conflicts), signed_in(request)
+    conflicts, user = request.POST.get("conflicts", ""), signed_in(request)
     return _act(request, glossary, lambda: importing.start_import(glossary, user=user, conflicts=conflicts))
 
 

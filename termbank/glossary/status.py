@@ -1,6 +1,6 @@
 """What a term's status and approval allow."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from termbank.glossary.entries import Approval, Entry, Status, Term
@@ -55,11 +55,11 @@ def by_language(entry: Entry) -> dict[str, list[Term]]:
     return groups
 
 
-def settle(entry: Entry, earlier: Mapping[int | None, Term] = {}, favourites: Sequence[int | None] = ()) -> None:
+def settle(entry: Entry, earlier: Mapping[int | None, Term] = {}) -> None:
     """Give every term a status and an approval, and each language with a usable term exactly one preferred one.
 
     `earlier` has the terms as they were, by id: one that has just been made preferred beats the one that was.
-    Where a language has lost its preferred term, `favourites` come before the oldest synonym.
+    Where a language has lost its preferred term, the oldest synonym takes its place.
     """
 
     def claim(term: Term) -> tuple[object, ...]:
@@ -67,8 +67,7 @@ def settle(entry: Entry, earlier: Mapping[int | None, Term] = {}, favourites: Se
         led = was is not None and was.status == Status.PREFERRED
         if term.status == Status.PREFERRED:
             return 0, led, was is not None and was.language != term.language
-        place = favourites.index(term.id) if term.id in favourites else len(favourites)
-        return 1, not in_force(term), led, place, rank(term)
+        return 1, not in_force(term), led, rank(term)
 
     leaders: dict[str, Term] = {}
     for term in entry.terms:

@@ -11,9 +11,9 @@ from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
+from termbank.banks.store import checked
 from termbank.database import batches, give_way
 from termbank.glossary.entries import MAX_TERM_LENGTH
-from termbank.review.answers import checked
 from termbank.review.counting import count_in_corpora
 from termbank.review.models import SEARCH_LENGTH, Card, Priority, Proposal
 from termbank.review.queue import Queue

@@ -10,8 +10,10 @@ from aligner.terms import describe_terms
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import clean
 from termbank.banks.accepting import Pair
+from termbank.banks.store import checked
 from termbank.glossary import entries
-from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.derived import GRAMMAR, derive
+from termbank.glossary.entries import Derivation
 from termbank.review.counting import count_in_corpora
 from termbank.review.models import Action, Card, Decision, FoundTerm, Proposal
 
@@ -78,36 +80,31 @@ class Answer:
         card = self.card
         source = _bank_term(self.source, card.source_language, [card], card)
         if action == Action.DO_NOT_TRANSLATE:
-            same = entries.Term(
-                card.target_language, source.text, lemma=source.lemma, pos=source.pos, origin=source.origin
-            )
+            same = entries.Term(card.target_language, source.text, origin=source.origin)
+            derive(same, {"lemma": source.text, "pos": source.pos}, Derivation.GUESS)
             return Pair(source, [same], self.new_sense, do_not_translate=True)
         proposals = list(self.proposals.values())
         targets = [_bank_term(choice.text, card.target_language, proposals, card) for choice in self.choices]
         return Pair(source, targets, self.new_sense)
 
 
-def checked(text: str) -> str:
-    text = clean(text)
-    if not text:
-        raise UserError(_("A term cannot be empty."))
-    if len(text) > MAX_TERM_LENGTH:
-        raise UserError(_("A term can have at most %(limit)d characters.") % {"limit": MAX_TERM_LENGTH})
-    return text
-
-
 def _bank_term(text: str, language: str, found: Sequence[FoundTerm], card: Card) -> entries.Term:
     """Counts and examples carry over to another form of a term that was found. Any other is counted now."""
+    term = entries.Term(language, text, origin="review")
     same = next((row for row in found if clean(row.text) == text), None)
     described = same if same and same.lemma else describe_terms([text], language)[0]
-    term = entries.Term(
-        language, text, lemma=described.lemma, pos=described.pos, gender=described.gender, origin="review"
-    )
-    term.general_idf = described.general_idf
+    # Only a term that was tagged in its sentences has forms.
+    grounds = Derivation.CORPUS if described.variants else Derivation.GUESS
+    derive(term, {name: getattr(described, name) for name in GRAMMAR}, grounds)
     if same is None:
         key = term_key(text, language)
         same = next((row for row in found if row.key == key), None)
     other = card.target_language if language == card.source_language else card.source_language
     counts = same or count_in_corpora(card.bank, text, language, other)
-    term.frequency, term.corpus_idf, term.example = counts.frequency or None, counts.corpus_idf, counts.example
+    figures = {
+        "frequency": counts.frequency or None,
+        "corpus_idf": counts.corpus_idf,
+        "general_idf": described.general_idf,
+    }
+    derive(term, figures | {"example": counts.example}, Derivation.CORPUS)
     return term

@@ -1,8 +1,7 @@
 """Record decisions, and undo them. Each function is safe to call again with the same token."""
 
 import uuid
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -12,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
-from termbank.banks.accepting import Pair, accept_pairs, undo_accepts
+from termbank.banks.accepting import Pair, accept_pairs, holds_pair, reinstate, withdraw
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
-from termbank.review.answers import Answer, Choice
+from termbank.review.answers import Answer
 from termbank.review.learning import request_rerank
 from termbank.review.models import ACCEPTING, Action, Batch, Card, Comment, Decision, Lease, Skip
 from termbank.review.queue import Queue, lease_if_free, taken_by_others
@@ -68,29 +67,43 @@ def _rule(batch: Batch, user: User, step: Step) -> None:
         batch.target = " · ".join(decision.target for decision in step.decisions)
     if Card.objects.filter(pk=card.pk, state=State.PENDING).update(state=_state_after(step.action)):
         batch.save()
-        _record(batch, user, [step])
+        _record(batch, user, step)
         return
 
     # Someone was here first.
     earlier = list(card.decisions.standing().order_by("pk"))
-    own = all(decision.user_id == user.pk for decision in earlier)
-    agrees = _outcome(earlier) == _outcome(step.decisions)
+    own = [decision.user_id == user.pk for decision in earlier]
+    agrees = _agree(earlier, step.decisions)
     informed = not earlier or step.seen >= earlier[-1].pk
-    batch.disputed = not agrees and not (informed and (own or bank.can_manage))
+    batch.disputed = not (agrees or all(own) or (informed and bank.can_manage))
+    batch.withdrawal = None if agrees or batch.disputed else uuid.uuid4()
     batch.save()
     if bank.can_manage and step.saw_flag and not batch.disputed:
         card.comments.filter(flag=True, settled_by=None).update(settled_by=batch)
         card.decisions.filter(disputed=True, withdrawn_by=None, pk__lte=step.seen).update(withdrawn_by=batch)
-    if not agrees and not batch.disputed:
-        _withdraw(batch, user, card.decisions.standing())
-    if not (agrees and any(decision.user_id == user.pk for decision in earlier)):
+    # A person has one say on a card, so what they disputed before is withdrawn.
+    card.decisions.filter(disputed=True, withdrawn_by=None, user=user).update(withdrawn_by=batch)
+    if batch.withdrawal:
+        batch.left = withdraw(bank, _changes(earlier), step.pair, user=user, batch=batch.withdrawal)
+        card.decisions.standing().update(withdrawn_by=batch)
+    if not (agrees and any(own) and (step.pair is None or holds_pair(bank, step.pair))):
         step.decisions[0].leads = not agrees
-        _record(batch, user, [step])
+        _record(batch, user, step)
     _settle_states([card.pk])
 
 
-def _outcome(decisions: Sequence[Decision]) -> set[tuple[str, ...]]:
-    return {(row.verdict, row.source, row.target) if row.verdict in ACCEPTING else (row.verdict,) for row in decisions}
+def _agree(earlier: Sequence[Decision], later: Sequence[Decision]) -> bool:
+    """The order of the targets counts, since the first is the preferred one."""
+
+    def outcome(rows: Sequence[Decision]) -> list[tuple[str, ...]]:
+        said = ((row.verdict, row.source, row.target) if row.verdict in ACCEPTING else (row.verdict,) for row in rows)
+        return list(dict.fromkeys(said))
+
+    return outcome(earlier) == outcome(later) and earlier[0].new_sense >= later[0].new_sense
+
+
+def _changes(decisions: Iterable[Decision]) -> set[int]:
+    return {decision.change_id for decision in decisions if decision.change_id}
 
 
 def _state_after(verdict: str) -> str:
@@ -98,7 +111,7 @@ def _state_after(verdict: str) -> str:
 
 
 def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[Step]) -> Batch:
-    """Apply one action to many cards. Those that are decided by now, or on someone else's screen, are left out."""
+    """Apply one action to many cards. Those decided by now, on someone's screen or refused by the bank are left out."""
     with locked(queue.bank):
         if done := replayed(queue.bank, user, token):
             return done
@@ -107,11 +120,14 @@ def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[S
         steps = [step for step in steps if step.card.pk in free]
         if not steps:
             raise UserError(_("All of these cards have been decided, or are on someone else’s screen."))
-        action = steps[0].action
+        refusals = _enter_in_bank(queue.bank, user, token, steps)
+        if not (steps := [step for step in steps if step.card.pk not in refusals]):
+            raise next(iter(refusals.values()))
+        action, ids = steps[0].action, [step.card.pk for step in steps]
         batch = Batch.objects.create(**queue.fields, user=user, token=token, action=action, bulk=True, size=len(steps))
-        Card.objects.filter(pk__in=free).update(state=_state_after(action))
-        Lease.objects.filter(card_id__in=free).delete()
-        _record(batch, user, steps)
+        Card.objects.filter(pk__in=ids).update(state=_state_after(action))
+        Lease.objects.filter(card_id__in=ids).delete()
+        _save_decisions(batch, user, steps)
         return batch
 
 
@@ -122,31 +138,35 @@ def replayed(bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
     return batch
 
 
-def _record(batch: Batch, user: User, steps: Sequence[Step]) -> None:
+def _record(batch: Batch, user: User, step: Step) -> None:
+    if not batch.disputed and (refusals := _enter_in_bank(batch.bank, user, batch.token, [step])):
+        raise refusals[step.card.pk]
+    _save_decisions(batch, user, [step])
+    # Going by ids spares a count of all decisions.
+    if any(decision.pk % RERANK_EVERY == 0 for decision in step.decisions):
+        request_rerank(batch.bank, batch.source_language, batch.target_language, user)
+
+
+def _save_decisions(batch: Batch, user: User, steps: Sequence[Step]) -> None:
     decisions = [decision for step in steps for decision in step.decisions]
     for decision in decisions:
         decision.batch, decision.bulk, decision.disputed = batch, batch.bulk, batch.disputed
         decision.user, decision.username = user, user.username
-    if not batch.disputed:
-        _enter_in_bank(batch, user, steps)
     Decision.objects.bulk_create(decisions)
-    # Going by ids spares a count of all decisions.
-    if not batch.bulk and any(decision.pk % RERANK_EVERY == 0 for decision in decisions):
-        request_rerank(batch.bank, batch.source_language, batch.target_language, user)
 
 
-def _enter_in_bank(batch: Batch, user: User, steps: Sequence[Step]) -> None:
-    if accepted := [(step, step.pair) for step in steps if step.pair]:
-        changes = accept_pairs(bank=batch.bank, user=user, pairs=[pair for _step, pair in accepted], batch=batch.token)
-        for (step, _pair), change in zip(accepted, changes, strict=True):
-            for decision in step.decisions:
-                decision.change = change
-
-
-def _withdraw(batch: Batch, user: User, decisions: QuerySet[Decision]) -> None:
-    if changes := set(decisions.exclude(change=None).values_list("change_id", flat=True)):
-        undo_accepts(bank=batch.bank, user=user, change_ids=changes)
-    decisions.update(withdrawn_by=batch)
+def _enter_in_bank(bank: Bank, user: User, token: uuid.UUID, steps: Sequence[Step]) -> dict[int, UserError]:
+    """Gives why the bank refuses a pair, by its card."""
+    accepted = [(step, step.pair) for step in steps if step.pair]
+    outcomes = accept_pairs(bank, [pair for _step, pair in accepted], user=user, batch=token)
+    refusals = {}
+    for (step, _pair), outcome in zip(accepted, outcomes, strict=True):
+        if isinstance(outcome, UserError):
+            refusals[step.card.pk] = outcome
+            continue
+        for decision in step.decisions:
+            decision.change_id = outcome
+    return refusals
 
 
 def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
@@ -177,23 +197,16 @@ def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
 
 def _reinstate(batch: Batch, user: User, *, after: QuerySet[Decision]) -> None:
     """Withdraw a batch's own decisions, and put back in force those that it overruled."""
-    overruled = list(batch.withdrawn.filter(batch__undone_at=None).select_related("card").order_by("pk"))
-    _withdraw(batch, user, after)
-    accepted = defaultdict(list)
+    overruled = list(batch.withdrawn.filter(batch__undone_at=None))
+    if overruled and Decision.objects.standing().filter(card=batch.card_id, batch__gt=batch.pk).exists():
+        overruled = [decision for decision in overruled if decision.disputed]  # someone has since agreed with it
+    renewed, batch.left = reinstate(
+        batch.bank, _changes(overruled), _changes(after.only("change")), withdrawal=batch.withdrawal, user=user
+    )
+    after.update(withdrawn_by=batch)
     for decision in overruled:
-        decision.withdrawn_by = None
-        if decision.verdict in ACCEPTING and not decision.disputed:
-            accepted[decision.batch_id].append(decision)
-    _enter_in_bank(batch, user, [_step_again(decisions) for decisions in accepted.values()])
+        decision.withdrawn_by, decision.change_id = None, renewed.get(decision.change_id or 0)
     Decision.objects.bulk_update(overruled, ["withdrawn_by", "change"])
-
-
-def _step_again(decisions: list[Decision]) -> Step:
-    first = decisions[0]
-    assert first.card  # decided cards are never deleted
-    choices = [Choice(decision.target, decision.proposed_target) for decision in decisions if decision.target]
-    answer = Answer(first.card, first.source, choices, new_sense=first.new_sense)
-    return Step(first.verdict, first.card, decisions, answer.pair(first.verdict), seen=0, saw_flag=False)
 
 
 def _settle_states(ids: Collection[int]) -> None:

@@ -1,9 +1,13 @@
 """Cards and their proposals, what translators decided, and who is looking at which card."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from termbank.banks.undo import Left
 
 SEARCH_LENGTH = 400  # keeps an index row within PostgreSQL's limit
 
@@ -119,6 +123,10 @@ class Batch(models.Model):
     card = models.ForeignKey(Card, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True, blank=True)
+    withdrawal = models.UUIDField(null=True, blank=True)  # the batch of the bank's history that undid what it overruled
+
+    # What had to stay in the bank when this request withdrew or undid an acceptance.
+    left: Sequence[Left] = ()
 
     class Meta:
         indexes = [models.Index(fields=["bank", "user", "-id"], name="batch_recent")]

@@ -1,17 +1,21 @@
 """All that a card shows, loaded for several cards in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from termbank.banks.columns import choices
+from termbank.banks.keys import folded
 from termbank.banks.models import Term
+from termbank.glossary import entries
 from termbank.glossary.entries import GENDERS, PARTS_OF_SPEECH, STATUSES
+from termbank.glossary.identity import Spellings, same_term, spelled_alike
 from termbank.glossary.languages import same_language
-from termbank.glossary.status import best_first
+from termbank.glossary.status import best_first, names_concept, rank
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
 from termbank.review.queue import Queue
@@ -60,18 +64,33 @@ class Opinion:
 
 
 @dataclass
+class BankEntry:
+    source: Term
+    targets: list[Term]
+    joins: bool  # it is named by this very term, and not by a related one
+
+
+@dataclass
 class ShownCard:
     row: Card
     targets: list[Target]
     comments: list[Comment]
     opinions: list[Opinion]
-    entries: list[list[Term]]  # for each entry that holds the source term, its terms in the target language
+    in_bank: list[BankEntry]
     examples: list[Example] = field(default_factory=list)  # for a card without targets
 
     @property
     def source(self) -> str:
         standing = [opinion.first for opinion in self.opinions if not opinion.first.disputed]
         return standing[0].source if standing else self.row.text
+
+    @property
+    def entries(self) -> list[BankEntry]:
+        return [entry for entry in self.in_bank if entry.joins]
+
+    @property
+    def related(self) -> list[BankEntry]:
+        return [entry for entry in self.in_bank if not entry.joins]
 
     @property
     def seen(self) -> int:
@@ -118,38 +137,43 @@ def load_cards(queue: Queue, ids: Sequence[int]) -> list[ShownCard]:
     if decided := [pk for pk, row in rows.items() if row.state != Card.State.PENDING]:
         for decision in Decision.objects.filter(card_id__in=decided, withdrawn_by=None).order_by("pk"):
             decisions[decision.card_id].append(decision)
-    entries = _entries_by_key(queue, {row.key for row in rows.values()})
+    held = _entries_by_card(queue, rows.values())
     cards = []
     for row in (rows[pk] for pk in ids if pk in rows):
         opinions = [Opinion(list(group)) for _batch, group in groupby(decisions[row.pk], key=lambda one: one.batch_id)]
-        targets = _targets(proposals[row.pk], opinions, entries[row.key])
-        cards.append(ShownCard(row, targets, comments[row.pk], opinions, entries[row.key]))
+        targets = _targets(proposals[row.pk], opinions, held[row.pk])
+        cards.append(ShownCard(row, targets, comments[row.pk], opinions, held[row.pk]))
     _add_examples(queue, cards)
     return cards
 
 
-def _entries_by_key(queue: Queue, keys: set[str]) -> dict[str, list[list[Term]]]:
-    holders = Term.objects.filter(bank=queue.bank, key__in=keys).values_list("concept_id", "key", "language")
-    held = {(concept, key) for concept, key, language in holders if same_language(language, queue.source)}
+def _entries_by_card(queue: Queue, cards: Collection[Card]) -> dict[int, list[BankEntry]]:
+    alike = Q(key__in={card.key for card in cards}, bank=queue.bank) | Q(
+        folded__in={folded(card.text) for card in cards}, bank=queue.bank
+    )
+    holders = [term for term in Term.objects.filter(alike) if same_language(term.language, queue.source)]
     terms = defaultdict(list)
-    for term in Term.objects.filter(concept_id__in=[concept for concept, _key in held]).order_by("pk"):
+    for term in Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk"):
         if same_language(term.language, queue.target):
             terms[term.concept_id].append(term)
-    entries = defaultdict(list)
-    for concept, key in sorted(held):
-        if terms[concept]:
-            entries[key].append(best_first(terms[concept]))
-    return entries
+    found = defaultdict(list)
+    for card in cards:
+        source = entries.Term(queue.source, card.text)
+        for holder in sorted(holders, key=lambda term: (rank(term), term.concept_id)):
+            if holder.key == card.key or spelled_alike(holder, source):
+                joins = same_term(holder, source) and names_concept(holder)
+                found[card.pk].append(BankEntry(holder, best_first(terms[holder.concept_id]), joins))
+    return found
 
 
-def _targets(proposals: list[Proposal], opinions: list[Opinion], entries: list[list[Term]]) -> list[Target]:
+def _targets(proposals: list[Proposal], opinions: list[Opinion], in_bank: list[BankEntry]) -> list[Target]:
     targets = {proposal.text: Target(proposal.text, proposal) for proposal in proposals[:MAX_TARGETS]}
     for opinion in opinions:
         for text in opinion.targets:
             targets.setdefault(text, Target(text))
-    statuses = {term.key: term.status for terms in reversed(entries) for term in terms}
+    held = Spellings((term.text, term.status) for entry in in_bank if entry.joins for term in entry.targets)
     for target in targets.values():
-        target.status = statuses.get(target.proposal.key, "") if target.proposal else ""
+        target.status = next(held.find(target.text), "")
     return list(targets.values())
 
 

@@ -1,4 +1,7 @@
-"""Give the terms of a bare glossary what a run gives to those that it finds. Only blanks are filled."""
+"""Give the terms of a bare glossary what a run gives to those that it finds. Only blanks are filled.
+
+With no sentence to go by, a term's grammar is a guess, and is stored as one.
+"""
 
 from collections import Counter
 from itertools import chain
@@ -11,10 +14,13 @@ from django.utils.translation import gettext as _
 
 from aligner.terms import describe_terms
 from aligner.text.matcher import Matcher
-from termbank.banks.drafts import fill_blanks, filled_fields, open_drafts, save_drafts, writing
+from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
+from termbank.banks.store import open_entries, save
 from termbank.corpora.models import Corpus, Document, Segment
 from termbank.database import batches, give_way, in_bulk
+from termbank.glossary.derived import GRAMMAR, derive
+from termbank.glossary.entries import Derivation
 from termbank.glossary.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
@@ -48,11 +54,12 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     batch, changed = uuid4(), 0
     for number, ids in enumerate(batches(sorted(concepts), ENTRIES_IN_BATCH)):
         monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
-        with writing(bank):
-            drafts = open_drafts(bank, ids).values()
-            for term in (term for draft in drafts for term in draft.terms):
-                fill_blanks(term, found.get((term.language, term.text), {}))
-            changed += len(save_drafts(drafts, user=job.user, action=Action.ENRICH, batch=batch))
+        with locked(bank):
+            revisions = open_entries(bank, ids).values()
+            for term in (term for revision in revisions for term in revision.entry.terms):
+                for name, value in found.get((term.language, term.text), {}).items():
+                    derive(term, {name: value}, Derivation.GUESS if name in GRAMMAR else Derivation.CORPUS)
+            changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
         give_way()
     return changed
 
@@ -63,7 +70,7 @@ def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, V
     for part in batches(texts, TERMS_IN_PART):
         monitor.progress(_("Describing the %s terms") % language_name(language), len(values) / len(texts))
         for text, term in zip(part, describe_terms(part, language), strict=True):
-            values[text] = filled_fields(term, ("lemma", "pos", "gender", "general_idf"))
+            values[text] = {name: getattr(term, name) for name in (*GRAMMAR, "general_idf")}
     return values
 
 

@@ -2,11 +2,13 @@ import uuid
 
 import pytest
 
-from termbank.banks.accepting import Pair, accept_pair, accept_pairs, undo_accepts
+from termbank.banks.accepting import Pair, accept_pairs
 from termbank.banks.editing import merge_entries
 from termbank.banks.entries import bank_entries, usable_pairs
-from termbank.banks.history import undo_batch
+from termbank.banks.locking import locked
+from termbank.banks.undo import undo_batch
 from termbank.glossary.entries import Term
+from tests.writing import accept_pair
 
 
 @pytest.fixture
@@ -20,7 +22,7 @@ def accept(bank, translator):
 
 @pytest.fixture
 def undo(bank, translator):
-    return lambda change: undo_accepts(bank=bank, user=translator, change_ids=[change.pk])
+    return lambda change: undo_batch(bank=bank, user=translator, batch=change.batch)
 
 
 def test_a_pair_becomes_an_entry_with_its_metadata(bank, translator):
@@ -65,10 +67,10 @@ def test_undo_leaves_what_other_decisions_need(accept, undo, contents):
 
 
 def test_undo_leaves_terms_that_were_there_before(add, accept, undo, contents):
-    concept = add(fr="raï", ar="راي")
-    undo(accept("raï", "راي", "raï", do_not_translate=True))
+    concept = add(fr="raï")
+    undo(accept("raï", "raï", do_not_translate=True))
     concept.refresh_from_db()
-    assert (contents(), concept.do_not_translate) == ([["raï*", "راي*"]], False)
+    assert (contents(), concept.do_not_translate) == ([["raï*"]], False)
 
 
 def test_undo_finds_terms_that_a_merge_moved(add, accept, undo, contents, translator):
@@ -81,9 +83,9 @@ def test_undo_finds_terms_that_a_merge_moved(add, accept, undo, contents, transl
 def test_a_batch_goes_in_and_out_in_few_queries(bank, translator, contents, django_assert_max_num_queries):
     pairs = [Pair(Term("fr", f"terme {number % 99}"), [Term("ar", f"مصطلح {number}")]) for number in range(100)]
     batch = uuid.uuid4()
-    with django_assert_max_num_queries(30):
-        changes = accept_pairs(bank=bank, user=translator, pairs=pairs, batch=batch)
-    assert changes[0].concept_id == changes[99].concept_id
+    with django_assert_max_num_queries(30), locked(bank):
+        changes = accept_pairs(bank, pairs, user=translator, batch=batch)
+    assert bank.changes.get(pk=changes[0]).concept_id == bank.changes.get(pk=changes[99]).concept_id
     assert len(contents()) == 99
     with django_assert_max_num_queries(30):
         undo_batch(bank=bank, user=translator, batch=batch)

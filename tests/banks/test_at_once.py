@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from termbank.banks.accepting import accept_pair
 from termbank.banks.editing import ConflictError, edit_entry
 from termbank.glossary.entries import Term
+from tests.writing import accept_pair
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -3,10 +3,13 @@ import uuid
 import pytest
 
 from aligner.errors import UserError
-from termbank.banks import editing, history
-from termbank.banks.drafts import new_draft, open_drafts, save_drafts, writing
+from termbank.banks import editing
 from termbank.banks.editing import ConflictError
 from termbank.banks.models import Concept, Term
+from termbank.banks.undo import undo_batch
+from termbank.glossary import entries
+from termbank.runs.services import request_enrichment
+from tests.writing import import_entries
 
 
 def ids(concept):
@@ -125,9 +128,9 @@ def test_delete_restore_and_revert_keep_the_id_and_every_field(add, edit, transl
         editing.delete_entry(concept, user=translator, version=1)
     editing.delete_entry(concept, user=translator, version=2)
     assert contents() == []
-    history.restore_entry(concept, user=translator)
+    editing.restore_entry(concept, user=translator)
     assert (contents(), Concept.objects.get().definition) == ([["masque*"]], "two")
-    history.revert_entry(concept, user=translator, to_version=1)
+    editing.revert_entry(concept, user=translator, to_version=1)
     assert list(Term.objects.order_by("pk").values()) == terms
     assert Concept.objects.values_list("uid", "definition", "do_not_translate").get() == (concept.uid, "one", False)
     assert [change.action for change in concept.changes.order_by("pk")] == [
@@ -144,7 +147,7 @@ def test_a_merge_keeps_everything_and_can_be_undone(bank, add, translator, conte
     before = contents()
     editing.merge_entries(kept, gone, user=translator)
     assert (contents(), Concept.objects.get().definition) == ([["masque*", "loup", "قناع*"]], "one\ntwo")
-    history.undo_batch(bank=bank, user=translator, batch=kept.changes.latest("pk").batch)
+    undo_batch(bank=bank, user=translator, batch=kept.changes.latest("pk").batch)
     assert contents() == before
     assert [concept.definition for concept in Concept.objects.order_by("pk")] == ["one", "two"]
 
@@ -152,7 +155,7 @@ def test_a_merge_keeps_everything_and_can_be_undone(bank, add, translator, conte
 def test_restoring_a_merged_entry_takes_nothing_from_the_other(add, translator, contents):
     kept, gone = add(fr="masque"), add(fr="loup")
     editing.merge_entries(kept, gone, user=translator)
-    history.restore_entry(gone, user=translator)
+    editing.restore_entry(gone, user=translator)
     assert contents() == [["masque*", "loup"], ["loup*"]]
 
 
@@ -163,20 +166,17 @@ def test_a_split_gives_each_sense_its_preferred_terms(bank, add, translator, con
         editing.split_entry(concept, user=translator, move=ids(concept))
     new = editing.split_entry(concept, user=translator, move=[other_sense], copy=[source])
     assert contents() == [["masque*", "قناع*"], ["masque*", "كمامة*"]]
-    history.undo_batch(bank=bank, user=translator, batch=new.changes.get().batch)
+    undo_batch(bank=bank, user=translator, batch=new.changes.get().batch)
     assert contents() == [["masque*", "قناع*", "كمامة"]]
 
 
-def test_undoing_an_import_spares_what_people_changed_since(bank, translator, edit, contents):
+def test_undoing_an_import_spares_what_people_changed_since(bank, translator, edit, contents, run_jobs):
     batch = uuid.uuid4()
-    drafts = [new_draft(bank) for _ in range(3)]
-    for draft, text in zip(drafts, ["edited", "enriched", "untouched"], strict=True):
-        draft.add_term(language="fr", text=text)
-    with writing(bank):
-        save_drafts(drafts, user=None, action="import", batch=batch)
-        enriched = open_drafts(bank, [drafts[1].concept.pk])[drafts[1].concept.pk]
-        enriched.terms[0].pos = "noun"
-        save_drafts([enriched], user=None, action="enrich")
-    edit(drafts[0].concept, definition="mine")
-    assert history.undo_batch(bank=bank, user=translator, batch=batch) == 1
-    assert contents() == [["edited*"]]
+    given = [entries.Entry([entries.Term("fr", text), entries.Term("ar", "صوف")]) for text in ("laine", "toison")]
+    edited, _ = import_entries(bank, given, batch=batch)
+    edit(bank.concepts.get(pk=edited.pk), definition="mine")
+    request_enrichment(bank)
+    run_jobs()
+
+    assert {left.entry for left in undo_batch(bank=bank, user=translator, batch=batch)} == {edited.pk}
+    assert contents() == [["laine*", "صوف*"]]

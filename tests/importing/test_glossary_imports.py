@@ -3,7 +3,7 @@ import io
 import pytest
 
 from termbank.banks.entries import bank_entries
-from termbank.banks.keys import set_keys
+from termbank.banks.keys import KEY_FIELDS, keys_of
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Glossary
 from termbank.glossaries import importing, keying
@@ -11,7 +11,7 @@ from termbank.jobs.models import Job
 from tests.importing.builders import section, tbx, tsv
 
 FIRST = "fr,ar,definition,client\nlaine,صوف,Poil du mouton,Musée\ntapis,زربية,,\nsoie,حرير,,\n"
-SECOND = "fr,ar,definition\nlaine,صوف,\nTapis,سجادة,\nsoie,حرير,Fil du ver\ncoton,,\n"
+SECOND = "fr,ar,definition\nlaine,صوف,\ntapis,سجادة,\nsoie,حرير,Fil du ver\ncoton,,\n"
 
 
 def held(bank):
@@ -93,21 +93,19 @@ def test_a_large_glossary_is_stored_as_an_entry_saved_by_hand_would_be(bring_in,
     bring_in("fr,ar\nMétiers à tisser,المناسج\nlaine,صوف\n")
     assert bank.terms.count() == 4
     for term in bank.terms.all():
-        stored = dict(vars(term))
-        set_keys(term)
-        assert vars(term) == stored
+        assert tuple(getattr(term, name) for name in KEY_FIELDS) == keys_of(term.language, term.text)
 
 
 def test_a_cancelled_import_is_taken_back(preview, bank, admin, run_jobs, monkeypatch):
     glossary = preview(FIRST)
-    merge = importing.Merger.merge
+    merge = importing.Matcher.revisions
 
     def merge_then_cancel(merger, chunk):
         Job.objects.update(cancel_requested=True)
         return merge(merger, chunk)
 
     monkeypatch.setattr(importing, "_CHUNK", 1)
-    monkeypatch.setattr(importing.Merger, "merge", merge_then_cancel)
+    monkeypatch.setattr(importing.Matcher, "revisions", merge_then_cancel)
     importing.start_import(glossary, user=admin, conflicts="keep")
     assert run_jobs()[0].state == "cancelled"
     assert (bank.changes.exists(), held(bank)) == (True, [])

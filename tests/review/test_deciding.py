@@ -181,7 +181,7 @@ def test_another_sense_makes_an_entry_of_its_own(amel, finish_run, entries):
     [
         ({"choices": "[]"}, "Choose or type"),
         ({"choices": json.dumps([["\u200f ", ""]])}, "cannot be empty"),
-        ({"choices": json.dumps([["م" * 501, ""]])}, "at most 500"),
+        ({"choices": json.dumps([["م" * 501, ""]])}, "longer than 500"),
         ({"choices": json.dumps({"a": 1})}, "could not be read"),
         ({"choices": json.dumps([[1, 2]])}, "could not be read"),
         ({"token": "x"}, "valid UUID"),

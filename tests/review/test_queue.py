@@ -5,11 +5,11 @@ from math import log
 
 from django.utils import timezone
 
-from termbank.banks.accepting import accept_pair
 from termbank.glossary.entries import Term
 from termbank.review.adding import Item, send_to_review
 from termbank.review.models import Lease
 from termbank.runs.publishing import publish
+from tests.writing import accept_pair
 
 
 def waiting(bank):

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from aligner import records
 from aligner.errors import UserError
-from termbank.banks.drafts import new_draft, save_drafts, writing
 from termbank.corpora.models import Segment
+from termbank.glossary.entries import Entry
+from termbank.glossary.entries import Term as BankTerm
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, retry
 from termbank.review import deciding, reranking
@@ -18,6 +19,7 @@ from termbank.review.learning import request_rerank
 from termbank.review.models import Card, Lease, Proposal
 from termbank.runs import aligning, services
 from termbank.runs.models import Run
+from tests.writing import import_entries
 
 
 @pytest.fixture
@@ -182,11 +184,8 @@ def test_enriching_fills_only_the_blanks(bank, admin, add_corpus, run_jobs):
             ]
         }
     )
-    draft = new_draft(bank)
-    draft.add_term(language="fr", text="énergie renouvelable")
-    draft.add_term(language="fr", text="centrales solaires", pos="other", example="Typed by a person.")
-    with writing(bank):
-        save_drafts([draft], user=admin, action="import")
+    typed = BankTerm("fr", "centrales solaires", pos="other", example="Typed by a person.")
+    import_entries(bank, [Entry([BankTerm("fr", "énergie renouvelable"), typed])])
     assert services.request_enrichment(bank, admin) == services.request_enrichment(bank, admin)
     assert run_jobs()[0].result == {"entries": 1}
 

@@ -34,7 +34,14 @@ NEEDED = {
     ],
     "viewer": ["GET review:dashboard"],
     "translator": [
-        *("* banks:entry-*", "* review:*", "* api:decisions*", "* api:comments*", "POST exports:*"),
+        *(
+            "* banks:entry-*",
+            "* review:*",
+            "* api:decisions*",
+            "* api:comments*",
+            "POST api:history*",
+            "POST exports:*",
+        ),
         *(f"[!G]* api:{name}*" for name in ("entries", "exports", "readiness", "findings", "checks", "annotations")),
     ],
 }

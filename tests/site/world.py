@@ -74,6 +74,7 @@ def build(bank, admin, translator, run_jobs):
         "api:revoke": [admin.api_tokens.first()],
         "api:members*": [translator.memberships.get()],
         "api:entries*": [entry],
+        "api:history*": [entry.changes.filter(action="edit").get()],
         "api:proposals*": [run.cards.first()],
         "api:decisions*": [bank.decisions.first()],
         "api:findings*": [finding],

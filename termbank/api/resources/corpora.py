@@ -178,7 +178,11 @@ class GlossarySerializer(serializers.ModelSerializer):
 
 
 class GlossaryOptions(serializers.Serializer):
-    conflicts = serializers.ChoiceField(GlossaryImport.Conflicts.choices, default=GlossaryImport.Conflicts.KEEP.value)
+    conflicts = serializers.ChoiceField(
+        GlossaryImport.Conflicts.choices,
+        required=False,
+        help_text="By default, what the preview proposes; with no preview, keep.",
+    )
 
 
 class NewGlossary(GlossaryOptions):
@@ -213,5 +217,5 @@ class Glossaries(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource)
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
-        """Take the import back, except for entries that people have changed since."""
+        """Take the import back, except for what other work has changed or relied on since."""
         return self.answer(importing.start_undo(self.get_object(), user=self.user), JobSerializer, 202)

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from aligner.errors import UserError
 from termbank.api.base import BankResource
-from termbank.api.fields import Id, Language
+from termbank.api.fields import Id, Language, LeftSerializer
 from termbank.api.resources.runs import named_card, shown_cards
 from termbank.banks.locking import locked
 from termbank.banks.models import Role
@@ -49,10 +49,11 @@ class BatchSerializer(serializers.ModelSerializer):
     verdict = serializers.CharField(source="action")
     size = serializers.IntegerField(help_text="The number of proposals decided.")
     disputed = serializers.BooleanField(help_text="It contradicts an earlier decision, and waits for an admin.")
+    left = LeftSerializer(many=True)
 
     class Meta:
         model = Batch
-        fields = ["batch", "verdict", "size", "source", "target", "disputed", "undone_at"]
+        fields = ["batch", "verdict", "size", "source", "target", "disputed", "undone_at", "left"]
 
 
 class Repeatable(serializers.Serializer):

@@ -10,13 +10,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from termbank.api.base import BankResource
-from termbank.api.fields import Id, Language, Number, Texts
-from termbank.banks import editing, history
+from termbank.api.fields import Id, Language, LeftSerializer, Number, Texts
+from termbank.banks import editing, undo
 from termbank.banks.columns import choices
-from termbank.banks.drafts import CONCEPT_FIELDS, TERM_FIELDS
 from termbank.banks.models import Change, Concept, Role, Term
 from termbank.banks.search import Filters, load_entries, search_entries
-from termbank.glossary.entries import MAX_TERM_LENGTH, PARTS_OF_SPEECH, STATUSES
+from termbank.glossary.entries import (
+    CONCEPT_FIELDS,
+    MAX_TERM_LENGTH,
+    PARTS_OF_SPEECH,
+    RELATIONS,
+    SECTION_FIELDS,
+    STATUSES,
+    TERM_FIELDS,
+)
+from termbank.glossary.joining import BOTH, KEPT, OTHER
 
 MAX_TERMS = 500
 
@@ -29,15 +37,38 @@ class TermSerializer(serializers.ModelSerializer):
     corpus_idf = Number(required=False, allow_null=True)
     general_idf = Number(required=False, allow_null=True)
     extra = Texts(required=False)
+    derived = Texts(read_only=True, help_text="For each value that nobody stated: `corpus`, or `guess`.")
+    confirm_guesses = serializers.BooleanField(write_only=True, required=False, help_text="Its guesses are right.")
 
     class Meta:
         model = Term
-        fields = ["id", *TERM_FIELDS]
+        fields = [
+            "id",
+            *(name for name, field in TERM_FIELDS.items() if not field.internal),
+            "derived",
+            editing.CONFIRM,
+        ]
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         if not values.get("id") and not values.keys() >= {"language", "text"}:
             raise serializers.ValidationError(_("A new term needs a language and a text."))
         return values
+
+
+class Sections(serializers.DictField):
+    """What an entry says in each language. Blank fields are left out."""
+
+    def __init__(self) -> None:
+        section = {
+            name: Texts(required=False) if name == "extra" else serializers.CharField(required=False, allow_blank=True)
+            for name in SECTION_FIELDS
+        }
+        super().__init__(child=type("Section", (serializers.Serializer,), section)(), required=False)
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        language = Language()
+        language.bind("", self.root)
+        return {language.run_validation(code): values for code, values in super().to_internal_value(data).items()}
 
 
 class EntrySerializer(serializers.ModelSerializer):
@@ -48,11 +79,24 @@ class EntrySerializer(serializers.ModelSerializer):
         help_text="The id that exports carry. Give one, and the request adds one entry however often it is sent.",
     )
     extra = Texts(required=False)
+    pictures = Texts(required=False, help_text="Captions by address.")
+    links = Texts(child=serializers.ChoiceField(list(RELATIONS)), required=False, help_text="By the other entry's uid.")
+    sections = Sections()
     terms = TermSerializer(many=True, max_length=MAX_TERMS)  # type: ignore[call-arg]
 
     class Meta:
         model = Concept
-        fields = ["id", "uid", *CONCEPT_FIELDS, "terms", "version", "created_at", "updated_at", "deleted_at"]
+        fields = [
+            "id",
+            "uid",
+            *CONCEPT_FIELDS,
+            "sections",
+            "terms",
+            "version",
+            "created_at",
+            "updated_at",
+            "deleted_at",
+        ]
         read_only_fields = ["version", "created_at", "updated_at", "deleted_at"]
 
 
@@ -64,7 +108,7 @@ class EntryChange(EntrySerializer):
 
     class Meta:
         model = Concept
-        fields = ["version", *CONCEPT_FIELDS, "terms"]
+        fields = ["version", *CONCEPT_FIELDS, "sections", "terms"]
 
 
 class EntryFilters(serializers.Serializer):
@@ -85,7 +129,7 @@ class ChangeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Change
-        fields = ["id", "entry", "version", "action", "username", "batch", "before", "after", "created_at"]
+        fields = ["id", "entry", "version", "action", "username", "batch", "before", "after", "undone", "created_at"]
 
 
 class Version(serializers.Serializer):
@@ -94,6 +138,25 @@ class Version(serializers.Serializer):
 
 class Merge(serializers.Serializer):
     other = Id(help_text="The entry that is moved into this one.")
+
+
+class Answers(Merge):
+    answers = Texts(
+        child=serializers.ChoiceField([KEPT, OTHER, BOTH]), default=dict, help_text="By the `key` of each clash."
+    )
+
+
+class ClashSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    term = serializers.CharField(source="clash.text")
+    kept = serializers.JSONField(source="clash.theirs")
+    other = serializers.JSONField(source="clash.mine")
+    options = serializers.ListField(child=serializers.CharField())
+    unanswered = serializers.CharField(source="default")
+
+
+class Undone(serializers.Serializer):
+    left = LeftSerializer(many=True)
 
 
 class Split(serializers.Serializer):
@@ -144,22 +207,30 @@ class Entries(mixins.RetrieveModelMixin, BankResource):
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, **_: Any) -> Response:
         """Bring back a deleted entry."""
-        history.restore_entry(concept := self.get_object(), user=self.user)
+        editing.restore_entry(concept := self.get_object(), user=self.user)
         return self._saved(concept)
 
     @extend_schema(request=Version)
     @action(detail=True, methods=["post"])
     def revert(self, request: Request, **_: Any) -> Response:
         """Make the entry what it was at `version`."""
-        history.revert_entry(concept := self.get_object(), user=self.user, to_version=self.sent(Version)["version"])
+        editing.revert_entry(concept := self.get_object(), user=self.user, to_version=self.sent(Version)["version"])
         return self._saved(concept)
 
-    @extend_schema(request=Merge)
+    @extend_schema(parameters=[Merge], responses=ClashSerializer(many=True))
+    @action(detail=True)
+    def clashes(self, request: Request, **_: Any) -> Response:
+        """Where this entry and another disagree, for `merge` to answer."""
+        concept, other = self.get_object(), get_object_or_404(self.rows(), pk=self.asked(Merge)["other"])
+        return self.page(editing.merge_questions(concept, other), ClashSerializer)
+
+    @extend_schema(request=Answers)
     @action(detail=True, methods=["post"])
     def merge(self, request: Request, **_: Any) -> Response:
-        """Move another entry's terms and texts into this one."""
-        concept, other = self.get_object(), get_object_or_404(self.rows(), pk=self.sent(Merge)["other"])
-        editing.merge_entries(concept, other, user=self.user)
+        """Move another entry's terms and texts into this one. Unanswered, a ban wins and nothing is dropped."""
+        concept, sent = self.get_object(), self.sent(Answers)
+        other = get_object_or_404(self.rows(), pk=sent["other"])
+        editing.merge_entries(concept, other, user=self.user, answers=sent["answers"])
         return self._saved(concept)
 
     @extend_schema(request=Split, responses={201: EntrySerializer})
@@ -180,6 +251,13 @@ class History(mixins.ListModelMixin, BankResource):
 
     serializer_class = ChangeSerializer
     filters = ChangeFilters
+    write_role = Role.TRANSLATOR
 
     def rows(self) -> QuerySet[Change]:
         return self.bank.changes.order_by("pk")
+
+    @extend_schema(request=None, responses=Undone)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, **_: Any) -> Response:
+        """Take back an edit, a revert, a merge or a split, and keep what has been done since."""
+        return self.answer({"left": undo.undo_step(self.get_object(), bank=self.bank, user=self.user)}, Undone)

@@ -29,7 +29,7 @@ class MatchQuery(Direction):
 class MatchedTerm(serializers.ModelSerializer):
     class Meta:
         model = Term
-        fields = ["id", "language", "text", "lemma", "pos", "gender", "status", "case_sensitive", "note"]
+        fields = ["id", "language", "text", "lemma", "pos", "gender", "status", "case_sensitive", "note", "derived"]
 
 
 class MatchedEntry(serializers.ModelSerializer):

@@ -6,6 +6,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -13,6 +14,8 @@ from termbank.banks.access import get_bank
 from termbank.banks.forms import SearchForm
 from termbank.banks.models import Bank, Change, Concept, Term
 from termbank.banks.search import Filters, load_entries, related_entries, search_entries
+from termbank.banks.undo import UNDOABLE
+from termbank.glossary.entries import RELATIONS
 from termbank.glossary.languages import closest
 from termbank.glossary.status import best_first
 
@@ -80,17 +83,29 @@ def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug)
     concept = get_concept(bank, pk)
     groups = by_language(bank, concept)
+    groups |= {language: [] for language in concept.sections if language not in groups}
     lead = headword(groups)
     related = related_entries(bank, lead.text, lead.language, exclude=concept.pk) if lead else []
     context = {
         "bank": bank,
         "concept": concept,
-        "groups": groups.items(),
+        "groups": [(language, terms, concept.sections.get(language)) for language, terms in groups.items()],
+        "links": _links(concept),
+        "undoable": UNDOABLE,
         "headword": lead,
         "related": entry_rows(bank, related, bank.languages[:2]),
         "page": Paginator(concept.changes.order_by("-pk"), 10).get_page(request.GET.get("page")),
     }
     return render(request, "banks/entry.html", context)
+
+
+def _links(concept: Concept) -> list[tuple[object, ...]]:
+    """Each link's relation and id, with the entry and its name if the bank has it."""
+    if not concept.links:
+        return []
+    found = concept.bank.concepts.filter(uid__in=list(concept.links)).prefetch_related("terms")
+    named = {other.uid: (other, headword(by_language(concept.bank, other))) for other in found}
+    return [(_(RELATIONS.get(how, how)), uid, *named.get(uid, (None, None))) for uid, how in concept.links.items()]
 
 
 def _page_of(request: HttpRequest, rows: QuerySet) -> dict:
@@ -109,6 +124,6 @@ def deleted(request: HttpRequest, slug: str) -> HttpResponse:
     gone = Concept.with_deleted.filter(bank=bank).exclude(deleted_at=None).order_by("-deleted_at", "-pk")
     context = _page_of(request, gone.values_list("pk", flat=True))
     ids = list(context["page"])
-    endings = Change.objects.filter(concept_id__in=ids).order_by("pk")
+    endings = Change.objects.filter(concept_id__in=ids, before__isnull=False).order_by("pk")
     last = {change.concept_id: change for change in endings}
     return render(request, "banks/deleted.html", {"bank": bank, "changes": [last[pk] for pk in ids], **context})

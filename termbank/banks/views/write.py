@@ -13,13 +13,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from aligner.errors import UserError
-from termbank.banks import editing, history
+from termbank.banks import editing
 from termbank.banks.access import get_bank, signed_in
-from termbank.banks.drafts import TERM_FIELDS, Snapshot, filled_fields
-from termbank.banks.forms import EntryForm, TermFormSet, errors_into, submitted
-from termbank.banks.models import Action, Bank, Role, new_uid
+from termbank.banks.entry_forms import EntryForm, TermFormSet
+from termbank.banks.forms import errors_into, submitted
+from termbank.banks.models import Bank, Concept, Role, new_uid
 from termbank.banks.search import load_entries, related_entries, search_entries, written_in
+from termbank.banks.undo import UNDOABLE, in_words, undo_step
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
+from termbank.glossary.entries import TERM_FIELDS
+from termbank.glossary.snapshots import Snapshot
 
 
 def _number(text: str | None) -> int:
@@ -52,7 +55,9 @@ def _blank_rows(bank: Bank, text: str) -> list[Snapshot]:
 
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
-    form = EntryForm(submitted(request), initial={"domain": bank.domain, "key": new_uid()})
+    form = EntryForm(
+        submitted(request), languages=bank.languages[:4], initial={"domain": bank.domain, "key": new_uid()}
+    )
     term_forms = _term_forms(request, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
     if form.is_valid() and term_forms.is_valid():
         with errors_into(form):
@@ -74,9 +79,10 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return redirect(concept)
     groups = by_language(bank, concept)
     terms = [term for group in groups.values() for term in group]
-    rows = [{"id": term.pk} | filled_fields(term, TERM_FIELDS) for term in terms]
+    rows = [{name: getattr(term, name) for name in ("id", *TERM_FIELDS)} for term in terms]
     rows += [{"language": language} for language in bank.languages[:4] if not groups[language]]
-    form = EntryForm(submitted(request), initial=vars(concept) | {"base": concept.version})
+    described = list(dict.fromkeys([*bank.languages[:4], *concept.sections, *(term.language for term in terms)]))
+    form = EntryForm(submitted(request), languages=described, initial=vars(concept) | {"base": concept.version})
     term_forms = _term_forms(request, [*bank.languages, *(term.language for term in terms)], rows)
     context: dict[str, Any] = {"bank": bank, "concept": concept, "form": form, "term_forms": term_forms}
     if form.is_valid() and term_forms.is_valid():
@@ -111,7 +117,7 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
-    history.restore_entry(concept, user=signed_in(request))
+    editing.restore_entry(concept, user=signed_in(request))
     return redirect(concept)
 
 
@@ -120,19 +126,18 @@ def revert(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
     to_version, version = (_number(request.POST.get(name)) for name in ("to", "version"))
     with _errors_as_messages(request):
-        history.revert_entry(concept, user=signed_in(request), to_version=to_version, version=version)
+        editing.revert_entry(concept, user=signed_in(request), to_version=to_version, version=version)
     return redirect(concept)
 
 
 @require_POST
 def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    """A merge or a split changes two entries, so reverting one of them would not take it back."""
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
     concept = get_concept(bank, pk)
-    changes = concept.changes.filter(action__in=[Action.MERGE, Action.SPLIT])
-    change = get_object_or_404(changes, pk=_number(request.POST.get("change")))
+    change = get_object_or_404(concept.changes.filter(action__in=UNDOABLE), pk=_number(request.POST.get("change")))
     with _errors_as_messages(request):
-        history.undo_batch(bank=bank, user=signed_in(request), batch=change.batch)
+        if left := undo_step(change, bank=bank, user=signed_in(request)):
+            messages.warning(request, in_words(left))
     return redirect(concept)
 
 
@@ -140,19 +145,37 @@ def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
     concept = get_concept(bank, pk)
     lead = headword(by_language(bank, concept))
-    if request.method == "POST":
-        other = get_concept(bank, _number(request.POST.get("other")))
-        with _errors_as_messages(request):
-            editing.merge_entries(concept, other, user=signed_in(request))
-    if request.method == "POST" or lead is None:
+    if lead is None:
         return redirect(concept)
+    columns = bank.languages[:2]
+    context = {"bank": bank, "concept": concept, "headword": lead, "columns": columns}
+    if request.method == "POST" or "other" in request.GET:
+        other = get_concept(bank, _number(request.POST.get("other") or request.GET.get("other")))
+        return _merge_with(request, concept, other, context)
     if query := request.GET.get("q", "").strip()[:500]:
         others = load_entries(bank, [found for found in search_entries(bank, query)[:20] if found != pk])
     else:
         others = related_entries(bank, lead.text, lead.language, exclude=pk, limit=20)
-    columns = bank.languages[:2]
-    context = {"bank": bank, "concept": concept, "headword": lead, "query": query, "columns": columns}
-    return render(request, "banks/merge.html", context | {"rows": entry_rows(bank, others, columns)})
+    return render(request, "banks/merge.html", context | {"query": query, "rows": entry_rows(bank, others, columns)})
+
+
+def _merge_with(request: HttpRequest, concept: Concept, other: Concept, context: dict[str, Any]) -> HttpResponse:
+    """Ask about each clash. If either entry changes before the answers come, ask again."""
+    if request.method == "POST":
+        versions = _number(request.POST.get("version")), _number(request.POST.get("other_version"))
+        answers = {key: request.POST.get(key, "") for key in request.POST}
+        with _errors_as_messages(request):
+            editing.merge_entries(concept, other, user=signed_in(request), answers=answers, versions=versions)
+            messages.success(request, _("The entries are merged."))
+            return redirect(concept)
+        return redirect(concept if other.deleted_at else f"{request.path}?other={other.pk}")
+    with _errors_as_messages(request):
+        questions = editing.merge_questions(concept, other)
+        rows = entry_rows(concept.bank, [concept, other], context["columns"])
+        return render(
+            request, "banks/merge_with.html", context | {"other": other, "rows": rows, "questions": questions}
+        )
+    return redirect(concept)
 
 
 def split(request: HttpRequest, slug: str, pk: int) -> HttpResponse:

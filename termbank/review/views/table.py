@@ -15,6 +15,7 @@ from django.views.decorators.http import require_GET, require_POST
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Bank, Role
+from termbank.banks.undo import in_words
 from termbank.review import bulk, deciding
 from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, read
 from termbank.review.models import Action, Card
@@ -93,8 +94,8 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
         return _back(request, bank)
     if left_out := len(sent["picks"]) - batch.size:
         text = ngettext(
-            "%(count)d card was left out: someone else has it.",
-            "%(count)d cards were left out: someone else has them.",
+            "%(count)d card was left out: someone else has it, or its entry in the bank says otherwise.",
+            "%(count)d cards were left out: someone else has them, or their entries in the bank say otherwise.",
             left_out,
         )
         messages.warning(request, text % {"count": left_out})
@@ -105,8 +106,10 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
 def undo(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
     try:
-        if deciding.undo(bank=bank, user=signed_in(request), token=read(TokenForm(request.POST))["token"]):
+        if batch := deciding.undo(bank=bank, user=signed_in(request), token=read(TokenForm(request.POST))["token"]):
             messages.success(request, _("The batch is undone, and its cards are back in the queue."))
+            if batch.left:
+                messages.warning(request, in_words(batch.left))
     except UserError as error:
         messages.error(request, str(error))
     return _back(request, bank)

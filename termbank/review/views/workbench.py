@@ -132,7 +132,7 @@ def decide(deck: Deck) -> HttpResponse:
     with locked(bank):
         batch = deciding.decide(bank=bank, user=deck.user, token=sent["token"], step=step, reason=sent["text"])
         ids = deck.top_up(besides=[step.card.pk])
-    return deck.answer(ids, disputed=batch if batch.disputed else None)
+    return deck.answer(ids, disputed=batch if batch.disputed else None, left=batch.left)
 
 
 @deck_view
@@ -140,7 +140,7 @@ def undo(deck: Deck) -> HttpResponse:
     sent = deck.read(TokenForm)
     batch = deciding.undo(bank=deck.queue.bank, user=deck.user, token=sent["token"])
     deck.want = 0
-    return deck.answer(first=batch.card_id if batch and sent["show"] else None)
+    return deck.answer(first=batch.card_id if batch and sent["show"] else None, left=batch and batch.left)
 
 
 @deck_view

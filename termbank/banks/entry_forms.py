@@ -1,0 +1,110 @@
+"""The form of an entry, made from the table of fields."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from termbank.banks.columns import choices
+from termbank.banks.editing import CONFIRM
+from termbank.banks.forms import LongText, language_choices, line
+from termbank.glossary.derived import guessed
+from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval
+from termbank.glossary.fields import Field, Kind
+from termbank.glossary.languages import direction
+
+
+def _form_fields(fields: Mapping[str, Field]) -> dict[str, forms.Field]:
+    return {name: _form_field(field) for name, field in fields.items() if field.kind is not Kind.MAP}
+
+
+def _form_field(field: Field) -> forms.Field:
+    options: dict[str, Any] = {"label": _(field.label), "required": False}
+    match field.kind:
+        case Kind.PROSE:
+            return LongText(label=options["label"])
+        case Kind.CHOICE:
+            return forms.ChoiceField(choices=[("", ""), *choices(field.choices)], **options)
+        case Kind.FLAG:
+            return forms.BooleanField(**options)
+        case Kind.COUNT:
+            return forms.IntegerField(min_value=0, max_value=2**31 - 1, **options)
+        case Kind.FIGURE:
+            return forms.FloatField(**options)
+    return forms.CharField(max_length=field.length, widget=line(), **options)
+
+
+def _write_in(field: forms.Field, language: str) -> None:
+    field.widget.attrs |= {"lang": language, "dir": direction(language)}
+
+
+class EntryForm(forms.Form):
+    key = forms.RegexField(r"^\w{1,40}$", required=False, widget=forms.HiddenInput)  # a new entry's uid
+    base = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput)
+    overrule = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: QueryDict | None, *, languages: Sequence[str], initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        own = _form_fields(CONCEPT_FIELDS)
+        self.names, self.section_names = list(own), list(_form_fields(SECTION_FIELDS))
+        self.fields.update(own)
+        self.languages = [code for code in languages if data is None or f"{code}-definition" in data]
+        for code in self.languages:
+            for name, field in _form_fields(SECTION_FIELDS).items():
+                self.fields[f"{code}-{name}"] = field
+                self.initial[f"{code}-{name}"] = initial.get("sections", {}).get(code, {}).get(name)
+            _write_in(self.fields[f"{code}-definition"], code)
+
+    def own_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.names]
+
+    def sections(self) -> Iterator[tuple[str, list[forms.BoundField], bool]]:
+        """Each language with its fields, and whether any is filled."""
+        for code in self.languages:
+            fields = [self[f"{code}-{name}"] for name in self.section_names]
+            yield code, fields, any(field.value() for field in fields)
+
+    def values(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        sections = {code: {name: data[f"{code}-{name}"] for name in self.section_names} for code in self.languages}
+        return {name: data[name] for name in self.names} | {"sections": sections}
+
+
+class TermForm(forms.Form):
+    MAIN = ("language", "text", "status", "pos")
+
+    id = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, languages: list[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        own: dict[str, Any] = _form_fields(TERM_FIELDS)  # a row with no text is dropped
+        own["language"] = forms.ChoiceField(label=own["language"].label, choices=language_choices(languages))
+        own["status"].choices = [("", _("Automatic")), *own["status"].choices[1:]]
+        own["approval"].choices, own["approval"].initial = own["approval"].choices[1:], Approval.APPROVED.value
+        self.guesses = guessed(self.initial.get("derived", {}))
+        for name in self.guesses:
+            own[name].label = _("%(field)s (a guess)") % {"field": own[name].label}
+        self.names = list(own)
+        self.fields.update(own)
+        self.fields[CONFIRM] = forms.BooleanField(label=_("The guesses are right"), required=False)
+        if (language := self["language"].value()) in languages:
+            for name in ("text", "lemma", "example"):
+                _write_in(self.fields[name], language)
+
+    def details(self) -> list[forms.BoundField]:
+        """Short fields first."""
+        names = [name for name in self.names if name not in self.MAIN]
+        return [
+            self[name] for name in sorted(names, key=lambda name: TERM_FIELDS[name].kind in (Kind.PROSE, Kind.FLAG))
+        ]
+
+    def values(self) -> dict[str, Any] | None:
+        """None for a term that is removed, or a row that was not used."""
+        if self.cleaned_data.get("DELETE") or not self.cleaned_data.get("text"):
+            return None
+        return {name: self.cleaned_data[name] for name in ("id", CONFIRM, *self.names)}
+
+
+TermFormSet = forms.formset_factory(TermForm, extra=0, can_delete=True)

@@ -1,0 +1,179 @@
+"""The one way entries are written: open them, change them in memory, and save them with their history.
+
+    with locked(bank):
+        revisions = open_entries(bank, ids)
+        ...
+        save(bank, revisions.values(), user=user, action=Action.EDIT)
+
+The number of queries does not grow with the number of entries.
+"""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+
+from django.contrib.auth.models import User
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.text.normalize import clean
+from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
+from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
+from termbank.banks.rows import read_entries
+from termbank.database import insert, new_ids, update
+from termbank.glossary.cells import Cells, cells_as_json, is_saved
+from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
+from termbank.glossary.respelling import drop_stale
+from termbank.glossary.snapshots import Snapshot, entry_of, sections_snapshot, snapshot_of
+from termbank.glossary.status import settle
+
+_GOING_BACK = (Action.UNDO, Action.REVERT, Action.RESTORE)
+_concept_values, _term_values = attrgetter(*CONCEPT_FIELDS), attrgetter(*TERM_FIELDS)
+
+KnownKeys = Mapping[tuple[str, str], Keys]  # by language and text
+
+
+@dataclass(eq=False, slots=True)
+class Revision:
+    """An entry being changed. One that is left without terms is saved as deleted."""
+
+    entry: Entry
+    pk: int = 0  # 0 until a new entry is saved
+    version: int = 0
+    before: Snapshot | None = None
+    vouched: Cells | None = None  # what this step relies on. With it, the step is recorded even if it changes nothing
+    change: int = 0  # the id of its step in the history, once saved
+
+
+def open_entries(bank: Bank, ids: Iterable[int]) -> dict[int, Revision]:
+    """By row id, deleted entries included."""
+    # Given the bank as well as many ids, SQLite would read the whole bank.
+    rows = Concept.with_deleted.filter(pk__in=set(ids)).order_by("pk").values_list("pk", "bank", "uid", "version")
+    revisions = {pk: Revision(Entry([], uid), pk, version) for pk, own, uid, version in rows if own == bank.pk}
+    for pk, entry in read_entries(Term.objects.filter(concept_id__in=list(revisions))):
+        revisions[pk].entry, revisions[pk].before = entry, snapshot_of(entry)
+    return revisions
+
+
+def save(
+    bank: Bank,
+    revisions: Iterable[Revision],
+    *,
+    user: User | None,
+    action: str,
+    batch: uuid.UUID | None = None,
+    keys: KnownKeys | None = None,
+) -> list[Revision]:
+    """Write what changed, with one step of history for each entry, and give those revisions. Call it when `locked`."""
+    recorded, changed = [], []
+    for revision in revisions:
+        tidy(revision, respelling=action not in _GOING_BACK)
+        differs = snapshot_of(revision.entry) != revision.before if revision.before else bool(revision.entry.terms)
+        if differs:
+            changed.append(revision)
+        if differs or revision.vouched is not None:
+            recorded.append(revision)
+    if changed:
+        Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
+        _write_concepts(bank, changed, keys or {})
+        _write_terms(bank, changed, keys or {})
+    shared = {
+        "bank_id": bank.pk,
+        "user_id": user and user.pk,
+        "username": user.username if user else "",
+        "action": str(action),
+        "batch": batch or uuid.uuid4(),
+        "undone": False,
+        "created_at": timezone.now(),
+    }
+    rows = []
+    for revision, pk in zip(recorded, new_ids(Change, len(recorded)), strict=True):
+        revision.change = pk
+        versions = revision.before, snapshot_of(revision.entry)
+        rows.append(
+            (pk, revision.pk, revision.version, *versions, cells_as_json(revision.vouched or {}), *shared.values())
+        )
+    insert(Change, ["id", "concept_id", "version", "before", "after", "vouched", *shared], rows)
+    return recorded
+
+
+def tidy(revision: Revision, *, respelling: bool = True) -> None:
+    """Apply the rules that hold after every write."""
+    earlier = {term.id: term for term in entry_of(revision.before).terms} if revision.before else {}
+    for term in revision.entry.terms:
+        was = earlier.get(term.id)
+        if was is None or (term.language, term.text) != (was.language, was.text):
+            term.text = checked(term.text)
+            if was and respelling:
+                drop_stale(term, was)
+    settle(revision.entry, earlier)
+
+
+def checked(text: str) -> str:
+    """A term's text as it is stored."""
+    text = clean(text)
+    if not text:
+        raise UserError(_("A term cannot be empty."))
+    if len(text) > MAX_TERM_LENGTH:
+        raise UserError(
+            _("The term “%(start)s…” is longer than %(limit)d characters.")
+            % {"start": text[:40], "limit": MAX_TERM_LENGTH}
+        )
+    return text
+
+
+def _write_concepts(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None:
+    now = timezone.now()
+    ids = iter(new_ids(Concept, sum(not revision.pk for revision in revisions)))
+    new, kept, deleted = [], [], []
+    for revision in revisions:
+        entry = revision.entry
+        revision.version += 1
+        if not entry.terms:
+            deleted.append(revision.pk)
+            continue
+        lead = heading(entry.terms, bank.source_language)
+        known = keys.get((lead.language, lead.text))
+        place = known[0] if known else folded(lead.text)
+        values = (*_concept_values(entry), sections_snapshot(entry), place, revision.version, now, None)
+        if revision.pk:
+            kept.append((*values, revision.pk))
+        else:
+            revision.pk, entry.id = next(ids), entry.id or new_uid()
+            new.append((*values, revision.pk, bank.pk, entry.id, now))
+    names = [*CONCEPT_FIELDS, "sections", "heading", "version", "updated_at", "deleted_at"]
+    Concept.with_deleted.filter(pk__in=deleted).update(version=F("version") + 1, updated_at=now, deleted_at=now)
+    update(Concept, names, kept)
+    insert(Concept, [*names, "id", "bank_id", "uid", "created_at"], new)
+
+
+def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None:
+    stored = {term.id or 0: (one.pk, term) for one in revisions if one.before for term in entry_of(one.before).terms}
+    terms = [(revision.pk, term) for revision in revisions for term in revision.entry.terms]
+    Term.objects.filter(pk__in=stored.keys() - {term.id or 0 for _pk, term in terms}).delete()
+
+    # A term that comes back keeps its id, unless a merge has left that id in another entry.
+    returning = [term.id or 0 for _pk, term in terms if is_saved(term) and term.id not in stored]
+    taken = set(Term.objects.filter(pk__in=returning).values_list("pk", flat=True))
+    unnumbered = [term for _pk, term in terms if not is_saved(term) or term.id in taken]
+    for term, term_id in zip(unnumbered, new_ids(Term, len(unnumbered)), strict=True):
+        term.id = term_id
+
+    new, rewritten, described = [], [], []
+    for pk, term in terms:
+        home, was = stored.get(term.id or 0, (0, None))
+        spelling = term.language, term.text
+        if was is None:
+            new.append((*_term_values(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id, bank.pk))
+        elif (home, was.language, was.text) != (pk, *spelling):
+            rewritten.append((*_term_values(term), *keys_of(*spelling), pk, term.id))
+        elif term != was:
+            described.append((*_term_values(term), term.id))
+    update(Term, list(TERM_FIELDS), described)
+    update(Term, [*TERM_FIELDS, *KEY_FIELDS, "concept_id"], rewritten)
+    insert(Term, [*TERM_FIELDS, *KEY_FIELDS, "concept_id", "id", "bank_id"], new)
+    for revision in revisions:
+        revision.entry.terms.sort(key=attrgetter("id"))

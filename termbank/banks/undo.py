@@ -1,0 +1,161 @@
+"""Take steps of the history back, and keep what has been done since."""
+
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from termbank.banks.editing import ConflictError
+from termbank.banks.keys import heading
+from termbank.banks.locking import locked
+from termbank.banks.models import Action, Bank, Change
+from termbank.banks.store import Revision, open_entries, save
+from termbank.database import batches, give_way
+from termbank.glossary.cells import cells_from_json
+from termbank.glossary.entries import Entry
+from termbank.glossary.merging import Clash
+from termbank.glossary.undo import Step, take_back
+
+# What an entry's history offers to undo. Acceptances and imports are undone with their decision or their import.
+UNDOABLE = (Action.EDIT, Action.MERGE, Action.SPLIT, Action.REVERT)
+
+_MOVING = (Action.MERGE, Action.SPLIT)
+_CHUNK = 500  # entries to a transaction, so that undoing an import does not hold up reviewers
+_COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched")
+
+
+class Left(NamedTuple):
+    """A term that an undo left as it is, or the one that names such an entry."""
+
+    entry: int
+    language: str
+    text: str
+
+
+@dataclass(eq=False)
+class _Recorded:
+    """A step as the history has it: one row, or the two of a merge or a split."""
+
+    rows: list[Any]
+    revisions: dict[int, Revision]
+
+    @cached_property
+    def step(self) -> Step:
+        first = self.rows[0]
+        return Step(
+            {self.revisions[row.concept_id].entry.id: (row.before, row.after) for row in self.rows},
+            cells_from_json(first.vouched),
+            by_worker=first.action == Action.ENRICH,
+            all_or_nothing=first.action in (Action.IMPORT, Action.ADD),
+        )
+
+
+def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID) -> list[Left]:
+    """Take back one action, however many entries it changed. Safe to repeat."""
+    waiting = Change.objects.filter(batch=batch, undone=False).order_by("-pk").values_list("pk", flat=True)
+    undoing, left = uuid.uuid4(), []
+    for number, ids in enumerate(batches(list(waiting), _CHUNK)):
+        if number:
+            give_way()
+        with locked(bank):
+            left += undo_changes(bank, ids, user=user, batch=undoing)
+    return list(dict.fromkeys(left))
+
+
+def undo_changes(
+    bank: Bank, ids: Iterable[int], *, user: User | None, batch: uuid.UUID | None = None, spare: Collection[int] = ()
+) -> list[Left]:
+    """Gives what had to stay. Call it when `locked`.
+
+    What an earlier undo had to leave goes too, once nothing holds it any more, unless its step is in `spare`.
+    """
+    asked = Change.objects.filter(pk__in=list(ids), undone=False).values_list("pk", "concept_id", "bank_id")
+    targets = {pk: concept for pk, concept, own in asked if own == bank.pk}
+    rows = _histories(set(targets.values()))
+    revisions = open_entries(bank, {row.concept_id for row in rows})
+    left = [one for family in _families(rows, revisions) for one in _undo_in(family, targets, spare, bank)]
+    for concept in targets.values():
+        revisions[concept].vouched = {}
+    save(bank, revisions.values(), user=user, action=Action.UNDO, batch=batch)
+    Change.objects.filter(pk__in=list(targets)).update(undone=True)
+    return list(dict.fromkeys(left))
+
+
+def _histories(concepts: set[int]) -> list[Any]:
+    """Every step of these entries, and of those that they have traded terms with."""
+    rows: list[Any] = []
+    seen: set[int] = set()
+    while concepts:
+        found = list(Change.objects.filter(concept_id__in=concepts).values_list(*_COLUMNS, named=True))
+        rows, seen = rows + found, seen | concepts
+        moves = Change.objects.filter(batch__in={row.batch for row in found if row.action in _MOVING})
+        concepts = set(moves.values_list("concept_id", flat=True)) - seen
+    return sorted(rows, key=lambda row: row.pk)
+
+
+def _families(rows: list[Any], revisions: dict[int, Revision]) -> Iterator[list[_Recorded]]:
+    """The steps, oldest first, of each group of entries that merges and splits connect."""
+    steps: dict[object, _Recorded] = {}
+    for row in rows:
+        steps.setdefault(row.batch if row.action in _MOVING else row.pk, _Recorded([], revisions)).rows.append(row)
+    kin = {pk: {pk} for pk in revisions}
+    for recorded in steps.values():
+        if len(recorded.rows) > 1:
+            group = set.union(*(kin[row.concept_id] for row in recorded.rows))
+            kin.update(dict.fromkeys(group, group))
+    families: dict[int, list[_Recorded]] = {}
+    for recorded in steps.values():
+        families.setdefault(min(kin[recorded.rows[0].concept_id]), []).append(recorded)
+    return iter(families.values())
+
+
+def _undo_in(family: list[_Recorded], targets: Collection[int], spare: Collection[int], bank: Bank) -> list[Left]:
+    revisions = {one.entry.id: one for step in family for one in (step.revisions[row.concept_id] for row in step.rows)}
+    entries = {uid: revision.entry for uid, revision in revisions.items() if revision.entry.terms}
+    later: list[Step] = []
+    clashes: list[Clash] = []
+    for recorded in reversed(family):
+        row = recorded.rows[0]
+        if row.pk in targets:
+            merged = take_back(recorded.step, list(entries.values()), later)
+            if merged.clashes and row.action in _MOVING:
+                raise ConflictError(_("This cannot be undone, as the entries have been changed since."))
+            entries, clashes = merged.entries, clashes + merged.clashes
+        elif row.action == Action.UNDO or row.pk in spare:
+            continue
+        elif not row.undone:
+            later.append(recorded.step)
+        elif row.action not in _MOVING:
+            entries = take_back(recorded.step, list(entries.values()), later).entries
+    for uid, revision in revisions.items():
+        revision.entry = entries.get(uid) or Entry([], uid)
+    return _left(clashes, revisions, bank)
+
+
+def _left(clashes: list[Clash], revisions: dict[str, Revision], bank: Bank) -> list[Left]:
+    left = []
+    for uid in dict.fromkeys(clash.entry for clash in clashes):
+        if terms := revisions[uid].entry.terms:
+            named = [term for term in terms if any(clash.owner == term.id for clash in clashes)]
+            left += [
+                Left(revisions[uid].pk, term.language, term.text)
+                for term in named or [heading(terms, bank.source_language)]
+            ]
+    return left
+
+
+def undo_step(change: Change, *, bank: Bank, user: User) -> list[Left]:
+    """Undo what a person did on an entry's own pages."""
+    if change.action not in UNDOABLE:
+        raise ConflictError(_("This step is undone where it was made: with its decision, its import, or by Restore."))
+    return undo_batch(bank=bank, user=user, batch=change.batch)
+
+
+def in_words(left: Sequence[Left]) -> str:
+    """For the person who asked for the undo."""
+    texts = ", ".join(f"“\u2068{one.text}\u2069”" for one in left[:10]) + ("…" if len(left) > 10 else "")
+    return _("Left in the bank, because other work has changed or relied on it since: %(terms)s.") % {"terms": texts}
