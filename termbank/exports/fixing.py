@@ -1,26 +1,27 @@
-"""Answer a finding: apply one of its fixes, or override it on the record."""
+"""Answer a finding: apply one of its fixes, or override it on the record.
 
-from collections.abc import Sequence
+A report may be older than the bank, so each answer first finds the finding's terms again by their ids.
+"""
+
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
-from termbank.banks.models import Action, Bank
-from termbank.banks.store import open_entries, save
-from termbank.exports.models import Finding, Output, Ruling
+from termbank.exports import editing, recording
+from termbank.exports.models import Finding, Ruling
+from termbank.exports.rulings import present_terms
 from termbank.exports.scope import Scope
-from termbank.glossary.respelling import BannedSpellingError, respell
+from termbank.formats.writers.profile import Pair
+from termbank.glossary.entries import Term
 from termbank.jobs.services import enqueue
 from termbank.readiness.findings import Edit
 from termbank.review.adding import Item, send_to_review
 from termbank.runs.services import request_enrichment
+from termbank.usage.direction import Source
 
 State = Finding.State
 
@@ -30,94 +31,95 @@ def apply_fix(finding: Finding, *, user: User, fix: int = 0) -> None:
     if not 0 <= fix < len(finding.fixes):
         raise UserError(_("This finding has no such fix."))
     chosen, scope = finding.fixes[fix], Scope.of(finding.report)
-    action, texts = chosen["action"], chosen["texts"]
-    if action in Ruling.Action.values:
-        _rule(finding, user, action, target=texts[0] if texts else "")
-        return
-    if finding.state != State.OPEN:
-        return
-    same = Finding.objects.filter(pk=finding.pk)
-    if action == "edit":
-        _edit(scope.bank, user, finding.entry, [Edit(**edit) for edit in chosen["edits"]])
-        finding.state = State.FIXED
-    elif action == "review":
-        item = Item(finding.source, texts, " ".join([finding.reason, *finding.evidence[:1]]))
-        send_to_review(bank=scope.bank, **scope.pair, items=[item])
-        finding.state = State.SENT
-    elif action == "split":
-        payload: dict[str, Any] = {**scope.pair, "source": finding.source, "target": finding.target, "parts": texts}
-        enqueue("split-term", scope.bank, user, payload)
-        finding.state = State.SENT
-    else:
-        request_enrichment(scope.bank, user)
-        same, finding.state = finding.report.findings.filter(rule=finding.rule, state=State.OPEN), State.ENRICHING
-    same.update(state=finding.state)
+    with locked(scope.bank):
+        _reload(finding)
+        if chosen["action"] == "exclude":
+            recording.record(scope, _sources(finding), finding.rule, Ruling.Action.EXCLUDE, user)
+        elif chosen["action"] == "commit":
+            source, pair = _choice(finding, chosen)
+            recording.record(scope, [source], finding.rule, Ruling.Action.COMMIT, user, target=pair.target)
+        elif finding.wants_answer:
+            _act(finding, chosen, user)
+        elif finding.is_ruled:
+            raise UserError(_("Someone has ruled on this finding meanwhile. Undo that first."))
+        _reload(finding)
 
 
 def override(finding: Finding, *, user: User, reason: str = "") -> None:
     """Keep the term as it is, in this report and in every later one."""
     if not finding.can_override:
         raise UserError(_("This finding cannot be overridden: choose a target, or leave the term out."))
-    _rule(finding, user, Ruling.Action.OVERRIDE, reason=clean(reason))
-
-
-def withdraw(ruling: Ruling) -> None:
-    with transaction.atomic():
-        _findings(ruling).filter(state__in=Ruling.Action.values).update(state=State.OPEN)
-        ruling.delete()
+    scope = Scope.of(finding.report)
+    with locked(scope.bank):
+        recording.record(scope, _sources(finding), finding.rule, Ruling.Action.OVERRIDE, user, reason=clean(reason))
+        _reload(finding)
 
 
 def reopen(finding: Finding) -> None:
+    with locked(finding.report.bank):
+        _reload(finding)
+        if finding.is_ruled_elsewhere:
+            raise UserError(_("This was ruled for other domains too. Withdraw it under “Overrides and choices”."))
+        # Terms that were joined can have brought a ruling each.
+        while finding.ruling and not finding.is_ruled_elsewhere:
+            recording.withdraw(finding.ruling)
+            _reload(finding)
+
+
+def _reload(finding: Finding) -> None:
+    try:
+        finding.refresh_from_db(fields=["state", "target", "ruling", "sent"])
+    except Finding.DoesNotExist:
+        raise UserError(_("This finding is no longer in the report.")) from None
+
+
+def _act(finding: Finding, chosen: dict[str, Any], user: User) -> None:
+    """The fixes that do something once."""
+    scope, action = Scope.of(finding.report), chosen["action"]
+    row = Finding.objects.filter(pk=finding.pk)
+    if action == "edit":
+        editing.apply_edits(scope.bank, user, [Edit(**edit) for edit in chosen["edits"]])
+        row.update(state=State.FIXED)
+    elif action == "prefer":
+        source, pair = _choice(finding, chosen)
+        editing.prefer(scope.bank, user, pair.target)
+        row.update(state=State.FIXED)
+        recording.record(scope, [source], finding.rule, Ruling.Action.COMMIT, user, target=pair.target)
+    elif action == "enrich":
+        request_enrichment(scope.bank, user)
+        finding.report.findings.filter(rule=finding.rule, state=State.OPEN).update(state=State.ENRICHING)
+    elif not finding.sent:
+        text = _sources(finding)[0].text
+        if action == "review":
+            item = Item(text, chosen["texts"], " ".join([finding.reason, *finding.evidence[:1]]))
+            send_to_review(bank=scope.bank, **scope.pair, items=[item])
+        elif text == finding.source:
+            payload = {**scope.pair, "source": text, "target": finding.target, "parts": chosen["texts"]}
+            enqueue("split-term", scope.bank, user, payload)
+        else:
+            raise editing.changed_since(finding.source)
+        row.update(state=State.SENT, sent=True)
+
+
+def _sources(finding: Finding) -> list[Source]:
+    """The finding's term as the bank has it now. Where its entries have respelled it differently, there are several."""
     scope = Scope.of(finding.report)
-    for ruling in scope.bank.rulings.filter(**scope.pair, key=finding.key, rule=finding.rule):
-        withdraw(ruling)
-    finding.refresh_from_db(fields=["state"])
+    terms = present_terms(scope.bank, finding.terms).values()
+    ids = {term.id for term in terms}
+    alike = scope.sources_like(term.text for term in terms)
+    sources = [source for source in alike if source.pairs and any(term.id in ids for term in source.terms)]
+    if not sources:
+        text = _("“%(term)s” has been deleted, or no longer belongs in this export. Run the report again.")
+        raise UserError(text % {"term": finding.source})
+    return sources
 
 
-def _rule(finding: Finding, user: User, action: str, *, target: str = "", reason: str = "") -> None:
-    scope = Scope.of(finding.report)
-    values = {"action": action, "source": finding.source, "target": target, "reason": reason}
-    values_by = {"user": user, "username": user.username, "created_at": timezone.now()}
-    with transaction.atomic():
-        ruling, _created = scope.bank.rulings.update_or_create(
-            source_language=scope.source_language,
-            target_language=scope.target_language,
-            key=finding.key,
-            rule=finding.rule,
-            defaults=values | values_by,
-        )
-        _findings(ruling).update(state=action, **({"target": target} if target else {}))
-    finding.state, finding.target = action, target or finding.target
-
-
-def _findings(ruling: Ruling) -> QuerySet[Finding]:
-    """The finding that a ruling answers, in each report that has it."""
-    reports = Output.objects.filter(
-        bank=ruling.bank_id,
-        kind=Output.Kind.READINESS,
-        source_language=ruling.source_language,
-        target_language=ruling.target_language,
-    )
-    return Finding.objects.filter(report__in=reports, rule=ruling.rule, key=ruling.key)
-
-
-def _edit(bank: Bank, user: User, uid: str, edits: Sequence[Edit]) -> None:
-    with locked(bank):
-        revisions = list(open_entries(bank, bank.concepts.filter(uid=uid).values_list("pk", flat=True)).values())
-        for edit in edits:
-            terms = [term for revision in revisions for term in revision.entry.terms]
-            term = next((term for term in terms if (term.language, term.text) == (edit.language, edit.text)), None)
-            if term is None:
-                raise UserError(
-                    _("“%(term)s” has changed since this report. Run the report again.") % {"term": edit.text}
-                )
-            if edit.pos:
-                term.pos = edit.pos
-                term.derived.pop("pos", None)
-            term.note = "\n".join(filter(None, (term.note, edit.note)))
-            try:
-                if edit.spellings:
-                    respell(revisions[0].entry, term, edit.spellings)
-            except BannedSpellingError as error:
-                raise UserError(_("The entry bans “%(term)s”, so edit it by hand.") % {"term": error}) from error
-        save(bank, revisions, user=user, action=Action.EDIT)
+def _choice(finding: Finding, chosen: dict[str, Any]) -> tuple[Source, Pair]:
+    report, (text,) = finding.report, chosen["texts"]
+    present = present_terms(report.bank, [chosen["target"]])
+    target = present.get(chosen["target"]) or Term(report.target_language, text)
+    for source in _sources(finding):
+        if pair := source.pair_with(target):
+            return source, pair
+    message = _("“%(target)s” is no longer a usable target of “%(term)s”. Run the report again.")
+    raise UserError(message % {"target": text, "term": finding.source})

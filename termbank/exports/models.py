@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank
 from termbank.formats.writers import PROFILES
-from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE, RULES
+from termbank.readiness.rulings import BY_DOMAIN, same_domain
 from termbank.usage.layouts import LAYOUTS
 
 
@@ -84,7 +84,8 @@ class Finding(models.Model):
 
     report = models.ForeignKey(Output, models.CASCADE, related_name="findings", db_index=False)
     rule = models.CharField(max_length=20)
-    key = models.TextField()
+    terms = models.JSONField(default=list)  # as a ruling's
+    term = models.BigIntegerField(null=True)  # the first of them, to find it by
     source = models.TextField()
     target = models.TextField()
     entry = models.CharField(max_length=200)
@@ -92,12 +93,17 @@ class Finding(models.Model):
     evidence = models.JSONField(default=list)
     fixes = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    ruling = models.ForeignKey("Ruling", models.SET_NULL, null=True, blank=True, related_name="findings")
+    sent = models.BooleanField(default=False)  # to review, which a ruling that comes and goes does not change
 
     concept_id: int | None = None  # for a link to the entry. Pages fill it in.
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["report", "rule", "state"])]
+        indexes = [
+            models.Index(fields=["report", "rule", "state"]),
+            models.Index(fields=["report", "term"], name="findings_by_term"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.source}"
@@ -119,9 +125,26 @@ class Finding(models.Model):
     def is_ruled(self) -> bool:
         return self.state in Ruling.Action.values
 
+    @property
+    def is_ruled_elsewhere(self) -> bool:
+        """By another domain's report or the whole bank's, whose answer this one may differ from but not withdraw."""
+        return (
+            self.ruling is not None
+            and self.rule in BY_DOMAIN
+            and not same_domain(self.ruling.domain, self.report.domain)
+        )
+
+    @property
+    def wants_answer(self) -> bool:
+        """Sending a term to review does not release it."""
+        return self.state == self.State.OPEN or (self.state == self.State.SENT and self.blocking)
+
 
 class Ruling(models.Model):
-    """A person's answer to a finding. It is filed under the source term, so it outlives reports and edits."""
+    """A person's answer to a finding. It holds the ids of its terms, so it outlives reports and edits.
+
+    They are no foreign keys, since a deleted term's row goes, and comes back with the same id.
+    """
 
     class Action(models.TextChoices):
         OVERRIDE = "override", _("Overridden")
@@ -131,23 +154,22 @@ class Ruling(models.Model):
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="rulings", db_index=False)
     source_language = models.CharField(max_length=35)
     target_language = models.CharField(max_length=35)
-    key = models.CharField(max_length=2 * MAX_TERM_LENGTH)  # lower case can be longer
+    terms = models.JSONField(default=list)  # the source term in each entry that held it
+    chosen = models.BigIntegerField(null=True, blank=True)  # the target
+    domain = models.TextField(blank=True)  # of the report, for the rules that each domain answers for itself
     rule = models.CharField(max_length=20)
     action = models.CharField(max_length=10, choices=Action)
-    source = models.TextField()
+    source = models.TextField()  # as they were spelled then
     target = models.TextField(blank=True)
     reason = models.TextField(blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     username = models.CharField(max_length=150)  # outlives the account
     created_at = models.DateTimeField(default=timezone.now)
 
+    in_bank = True  # whether an entry holds its term. The list of rulings fills it in.
+
     class Meta:
         ordering = ["-created_at", "-id"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["bank", "source_language", "target_language", "key", "rule"], name="one_ruling_a_finding"
-            )
-        ]
 
     def __str__(self) -> str:
         return f"{self.action} {self.rule}: {self.source}"

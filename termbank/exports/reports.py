@@ -1,25 +1,28 @@
 """Readiness reports on a bank."""
 
-from dataclasses import asdict
-
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Count, Q
 
 from aligner.monitor import Monitor
+from termbank.banks.locking import locked
 from termbank.database import create
 from termbank.exports import files, outputs
 from termbank.exports.evidence import corpus_evidence
+from termbank.exports.following import finding_row, follow_rulings, ready_terms
 from termbank.exports.models import Finding, Output
+from termbank.exports.rulings import read_rulings
 from termbank.exports.scope import Scope, evidence_stamp
 from termbank.formats.writers import get_profile
-from termbank.readiness import findings
 from termbank.readiness.findings import BLOCKING
+from termbank.readiness.rulings import Rulings
+from termbank.readiness.selection import could_overflow, select
 from termbank.usage.direction import one_direction
 
 ROWS_AT_ONCE = 1000
 State = Finding.State
+WANTS_ANSWER = Q(state=State.OPEN) | Q(state=State.SENT, rule__in=BLOCKING)
 
 
 def start_report(*, scope: Scope, user: User, engine: str = "deepl", vocabulary: File | None = None) -> Output:
@@ -36,10 +39,6 @@ def refresh_report(report: Output, user: User) -> Output:
         return start_report(scope=Scope.of(report), user=user, engine=report.format, vocabulary=vocabulary)
 
 
-def is_stale(report: Output) -> bool:
-    return bool(report.finished_at) and report.summary["stamp"] != evidence_stamp(report.bank)
-
-
 def build_report(report: Output, monitor: Monitor) -> None:
     # The rules load NumPy and the tagger, which pages do without.
     from termbank.readiness.report import assess
@@ -52,44 +51,39 @@ def build_report(report: Output, monitor: Monitor) -> None:
     evidence, segments = corpus_evidence(scope, entries, monitor, report)
     direction = one_direction(entries, *scope.languages)
     engine = get_profile(report.format)
-    found = assess(
-        direction, engine, evidence=evidence, vocabulary=vocabulary, rulings=scope.rulings(), monitor=monitor
-    )
-    rulings = scope.rulings()
+    monitor.progress("Judging the terms")
+    rulings = read_rulings(scope.bank, **scope.pair)
+    selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
+    found = assess(direction, vocabulary=vocabulary, selection=selection, monitor=monitor)
     report.findings.all().delete()
     for start in range(0, len(found), ROWS_AT_ONCE):
         monitor.progress("Saving the findings", start / len(found))
-        rows = [_row(report, one, rulings) for one in found[start : start + ROWS_AT_ONCE]]
         with transaction.atomic():
-            create(Finding, rows)
-    sources = [source.key for source in direction.sources if source.pairs]
-    # A term stays out by its ruling even when the finding behind it is gone.
-    excluded = {key for (key, rule), ruling in rulings.items() if ruling.action == "exclude" and rule != "limit"}
-    unlisted = excluded.intersection(sources) - {one.key for one in found if (one.key, one.rule) in rulings}
-    outputs.finish(report, {"stamp": stamp, "terms": len(sources), "unlisted": len(unlisted), "segments": segments})
+            create(Finding, [finding_row(report, one) for one in found[start : start + ROWS_AT_ONCE]])
+    summary = {
+        "stamp": stamp,
+        "segments": segments,
+        "terms": sum(bool(source.pairs) for source in direction.sources),
+        "ready": len(selection.pairs),
+        "could_overflow": could_overflow(direction, engine),
+    }
+    with locked(scope.bank):
+        outputs.finish(report, summary)
+        now = read_rulings(scope.bank, **scope.pair)  # people may have ruled meanwhile
+        follow_rulings(report, rulings, now, [term.text for ruling in (*rulings, *now) for term in ruling.sources])
 
 
-def _row(report: Output, found: findings.Finding, rulings: findings.Rulings) -> Finding:
-    ruling = rulings.get((found.key, found.rule))
-    row = Finding(report=report, **asdict(found))
-    if ruling and findings.settles(ruling, found):
-        row.state, row.target = ruling.action, ruling.target or row.target
-    return row
-
-
-def totals(report: Output) -> dict[str, int]:
-    """Counts of source terms, and of the findings that still want an answer."""
-    holding = Q(rule__in=BLOCKING, state__in=[State.OPEN, State.SENT]) | Q(state=State.EXCLUDED)
+def totals(report: Output) -> dict[str, int | None]:
+    """Counts of source terms, and of the findings that still want an answer. What is not known is None."""
     counts = report.findings.aggregate(
-        held=Count("key", distinct=True, filter=holding),
-        blocking=Count("pk", filter=Q(rule__in=BLOCKING, state__in=[State.OPEN, State.SENT])),
-        advice=Count("pk", filter=~Q(rule__in=BLOCKING) & Q(state=State.OPEN)),
+        blocking=Count("pk", filter=Q(rule__in=BLOCKING) & WANTS_ANSWER),
+        advice=Count("pk", filter=~Q(rule__in=BLOCKING) & WANTS_ANSWER),
     )
-    counts["held"] += report.summary["unlisted"]
-    return counts | {"terms": report.summary["terms"], "ready": report.summary["terms"] - counts["held"]}
+    terms, ready = report.summary["terms"], ready_terms(report)
+    return counts | {"terms": terms, "ready": ready, "held": None if ready is None else terms - ready}
 
 
 def open_by_rule(report: Output) -> dict[str, int]:
     """For each rule that found something, how many of its findings are open."""
-    rows = report.findings.order_by().values_list("rule").annotate(open=Count("pk", filter=Q(state=State.OPEN)))
+    rows = report.findings.order_by().values_list("rule").annotate(open=Count("pk", filter=WANTS_ANSWER))
     return dict(rows)

@@ -1,6 +1,6 @@
 """The part of a bank that an export, a report or a check is about, and the evidence on it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -8,18 +8,22 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.entries import bank_entries
+from termbank.banks.keys import folded
 from termbank.banks.models import Bank, Concept
 from termbank.banks.search import search_entries
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import load_sides
+from termbank.database import batches
 from termbank.exports.models import Output
+from termbank.exports.rulings import read_rulings
 from termbank.glossary.entries import Entry, domains_of
 from termbank.glossary.languages import list_languages
-from termbank.readiness import findings
+from termbank.readiness.rulings import Rulings
 from termbank.readiness.scope import in_domain
-from termbank.usage.direction import Direction, one_direction
+from termbank.usage.direction import Direction, Source, one_direction
 
 IDS_AT_ONCE = 5000
+RULES_VERSION = 2  # raise it when the same bank would be judged otherwise
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,30 @@ class Scope:
     def direction(self) -> Direction:
         return one_direction(self.entries(), *self.languages)
 
+    def sources_like(self, texts: Iterable[str]) -> list[Source]:
+        """What `direction` has of the source terms that are spelled like these, without reading the whole bank."""
+        keys = set(map(folded, texts))
+        ids: set[int] = set()
+        for some in batches(list(keys), IDS_AT_ONCE):
+            ids.update(self.bank.terms.filter(folded__in=some).values_list("concept_id", flat=True))
+        if self.search:
+            ids.intersection_update(search_entries(self.bank, self.search))
+        entries = [
+            entry
+            for some in batches(sorted(ids), IDS_AT_ONCE)
+            for entry in bank_entries(self.bank, Concept.objects.filter(pk__in=some))
+            if not self.domain or in_domain(entry.domain, self.domain)
+        ]
+        return [source for source in one_direction(entries, *self.languages).sources if folded(source.text) in keys]
+
     def segments(self, corpora: Collection[int] | None = None) -> list[tuple[str, str]]:
         """The bank's parallel text in this direction."""
         chosen = parallel_corpora(self.bank) if corpora is None else parallel_corpora(self.bank).filter(pk__in=corpora)
         source, target = load_sides(chosen, *self.languages)
         return list(zip(source.texts, target.texts, strict=True))
 
-    def rulings(self) -> findings.Rulings:
-        rows = self.bank.rulings.filter(**self.pair).values_list("key", "rule", "action", "target", "username")
-        return {(key, rule): findings.Ruling(action, target, by) for key, rule, action, target, by in rows}
+    def rulings(self) -> Rulings:
+        return Rulings(read_rulings(self.bank, **self.pair), self.domain)
 
     def _concepts(self) -> list[QuerySet[Concept]]:
         concepts = Concept.objects.filter(bank=self.bank)
@@ -97,7 +116,7 @@ def bank_domains(bank: Bank) -> list[str]:
 def evidence_stamp(bank: Bank) -> list[object]:
     """Changes whenever a readiness report could."""
     corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count")
-    return [bank.revision, *map(list, corpora)]
+    return [RULES_VERSION, bank.revision, bank.languages, *map(list, corpora)]
 
 
 def _domains(bank: Bank) -> QuerySet:

@@ -8,7 +8,9 @@ from aligner.text.corpus import analyze
 from aligner.text.matcher import Matcher
 from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
-from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
+from termbank.glossary.derived import guessed
+from termbank.glossary.entries import TERM_FIELDS
+from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
 from termbank.usage.direction import Direction, Source
@@ -68,14 +70,14 @@ def with_notes(source: Source, pair: Pair) -> Finding | None:
     for term in (pair.source, pair.target):
         spellings, note = without_notes(term.text)
         if spellings != [term.text]:
-            edits.append(Edit(pair.entry.id, term.language, term.text, spellings, note))
+            edits.append(edit(pair.entry, term, spellings, note))
     reason = "An engine takes brackets and slashes literally, so it would not find the term, or would write them out."
     return _respelling("notes", source, reason, edits, "Tidy the entry")
 
 
 def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Finding | None:
     edits = [
-        Edit(pair.entry.id, term.language, term.text, [form])
+        edit(pair.entry, term, [form])
         for term, form in zip((pair.source, pair.target), cited, strict=True)
         if form != term.text
     ]
@@ -85,18 +87,20 @@ def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Fi
 
 def _respelling(rule: str, source: Source, reason: str, edits: list[Edit], label: str) -> Finding | None:
     lines = [
-        f"“{edit.text}” becomes "
-        + " and ".join(f"“{text}”" for text in edit.spellings)
-        + (f", with the note “{edit.note}”." if edit.note else ".")
-        for edit in edits
+        f"“{one.text}” becomes "
+        + " and ".join(f"“{text}”" for text in one.spellings)
+        + (f", with the note “{one.note}”." if one.note else ".")
+        for one in edits
     ]
     return finding(rule, source, reason, lines, [Fix("edit", label, edits=edits)]) if edits else None
 
 
 def missing_metadata(source: Source, pair: Pair) -> Finding | None:
+    """Where Fill in has made a guess, it has nothing more to give."""
     lines = []
     for term in (pair.source, pair.target):
-        if lacking := [name for name, value in (("part of speech", term.pos), ("lemma", term.lemma)) if not value]:
+        blank = [name for name in ("pos", "lemma") if not getattr(term, name) and name not in guessed(term.derived)]
+        if lacking := [TERM_FIELDS[name].column for name in blank]:
             lines.append(f"“{term.text}” has no {' and no '.join(lacking)}.")
     reason = "A lemma and a part of speech let a system find the term when it is inflected, and skip its homographs."
     return finding("metadata", source, reason, lines, [Fix("enrich", "Fill in the bank's metadata")]) if lines else None

@@ -7,8 +7,9 @@ from aligner.text.matcher import By
 from aligner.text.normalize import clean
 from termbank.formats.writers.profile import Pair
 from termbank.readiness.evidence import gather_evidence
-from termbank.readiness.findings import BLOCKING, Rulings
+from termbank.readiness.findings import BLOCKING
 from termbank.readiness.forms import citation_forms
+from termbank.readiness.rulings import NO_RULINGS, Rulings
 from termbank.readiness.selection import select
 from termbank.usage.direction import Direction
 from termbank.usage.layouts import Mark, Sentence
@@ -22,7 +23,7 @@ def annotate(
     by: By = "lemma",
     mt_ready: bool = False,
     segments: Sequence[tuple[str, str]] = (),
-    rulings: Rulings | None = None,
+    rulings: Rulings = NO_RULINGS,
     monitor: Monitor = SILENT,
 ) -> list[Sentence]:
     """Each term takes its one best target. `mt_ready` skips the terms that an MT export would hold back."""

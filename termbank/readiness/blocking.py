@@ -10,22 +10,24 @@ from aligner.text.normalize import base_language, unvowelled
 from termbank.formats.writers.profile import Pair, Profile
 from termbank.glossary.status import rank
 from termbank.readiness.evidence import Evidence
-from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, finding
+from termbank.readiness.findings import EXCLUDE, Finding, Fix, edit, finding
 from termbank.usage.direction import Source
 from termbank.usage.words import verb_forms
 
+WORD_RULES = ("general", "part-of-speech", "rivals", "preferred")
 # One general sentence in 1,600, or about the 3,000 commonest words of a language.
 GENERAL_WORD_IDF = 7.4
 # A phrase's frequency is only estimated from its words, and `power line` is a term, so a phrase must be far commoner.
 GENERAL_PHRASE_IDF = 5.5
 COMMON_ZIPF = 5.3  # no phrase with a rarer word comes under that
 RIVAL_SHARE = 0.25
+OUTNUMBERED = 2  # a synonym that is used this many times as often calls the preferred target into question
 OTHER_USE_SHARE = 0.2
 VERB_SHARES = (0.1, 1.0)
 
 
 def word_findings(source: Source, language: str, evidence: Evidence | None, acronym: bool) -> Iterator[Finding]:
-    """Findings on the source term itself."""
+    """The findings of `WORD_RULES`: what general language and the corpus say about a term."""
     if source.entry.do_not_translate and len(source.pairs) == 1:
         return
     if not acronym:
@@ -34,6 +36,8 @@ def word_findings(source: Source, language: str, evidence: Evidence | None, acro
         if source.text.isalpha() and (found := unclear_part_of_speech(source, language, evidence)):
             yield found
     if evidence and (found := rival_translations(source, evidence)):
+        yield found
+    if evidence and (found := little_used(source, evidence)):
         yield found
 
 
@@ -79,13 +83,15 @@ def several_targets(source: Source, evidence: Evidence | None) -> Finding | None
     if len(source.leaders) < 2:
         return None
     pairs = suggested(source, evidence)
-    lines = []
-    for pair in pairs:
-        used = f"in {evidence.targets[pair.target.text]} of {evidence.segments} segments" if evidence else ""
-        facts = ", ".join(filter(None, (pair.target.status, pair.entry.domain, used)))
-        lines.append(f"“{pair.target.text}”" + (f": {facts}" if facts else ""))
+    lines = [_facts(pair, evidence) for pair in pairs]
     reason = f"It has {len(pairs)} targets and an engine takes one."
     return finding("targets", source, reason, lines, [*map(_commit, pairs), EXCLUDE], pairs[0])
+
+
+def _facts(pair: Pair, evidence: Evidence | None) -> str:
+    used = f"in {evidence.targets[pair.target.text]} of {evidence.segments} segments" if evidence else ""
+    facts = ", ".join(filter(None, (pair.target.status, pair.entry.domain, used)))
+    return f"“{pair.target.text}”" + (f": {facts}" if facts else "")
 
 
 def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
@@ -96,6 +102,22 @@ def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
     review = Fix("review", "Send the rivals to review", [text for text, _, _ in evidence.rivals])
     reason = "The corpus often translates it another way, so it may have several senses."
     return finding("rivals", source, reason, lines, [EXCLUDE, review])
+
+
+def little_used(source: Source, evidence: Evidence) -> Finding | None:
+    """A rival that review has accepted is no rival any more, which does not make the old target right."""
+    if len(source.leaders) > 1:
+        return None
+    leader, uses = source.leaders[0], evidence.targets
+    least = max(OUTNUMBERED * uses[leader.target.text], 2)
+    commoner = [pair for pair in source.pairs if uses[pair.target.text] >= least]
+    if not commoner:
+        return None
+    commoner.sort(key=lambda pair: -uses[pair.target.text])
+    lines = [_facts(pair, evidence) for pair in (leader, *commoner)]
+    fixes = [Fix("prefer", "Prefer", [pair.target.text], target=pair.target.id) for pair in commoner]
+    reason = "The corpus uses a synonym far more than the target that an engine would get. Which is preferred?"
+    return finding("preferred", source, reason, lines, [*fixes, EXCLUDE])
 
 
 def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | None) -> Finding | None:
@@ -114,7 +136,7 @@ def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | N
     if not VERB_SHARES[0] <= share < VERB_SHARES[1]:
         return None
     marks = [
-        Fix("edit", f"Mark as {pos}", edits=[Edit(source.entry.id, source.term.language, source.text, pos=pos)])
+        Fix("edit", f"Mark as {pos}", edits=[edit(source.entry, source.term, pos=pos)])
         for pos in ("noun", "verb", "adjective")
     ]
     reason = "It is also a verb, and the entry does not say which part of speech is meant."
@@ -131,4 +153,4 @@ def over_limit(source: Source, pair: Pair, profile: Profile) -> Finding | None:
 
 
 def _commit(pair: Pair) -> Fix:
-    return Fix("commit", "Use", [pair.target.text])
+    return Fix("commit", "Use", [pair.target.text], target=pair.target.id)

@@ -22,7 +22,7 @@ class Evidence:
 def gather_evidence(
     direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
 ) -> dict[str, Evidence]:
-    """By source key, for the terms that the corpus holds."""
+    """By the source's text, for the terms that the corpus holds."""
     if not segments:
         return {}
     # NumPy and the tagger, which a conversion with no corpus does without.
@@ -38,7 +38,7 @@ def gather_evidence(
             (rival.text, len(rival.segments), min((segments[n][1] for n in rival.segments), key=len))
             for rival in use.rivals
         ]
-        found = evidence[use.source.key] = Evidence(use.segments, use.targets, rivals)
+        found = evidence[use.source.text] = Evidence(use.segments, use.targets, rivals)
         if use.source.text.isalpha():
             for number, (start, end) in places[:: len(places) // MOST_TAGGED + 1]:
                 # An engine matches the term as it is spelled, so only that form can mislead it.

@@ -1,16 +1,18 @@
-"""What the rules report, and what a team may rule on it."""
+"""What the rules report."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from termbank.formats.writers.profile import Pair
+from termbank.glossary.entries import Entry, Term
 from termbank.usage.direction import Source
 
 BLOCKING = {
     "general": "Too general",
     "targets": "Several targets",
     "rivals": "Rival translations",
+    "preferred": "Preferred target is little used",
     "part-of-speech": "Unclear part of speech",
     "limit": "Over a limit",
 }
@@ -27,8 +29,9 @@ RULES = BLOCKING | ADVISORY
 REASONS = BLOCKING | {
     "excluded": "Left out by the team",
     "status": "Deprecated or forbidden",
+    "draft": "Not approved",
     "synonym": "Another target was chosen",
-    "duplicate": "Repeated",
+    "duplicate": "Repeated",  # in the lists of earlier releases
     "untranslated": "Not translated",
     "language": "In another language",
 }
@@ -42,20 +45,26 @@ class Edit:
 
     entry: str
     language: str
-    text: str
+    text: str  # as it was when the change was proposed
     spellings: list[str] = field(default_factory=list)  # the first replaces the text; the others become synonyms
     note: str = ""
     pos: str = ""
+    term: int | None = None  # its id in a bank
+
+
+def edit(entry: Entry, term: Term, spellings: Sequence[str] = (), note: str = "", pos: str = "") -> Edit:
+    return Edit(entry.id, term.language, term.text, list(spellings), note, pos, term.id)
 
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    # commit: export this target. exclude: keep the term out of MT glossaries. edit: change the entry.
-    # review: queue these targets. split: queue the shorter pairs inside. enrich: fill in metadata.
-    action: Literal["commit", "exclude", "edit", "review", "split", "enrich"]
+    # commit: export this target. prefer: make it the preferred one. exclude: keep the term out of MT glossaries.
+    # edit: change the entry. review: queue these targets. split: queue the shorter pairs inside. enrich: fill in.
+    action: Literal["commit", "prefer", "exclude", "edit", "review", "split", "enrich"]
     label: str
     texts: list[str] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
+    target: int | None = None  # the id of the target that it chooses
 
 
 EXCLUDE = Fix("exclude", "Leave out of MT")
@@ -64,7 +73,7 @@ EXCLUDE = Fix("exclude", "Leave out of MT")
 @dataclass(slots=True)
 class Finding:
     rule: str
-    key: str
+    terms: list[int]  # the source term's id in each entry of a bank
     source: str
     target: str
     entry: str
@@ -81,19 +90,5 @@ def finding(
     rule: str, source: Source, reason: str, evidence: list[str], fixes: list[Fix], pair: Pair | None = None
 ) -> Finding:
     pair = pair or source.leaders[0]
-    return Finding(rule, source.key, source.text, pair.target.text, pair.entry.id, reason, evidence, fixes)
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    action: str  # override, commit or exclude
-    target: str = ""
-    by: str = ""
-
-
-Rulings = Mapping[tuple[str, str], Ruling]  # by source key and rule
-
-
-def settles(ruling: Ruling | None, found: Finding) -> bool:
-    """A commitment lapses when its target has left the glossary."""
-    return ruling is not None and (ruling.action != "commit" or any(ruling.target in fix.texts for fix in found.fixes))
+    ids = [term.id for term in source.terms if term.id]
+    return Finding(rule, ids, source.text, pair.target.text, pair.entry.id, reason, evidence, fixes)

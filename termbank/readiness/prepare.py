@@ -11,7 +11,8 @@ from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
 from termbank.glossary.entries import Entry
 from termbank.readiness.evidence import Evidence
-from termbank.readiness.findings import REASONS, Rulings
+from termbank.readiness.findings import REASONS
+from termbank.readiness.rulings import NO_RULINGS, Rulings
 from termbank.usage.direction import Direction, one_direction, terms_in
 
 
@@ -22,7 +23,7 @@ def prepare(
     *,
     title: str = "Glossary",
     evidence: Mapping[str, Evidence] | None = None,
-    rulings: Rulings | None = None,
+    rulings: Rulings = NO_RULINGS,
     keep: Collection[str] = (),
     monitor: Monitor = SILENT,
 ) -> Glossary:

@@ -6,8 +6,8 @@ from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.profile import Profile
 from termbank.readiness.advice import advise
 from termbank.readiness.evidence import Evidence
-from termbank.readiness.findings import RULES, Finding, Rulings
-from termbank.readiness.selection import select
+from termbank.readiness.findings import RULES, Finding
+from termbank.readiness.selection import Selection, select
 from termbank.readiness.vocabulary import Vocabulary
 from termbank.usage.direction import Direction
 
@@ -18,14 +18,16 @@ def assess(
     *,
     evidence: Mapping[str, Evidence] | None = None,
     vocabulary: Vocabulary | None = None,
-    rulings: Rulings | None = None,
+    selection: Selection | None = None,
     monitor: Monitor = SILENT,
 ) -> list[Finding]:
-    """Blocking findings first. Those that a ruling has settled are included."""
-    monitor.progress("Judging the terms")
-    findings = select(direction, engine, evidence=evidence, rulings=rulings).findings
+    """Blocking findings first. Those that a ruling has settled are included.
+
+    `selection` is the engine's, for a caller that has made it already.
+    """
+    blocking = (selection or select(direction, engine, evidence=evidence)).findings
     monitor.progress("Looking at how the terms are written")
-    findings += advise(direction, vocabulary)
+    findings = [*blocking, *advise(direction, vocabulary)]
     order = list(RULES)
     return sorted(findings, key=lambda found: order.index(found.rule))
 

@@ -1,16 +1,18 @@
 """Choose the one target that an MT glossary gives each source term, or hold the term back."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from termbank.formats.writers.profile import Notice, Pair, Profile
-from termbank.readiness.blocking import over_limit, several_targets, suggested, word_findings
+from termbank.readiness.blocking import WORD_RULES, over_limit, several_targets, suggested, word_findings
 from termbank.readiness.evidence import Evidence
-from termbank.readiness.findings import EXCLUDE, RULES, Finding, Ruling, Rulings, finding, settles
+from termbank.readiness.findings import EXCLUDE, RULES, Finding, finding
+from termbank.readiness.rulings import NO_RULINGS, Ruling, Rulings
 from termbank.usage.direction import Direction, Source
 from termbank.usage.words import acronyms
 
 ROW_BYTES = 3  # a separator and a line end
+HEADER_BYTES = 32
 
 
 @dataclass
@@ -20,38 +22,37 @@ class Selection:
     findings: list[Finding] = field(default_factory=list)  # blocking ones, settled or not
 
 
+@dataclass(slots=True)
+class Verdict:
+    pair: Pair
+    findings: list[Finding]  # on its targets
+    held: list[tuple[str, str]]  # each rule that holds it back, with the reason
+
+
 def select(
     direction: Direction,
     profile: Profile | None = None,
     *,
     evidence: Mapping[str, Evidence] | None = None,
-    rulings: Rulings | None = None,
+    rulings: Rulings = NO_RULINGS,
     keep: Collection[str] = (),
 ) -> Selection:
     """`keep` names the rules that are overridden for every term."""
     evidence = evidence or {}
-    ruled: dict[str, dict[str, Ruling]] = {}
-    for (key, rule), ruling in (rulings or {}).items():
-        ruled.setdefault(key, {})[rule] = ruling
     selection = Selection(notices=list(direction.notices))
     sources = [source for source in direction.sources if source.pairs]
-    skip_words = {"general", "rivals", "part-of-speech"} <= set(keep)
+    skip_words = set(WORD_RULES) <= set(keep)
     for source, acronym in zip(sources, acronyms([source.term for source in sources]), strict=True):
-        seen, own = evidence.get(source.key), ruled.get(source.key, {})
+        seen = evidence.get(source.text)
         findings = [] if skip_words else list(word_findings(source, direction.source_language, seen, acronym))
-        pair = suggested(source, seen)[0]
-        if ambiguity := several_targets(source, seen):
-            findings.append(ambiguity)
-            pair = _committed(source, own.get("targets")) or pair
-        if profile and (refusal := over_limit(source, pair, profile)):
-            findings.append(refusal)
-            pair = _committed(source, own.get("limit")) or pair
-        selection.findings += findings
-        if held := list(_reasons_to_hold(source, pair, profile, findings, own, keep)):
-            reason = " ".join(reason for _, reason in held)
-            selection.notices += [Notice(source.text, other.target.text, held[0][0], reason) for other in source.pairs]
+        faults = {found.rule: found.reason for found in findings}
+        verdict = judge(source, faults, rulings.on(source), profile, seen, keep)
+        selection.findings += findings + verdict.findings
+        if verdict.held:
+            rule, reason = verdict.held[0][0], " ".join(reason for _, reason in verdict.held)
+            selection.notices += [Notice(source.text, other.target.text, rule, reason) for other in source.pairs]
             continue
-        selection.pairs.append(pair)
+        selection.pairs.append(pair := verdict.pair)
         selection.notices += [
             Notice(source.text, other.target.text, "synonym", f"An engine takes one target, here “{pair.target.text}”.")
             for other in source.pairs
@@ -62,35 +63,49 @@ def select(
     return selection
 
 
-def _committed(source: Source, ruling: Ruling | None) -> Pair | None:
-    if not ruling or ruling.action != "commit":
-        return None
-    return next((pair for pair in source.pairs if pair.target.text == ruling.target), None)
-
-
-def _reasons_to_hold(
+def judge(
     source: Source,
-    pair: Pair,
+    faults: Mapping[str, str],
+    rulings: Mapping[str, Ruling],
     profile: Profile | None,
-    findings: list[Finding],
-    rulings: dict[str, Ruling],
-    keep: Collection[str],
-) -> Iterator[tuple[str, str]]:
+    evidence: Evidence | None = None,
+    keep: Collection[str] = (),
+) -> Verdict:
+    """Whether one term goes into the file. `faults` has the reasons of its `word_findings`, which no ruling changes."""
+    verdict = Verdict(suggested(source, evidence)[0], [], [])
     for rule, ruling in rulings.items():
         if ruling.action == "exclude" and rule != "limit":  # another engine may take what one refuses
-            yield "excluded", f"{ruling.by or 'The team'} left it out of MT: {RULES[rule].lower()}."
-    for found in findings:
-        if found.rule == "limit":
-            if profile and (refusal := profile.limits.refusal(pair.source.text, pair.target.text)):
-                yield found.rule, f"{found.reason} {refusal}"
-        elif found.rule not in keep and not settles(rulings.get(found.rule), found):
-            yield found.rule, found.reason
+            verdict.held.append(("excluded", f"{ruling.by or 'The team'} left it out of MT: {RULES[rule].lower()}."))
+    verdict.held += [(rule, reason) for rule, reason in faults.items() if rule not in keep and rule not in rulings]
+    if ambiguity := several_targets(source, evidence):
+        verdict.findings.append(ambiguity)
+        if chosen := _chosen(source, rulings.get("targets")):
+            verdict.pair = chosen
+        elif "targets" not in keep:
+            verdict.held += [] if "targets" in rulings else [("targets", ambiguity.reason)]
+            return verdict
+    if profile and (excess := over_limit(source, verdict.pair, profile)):
+        verdict.findings.append(excess)
+        verdict.pair = pair = _chosen(source, rulings.get("limit")) or verdict.pair
+        if refusal := profile.limits.refusal(pair.source.text, pair.target.text):
+            verdict.held.append(("limit", f"{excess.reason} {refusal}"))
+    return verdict
+
+
+def _chosen(source: Source, ruling: Ruling | None) -> Pair | None:
+    return ruling.choice(source) if ruling else None
+
+
+def could_overflow(direction: Direction, profile: Profile) -> bool:
+    """Whether some rulings would fill the file, so that one term's coming in could push another out."""
+    sizes = (max(map(_row_size, source.pairs)) for source in direction.sources if source.pairs)
+    return profile.limits.file_bytes is not None and sum(sizes) + HEADER_BYTES > profile.limits.file_bytes
 
 
 def _fit_file(selection: Selection, sources: list[Source], profile: Profile, limit: int) -> None:
     """When the file would be too large, the rarest terms go."""
     sizes = [_row_size(pair) for pair in selection.pairs]
-    excess = sum(sizes) + 32 - limit  # room for a header
+    excess = sum(sizes) + HEADER_BYTES - limit
     if excess <= 0:
         return
     reason = f"{profile.label} takes a file of {limit:,} bytes, and commoner terms fill it."

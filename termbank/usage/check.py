@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from aligner.monitor import SILENT, Monitor
 from aligner.terms import describe_terms
+from termbank.glossary.status import names_concept
 from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span
 from termbank.usage.occurrences import find_terms
@@ -102,9 +103,7 @@ def _judge(use: Use, number: int, spans: list[Span], translation: Translation, t
     ]
     if banned:
         term, where = banned[0]
-        use.alarms.append(
-            Alarm(number, "forbidden" if term.status == "forbidden" else "deprecated", span, where, term.text)
-        )
+        use.alarms.append(Alarm(number, "deprecated" if names_concept(term) else "forbidden", span, where, term.text))
     elif hits:
         use.targets[hits[0][0]] += 1
         taken += [where for _, where in hits[: len(spans)]]

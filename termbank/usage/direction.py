@@ -1,29 +1,45 @@
 """A glossary seen in one direction: each source term with every target that any entry gives it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache
 
+from aligner.text.normalize import base_language, fold
 from termbank.formats.writers.profile import Notice, Pair
 from termbank.glossary.entries import Entry, Term
+from termbank.glossary.identity import Spellings, same_term
 from termbank.glossary.languages import language_name
-from termbank.glossary.status import rank
-
-BANNED = ("deprecated", "forbidden")
+from termbank.glossary.status import best_first, in_force, is_usable, names_concept, rank
 
 
 @dataclass(slots=True, eq=False)
 class Source:
-    key: str  # what rulings are filed under
-    term: Term
-    entry: Entry
+    entry: Entry  # the first that holds it
+    terms: list[Term]  # as each entry has it
     pairs: list[Pair] = field(default_factory=list)  # one for each usable target, best first
     leaders: list[Pair] = field(default_factory=list)  # the pairs that their own entry puts first
     banned: list[Term] = field(default_factory=list)
 
     @property
+    def term(self) -> Term:
+        return self.terms[0]
+
+    @property
     def text(self) -> str:
-        return self.term.text
+        """No other source of its direction has it."""
+        return self.terms[0].text
+
+    def spells(self, term: Term) -> bool:
+        return any(own.text == term.text for own in self.terms)
+
+    def stands_for(self, term: Term) -> bool:
+        """A word without vowel marks is the same as two that have them, which does not make those two the same."""
+        return self.spells(term) or all(_same(own, term) for own in self.terms)
+
+    def pair_with(self, target: Term) -> Pair | None:
+        twins = [pair for pair in self.pairs if _same(pair.target, target)]
+        return min(twins, key=lambda pair: pair.target.text != target.text, default=None)
 
 
 @dataclass
@@ -31,81 +47,150 @@ class Direction:
     source_language: str
     target_language: str
     sources: list[Source]
-    notices: list[Notice]  # the pairs that no export in this direction may hold
+    notices: list[Notice]  # what no export in this direction may hold
 
 
 def terms_in(entry: Entry, language: str, other: str = "") -> list[Term]:
     """An entry's terms in a language: those with the same code, or else those of any region but `other`."""
     if exact := [term for term in entry.terms if term.language == language]:
         return exact
-    base = language.partition("-")[0]
-    return [term for term in entry.terms if term.language.partition("-")[0] == base and term.language != other]
+    base = base_language(language)
+    return [term for term in entry.terms if base_language(term.language) == base and term.language != other]
 
 
 def one_direction(entries: Iterable[Entry], source_language: str, target_language: str) -> Direction:
     sides = [(entry, *_sides(entry, source_language, target_language)) for entry in entries]
-    cased = {term.text for _, terms, _ in sides for term in terms if term.case_sensitive or term.text.isupper()}
-    sources: dict[str, Source] = {}
-    notices: list[Notice] = []
+    sources = _Sources({term.text for _, terms, _ in sides for term in terms if term.case_sensitive})
+    barred: list[tuple[Term, Term | None, Notice]] = []
     for entry, terms, targets in sides:
-        if not terms:
-            text = (targets or entry.terms)[0].text
-            notices.append(Notice("", text, "untranslated", _lacks(source_language)))
         for term in terms:
-            # A deprecated source still turns up in texts. A forbidden one does not name this concept at all.
-            if term.status == "forbidden":
-                notices.append(Notice(term.text, "", "status", "The source term is forbidden."))
-                continue
-            key = term.text if term.text in cased else term.text.lower()
-            if key not in sources:
-                sources[key] = Source(key, term, entry)
-            _add(sources[key], term, entry, targets)
-    for source in sources.values():
+            if names_concept(term) and in_force(term):
+                offered = _kept_as(term, entry, terms, targets) if entry.do_not_translate else targets
+                _add(sources.file(term, entry), term, entry, offered, targets)
+                barred += [(term, draft, _draft(term, draft, "target")) for draft in offered if not in_force(draft)]
+            else:
+                best = min(targets, key=rank, default=None)
+                barred.append((term, best, _barred_source(term, best)))
+    notices = []
+    drafted = {sources.find(term) for term, _, notice in barred if notice.rule == "draft"}
+    for source in sources.all:
         if len(source.pairs) != 1 or source.banned:
-            notices += _settle(source, target_language)
-    return Direction(source_language, target_language, list(sources.values()), notices)
+            notices += _settle(source)
+            if not (source.pairs or source.banned or source in drafted):
+                notices.append(Notice(source.text, "", "untranslated", _lacks(target_language)))
+    # What another entry lets through is not left out.
+    for term, target, notice in barred:
+        twin = sources.find(term)
+        if not (twin and (twin.pair_with(target) if target else twin.pairs)):
+            notices.append(notice)
+    sourceless = [(targets or entry.terms)[0].text for entry, terms, targets in sides if not terms]
+    notices += _without_source(sourceless, sources.all, source_language)
+    return Direction(source_language, target_language, sources.all, list(dict.fromkeys(notices)))
+
+
+class _Sources:
+    def __init__(self, cased: set[str]) -> None:
+        self.all: list[Source] = []
+        self._cased = cased  # where one entry says that a spelling's case counts, it counts
+        self._by_fold: dict[str, list[Source]] = {}
+
+    def find(self, term: Term) -> Source | None:
+        return self._among(self._by_fold.get(fold(term.text), []), term)
+
+    def file(self, term: Term, entry: Entry) -> Source:
+        if term.text in self._cased and not term.case_sensitive:
+            term = replace(term, case_sensitive=True)
+        alike = self._by_fold.setdefault(fold(term.text), [])
+        if source := alike and self._among(alike, term):
+            source.terms.append(term)
+            return source
+        alike.append(Source(entry, [term]))
+        self.all.append(alike[-1])
+        return alike[-1]
+
+    @staticmethod
+    def _among(alike: list[Source], term: Term) -> Source | None:
+        twins = [source for source in alike if source.stands_for(term)]
+        return min(twins, key=lambda source: not source.spells(term), default=None)
+
+
+def _same(one: Term, other: Term) -> bool:
+    """One side of a direction is one language, whatever regions its terms come from."""
+    if one.text == other.text:
+        return True
+    return same_term(one, other if other.language == one.language else replace(other, language=one.language))
 
 
 def _sides(entry: Entry, source_language: str, target_language: str) -> tuple[list[Term], list[Term]]:
     terms = terms_in(entry, source_language, target_language)
-    if entry.do_not_translate and not terms:
-        terms = sorted(entry.terms, key=rank)[:1]
+    if entry.do_not_translate and not terms and (name := _name(entry.terms)):
+        terms = terms_in(entry, name.language)
     return terms, terms_in(entry, target_language, source_language)
 
 
-def _add(source: Source, term: Term, entry: Entry, targets: list[Term]) -> None:
-    source.banned += [target for target in targets if target.status in BANNED]
-    usable = [term] if entry.do_not_translate else [target for target in targets if target.status not in BANNED]
-    pairs = [Pair(term, target, entry) for target in usable]
+def _kept_as(term: Term, entry: Entry, terms: list[Term], targets: list[Term]) -> list[Term]:
+    """The target of a term that is not translated: itself, unless it transcribes or misspells the name."""
+    name = _name([one for one in entry.terms if one in terms or one in targets])
+    if name is None:
+        return [term]
+    return [term if name in terms and is_usable(term) else name]
+
+
+def _name(terms: list[Term]) -> Term | None:
+    """The spelling that is kept: the best in the first language, and in Latin letters where there is one."""
+    usable = [term for term in terms if is_usable(term) and in_force(term)]
+    if not (usable := [term for term in usable if _is_latin(term.text)] or usable):
+        return None
+    return best_first(term for term in usable if term.language == usable[0].language)[0]
+
+
+def _is_latin(text: str) -> bool:
+    return all("LATIN" in unicodedata.name(letter, "") for letter in text if letter.isalpha())
+
+
+def _add(source: Source, term: Term, entry: Entry, offered: list[Term], targets: list[Term]) -> None:
+    barring = [*targets, *offered] if entry.do_not_translate else targets
+    source.banned += [target for target in barring if not is_usable(target) and in_force(target)]
+    pairs = [Pair(term, target, entry) for target in offered if is_usable(target) and in_force(target)]
     source.pairs += pairs
     if len(pairs) > 1:
-        best = min(map(_standing, pairs))
-        pairs = [pair for pair in pairs if _standing(pair) == best]
+        best = min(rank(pair.target) for pair in pairs)
+        pairs = [pair for pair in pairs if rank(pair.target) == best]
     source.leaders += pairs
 
 
-def _standing(pair: Pair) -> int:
-    return {"preferred": 0, "admitted": 2}.get(pair.target.status, 1)
-
-
-def _settle(source: Source, target_language: str) -> list[Notice]:
+def _settle(source: Source) -> list[Notice]:
     """Keep each target once, and none that any entry bans for this source."""
-    notices = [Notice(source.text, term.text, "status", f"The target is {term.status}.") for term in source.banned]
-    if not source.pairs and not source.banned:
-        notices.append(Notice(source.text, "", "untranslated", _lacks(target_language)))
-    banned = {term.text for term in source.banned}
-    kept: dict[str, Pair] = {}
-    for pair in sorted(source.pairs, key=_standing):
-        if pair.target.text in banned:
-            continue
-        first = kept.setdefault(pair.target.text.lower(), pair)
-        if first is not pair:
-            reason = f"It repeats “{first.source.text}” → “{first.target.text}”."
-            notices.append(Notice(pair.source.text, pair.target.text, "duplicate", reason))
-    leading = {pair.target.text.lower() for pair in source.leaders}
-    source.pairs = list(kept.values())
-    source.leaders = [pair for text, pair in kept.items() if text in leading] or source.pairs
-    return notices
+    offered, leading, source.pairs = source.pairs, source.leaders, []
+    for pair in sorted(offered, key=lambda pair: rank(pair.target)):
+        if not _bans(source.banned, pair) and not source.pair_with(pair.target):
+            source.pairs.append(pair)
+    leaders = [source.pair_with(pair.target) for pair in leading]
+    source.leaders = [pair for pair in source.pairs if pair in leaders] or source.pairs
+    return [Notice(source.text, term.text, "status", f"The target is {term.status}.") for term in source.banned]
+
+
+def _bans(banned: list[Term], pair: Pair) -> bool:
+    """An entry that allows `Covid` and bans `covid` means the difference."""
+    return any(
+        _same(term, pair.target) and (term.text == pair.target.text or term not in pair.entry.terms) for term in banned
+    )
+
+
+def _barred_source(term: Term, target: Term | None) -> Notice:
+    if names_concept(term):
+        return _draft(term, target, "source term")
+    return Notice(term.text, target.text if target else "", "status", "The source term is forbidden.")
+
+
+def _draft(term: Term, target: Term | None, side: str) -> Notice:
+    return Notice(term.text, target.text if target else "", "draft", f"The {side} is a draft, not yet approved.")
+
+
+def _without_source(texts: list[str], sources: list[Source], language: str) -> Iterator[Notice]:
+    if texts:
+        paired = Spellings((pair.target.text, pair) for source in sources for pair in source.pairs)
+        yield from (Notice("", text, "untranslated", _lacks(language)) for text in texts if text not in paired)
 
 
 @cache

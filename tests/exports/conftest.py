@@ -74,3 +74,31 @@ def memory(bank):
         for place, (source, target) in enumerate(pairs)
     )
     return corpus
+
+
+@pytest.fixture
+def finished(run_jobs):
+    def finish(output):
+        run_jobs()
+        output = type(output).objects.get(pk=output.pk)
+        assert output.finished_at, output.job.error
+        return output
+
+    return finish
+
+
+@pytest.fixture
+def assess(bank, admin, finished):
+    """Make a readiness report on the bank as it is now."""
+    from termbank.exports.reports import start_report
+    from termbank.exports.scope import Scope
+
+    def make(engine="deepl", **scope):
+        return finished(start_report(scope=Scope(bank, "fr", "ar", **scope), user=admin, engine=engine))
+
+    return make
+
+
+@pytest.fixture
+def report(heritage, memory, assess):
+    return assess()

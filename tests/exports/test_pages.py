@@ -3,7 +3,6 @@ import hashlib
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 
 from aligner.errors import UserError
 from termbank.banks.editing import delete_entry
@@ -13,39 +12,11 @@ from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.jobs.models import Job
 from termbank.review.models import Card
-
-
-def url(name, *arguments):
-    return reverse(f"exports:{name}", args=["heritage", *arguments])
-
-
-def body(response):
-    return b"".join(response.streaming_content)
-
-
-def mt_pairs(bank, **scope):
-    glossary = exporting.prepare_export(Scope(bank, "fr", "ar", **scope), "deepl")
-    return {pair.source.text: pair.target.text for pair in glossary.pairs}
+from tests.exports.helpers import body, mt_pairs, url
 
 
 def cards(bank):
     return {card.text: [row.text for row in card.proposals.all()] for card in Card.objects.filter(bank=bank)}
-
-
-@pytest.fixture
-def finished(run_jobs):
-    def finish(output):
-        run_jobs()
-        output = Output.objects.get(pk=output.pk)
-        assert output.finished_at, output.job.error
-        return output
-
-    return finish
-
-
-@pytest.fixture
-def report(bank, admin, heritage, memory, finished):
-    return finished(reports.start_report(scope=Scope.whole(bank), user=admin))
 
 
 def test_a_viewer_downloads_everything_or_a_part(client, viewer, heritage):
@@ -119,7 +90,7 @@ def test_choosing_a_target_and_leaving_a_term_out(bank, admin, report):
 
 
 def test_a_fix_edits_the_entry_once_and_enters_its_history(bank, admin, report):
-    assert not reports.is_stale(report)
+    assert reports.totals(report)["ready"] == 2
     for _ in range(2):
         fixing.apply_fix(report.findings.get(rule="notes"), user=admin)
     term = bank.terms.get(text="burnous")
@@ -127,7 +98,7 @@ def test_a_fix_edits_the_entry_once_and_enters_its_history(bank, admin, report):
         "add",
         "edit",
     ]
-    assert reports.is_stale(Output.objects.get(pk=report.pk))
+    assert reports.totals(report)["ready"] is None
 
 
 def test_a_fix_for_an_entry_that_has_changed_is_refused(bank, admin, report):

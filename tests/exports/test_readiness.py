@@ -5,10 +5,11 @@ import pytest
 from aligner.errors import UserError
 from termbank.formats.files import as_file
 from termbank.formats.writers import PROFILES
+from termbank.glossary.entries import Term
 from termbank.readiness.evidence import gather_evidence
-from termbank.readiness.findings import Ruling
 from termbank.readiness.forms import without_notes
 from termbank.readiness.report import assess
+from termbank.readiness.rulings import Ruling, Rulings
 from termbank.readiness.selection import select
 from termbank.readiness.splitting import shorter_pairs
 from termbank.readiness.vocabulary import read_vocabulary
@@ -176,13 +177,19 @@ def test_a_byte_level_vocabulary_is_refused(tmp_path):
         read_vocabulary(as_file(tmp_path / "vocab.json"))
 
 
+def ruling(source, rule, action, target="", domain=""):
+    return Ruling(rule, action, [Term("en", source)], Term("lv", target) if target else None, domain)
+
+
 def test_rulings_settle_findings(entry):
     entries = [entry("sport", "sports"), entry("gasket", "starplika", "blīve"), entry("flange", "atloks")]
-    rulings = {
-        ("sport", "general"): Ruling("override"),
-        ("gasket", "targets"): Ruling("commit", "blīve"),
-        ("flange", "vocabulary"): Ruling("exclude"),
-    }
+    rulings = Rulings(
+        [
+            ruling("Sport", "general", "override"),
+            ruling("gasket", "targets", "commit", "blīve"),
+            ruling("flange", "vocabulary", "exclude"),
+        ]
+    )
     assert chosen(entries, rulings=rulings) == {"sport": "sports", "gasket": "blīve"}
     assert chosen([entry("gasket", "starplika", "paplāksne")], rulings=rulings) == {}
     settled_since = entry("gasket", {"text": "starplika", "status": "preferred"}, "blīve")
@@ -192,7 +199,7 @@ def test_rulings_settle_findings(entry):
 def test_a_limit_binds_one_engine_and_only_another_target_gets_round_it(entry):
     entries = [entry("gasket", {"text": "+blīve", "status": "preferred"}, "starplika")]
     amazon, deepl = PROFILES["amazon"], PROFILES["deepl"]
-    assert chosen(entries, amazon, rulings={("gasket", "limit"): Ruling("override")}, keep=["limit"]) == {}
-    other = {("gasket", "limit"): Ruling("commit", "starplika")}
+    assert chosen(entries, amazon, rulings=Rulings([ruling("gasket", "limit", "override")]), keep=["limit"]) == {}
+    other = Rulings([ruling("gasket", "limit", "commit", "starplika")])
     assert chosen(entries, amazon, rulings=other) == {"gasket": "starplika"}
     assert chosen(entries, deepl, rulings=other) == {"gasket": "+blīve"}

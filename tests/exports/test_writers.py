@@ -16,6 +16,7 @@ from termbank.formats.writers import PROFILES
 from termbank.formats.writers.fields import guard_cell, unguard_cell
 from termbank.formats.writers.profile import Limits
 from termbank.glossary.entries import Entry, Term
+from termbank.glossary.identity import same_spelling
 from termbank.readiness.prepare import prepare
 
 FR_AR = ("fr", "ar")
@@ -138,10 +139,7 @@ def test_deepl_takes_the_file(export):
     data, notices = export(entries(AWKWARD + CONTROLS + long + AWKWARD[:1]), "deepl", FR_AR, keep=["general"])
     assert convert_tsv_to_dict(data.decode()) == dict([*AWKWARD, long[0]])
     assert not data.startswith(b"\xef\xbb\xbf")
-    assert {notice.source: notice.rule for notice in notices} == {
-        **{source: "limit" for source, _ in CONTROLS + long[1:]},
-        AWKWARD[0][0]: "duplicate",
-    }
+    assert {notice.source: notice.rule for notice in notices} == {source: "limit" for source, _ in CONTROLS + long[1:]}
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -150,7 +148,9 @@ def test_deepl_takes_any_export_and_nothing_vanishes(pairs):
     out, glossary = io.BytesIO(), prepare(entries(pairs), PROFILES["deepl"], FR_AR)
     PROFILES["deepl"].write(glossary, out)
     assert set(convert_tsv_to_dict(out.getvalue().decode()).items()) <= set(pairs)
-    assert len(glossary.pairs) + len(glossary.notices) == len(pairs)
+    told = [(pair.source.text, pair.target.text) for pair in glossary.pairs]
+    told += [(notice.source, notice.target) for notice in glossary.notices]
+    assert all(any(all(map(same_spelling, pair, other)) for other in told) for pair in pairs)
 
 
 def test_amazon_has_its_own_codes_and_a_tighter_limit(export):

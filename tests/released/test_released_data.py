@@ -41,7 +41,9 @@ def finish_jobs(run_jobs):
 
 def test_the_api_still_gives_every_answer_that_it_gave(api, known):
     paths = [path for path in known["answers"] if not path.endswith("/jobs/")]
-    assert changed_answers(api, known, *paths) == []
+    # The rules have changed since that readiness report, so it no longer claims to count what an export holds.
+    counts = [f"banks/heritage/readiness/.results.0.totals.{name}" for name in ("held", "ready")]
+    assert sorted((at, new) for at, _, new in changed_answers(api, known, *paths)) == [(at, None) for at in counts]
     for job in known["answers"]["banks/heritage/jobs/"]["results"]:
         assert differences(job, api(f"jobs/{job['id']}/")) == []
     connection.check_constraints()

@@ -17,6 +17,7 @@ from termbank.api.resources.jobs import JobSerializer
 from termbank.banks.models import Role
 from termbank.exports import exporting, fixing, outputs, reports
 from termbank.exports.differences import differences
+from termbank.exports.following import ready_terms
 from termbank.exports.models import Finding, Output
 from termbank.exports.scope import Scope
 from termbank.exports.views import outputs as pages
@@ -148,14 +149,22 @@ class Releases(Exports):
 
 class ReportSerializer(serializers.ModelSerializer):
     job = JobSerializer(allow_null=True)
-    totals = serializers.SerializerMethodField(help_text="Source terms that are ready or held, and open findings.")
+    totals = serializers.SerializerMethodField(
+        help_text="Source terms that are ready or held, and open findings. `ready` is the size of the export, or null."
+    )
+    stale = serializers.SerializerMethodField(
+        help_text="The bank has changed since, so `ready` and `held` are not known: make another report."
+    )
 
     class Meta:
         model = Output
-        fields = [*_FIELDS, "totals", "finished_at"]
+        fields = [*_FIELDS, "totals", "stale", "finished_at"]
 
-    def get_totals(self, report: Output) -> dict[str, int] | None:
+    def get_totals(self, report: Output) -> dict[str, int | None] | None:
         return reports.totals(report) if report.finished_at else None
+
+    def get_stale(self, report: Output) -> bool:
+        return bool(report.finished_at) and ready_terms(report) is None
 
 
 class NewReport(Part):

@@ -13,9 +13,10 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Role
-from termbank.exports import fixing, reports
+from termbank.exports import fixing, recording, reports
 from termbank.exports.forms import ReportForm
 from termbank.exports.models import Finding, Output
+from termbank.exports.rulings import show_as_now
 from termbank.exports.views.lookup import PAGE_SIZE, get_output
 from termbank.readiness.findings import BLOCKING, RULES
 
@@ -44,7 +45,9 @@ def report(request: HttpRequest, output: Output) -> HttpResponse:
     rule = request.GET.get("rule", "")
     if rule not in counts:
         rule = next((name for name, _title, count, _blocking in rules if count), rules[0][0] if rules else "")
-    page = Paginator(output.findings.filter(rule=rule), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(output.findings.filter(rule=rule).select_related("ruling"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     findings = _with_entries(output, list(page))
     context = {
         **_summary(output),
@@ -53,8 +56,7 @@ def report(request: HttpRequest, output: Output) -> HttpResponse:
         "rules": rules,
         "page": page,
         "findings": findings,
-        "open": [finding for finding in findings if finding.state == Finding.State.OPEN],
-        "stale": reports.is_stale(output),
+        "open": [finding for finding in findings if finding.wants_answer],
     }
     return render(request, "exports/report.html", context)
 
@@ -88,7 +90,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ids = [text for text in request.POST.getlist("finding") if text.isdecimal() and len(text) < 19]
     findings = list(output.findings.filter(pk__in=ids))
     if "all" in request.POST:
-        findings = [finding for finding in findings if finding.state == Finding.State.OPEN]
+        findings = [finding for finding in findings if finding.wants_answer]
     errors = [error for finding in findings if (error := _answer(request, finding))]
     if "HX-Request" in request.headers and len(findings) == 1:
         context = {"finding": _with_entries(output, findings)[0], "error": " ".join(errors), "answered": True}
@@ -121,12 +123,13 @@ def _answer(request: HttpRequest, finding: Finding) -> str:
 def rulings(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
     page = Paginator(bank.rulings.all(), PAGE_SIZE).get_page(request.GET.get("page"))
+    show_as_now(bank, list(page))
     return render(request, "exports/rulings.html", {"bank": bank, "section": SECTION, "page": page})
 
 
 @require_POST
 def withdraw(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     ruling = get_object_or_404(get_bank(request.user, slug, Role.TRANSLATOR).rulings, pk=pk)
-    fixing.withdraw(ruling)
+    recording.withdraw(ruling)
     messages.success(request, _("The finding on “%(term)s” is open again.") % {"term": ruling.source})
     return redirect("exports:rulings", slug)

@@ -24,7 +24,7 @@ def write_llm(glossary: Glossary, out: BinaryIO) -> None:
 
 def _prompt_record(pair: Pair, source_language: str, target_language: str) -> dict[str, Any]:
     source, target, entry = pair.source.text, pair.target.text, pair.entry
-    if entry.do_not_translate:
+    if entry.do_not_translate and source == target:
         instruction = f"Keep “{source}” exactly as it is."
     else:
         instruction = f"Translate “{source}” as “{target}”, inflected as the sentence requires."
