@@ -38,9 +38,12 @@ def run(args: argparse.Namespace) -> None:
     languages = direction.source_language, direction.target_language
     files = [as_file(path) for path in args.text]
     if args.training:
+        from termbank.readiness.annotation import unmarkable
         from termbank.usage.training import training_data
 
-        sentences = training_data(direction, read_translations(files, *languages).segments, ConsoleMonitor())
+        segments = read_translations(files, *languages).segments
+        left_out = unmarkable(direction, mt_ready=True) if args.mt_ready else []
+        sentences = training_data(direction, segments, ConsoleMonitor(), left_out=left_out)
     elif len(files) > 1:
         raise UserError("Give one text, or add --training if these are a text and its translation.")
     else:

@@ -1,7 +1,7 @@
 """What changed between two releases."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,9 +12,9 @@ from aligner.errors import UserError
 from termbank.exports import files
 from termbank.exports.models import Output
 from termbank.formats.writers import PROFILES
-from termbank.formats.writers.fields import headed
+from termbank.formats.writers.fields import HEADINGS, as_text, headed
 from termbank.formats.writers.profile import Glossary
-from termbank.glossary.entries import Entry
+from termbank.glossary.entries import Entry, Term
 from termbank.glossary.status import by_language, in_force
 
 SOURCE, TARGET = "source", "target"
@@ -43,6 +43,35 @@ def _contents(glossary: Glossary) -> Iterator[tuple[str, dict[str, str]]]:
         fields = found.setdefault(pair.source.text, {SOURCE: pair.source.text, TARGET: ""})
         fields[TARGET] = "; ".join(filter(None, (fields[TARGET], pair.target.text)))
     yield from found.items()
+
+
+def _llm_details(line: str) -> tuple[str, dict[str, str]]:
+    record = json.loads(line)
+    headings = HEADINGS[Term] | HEADINGS[Entry]
+    return record["source"], {headings[name]: as_text(value) for name, value in record.items() if name in headings}
+
+
+def _omegat_details(line: str) -> tuple[str, dict[str, str]]:
+    source, _target, comment = [*line.rstrip("\n").split("\t"), "", ""][:3]
+    return source, {"comment": comment}
+
+
+# What a line of a file of pairs says besides its pair. The file itself is read, so every release has it.
+_DETAILS = {"llm": _llm_details, "omegat": _omegat_details}
+
+
+def _pairs_with_details(release: Output) -> dict[str, dict[str, str]]:
+    with files.read(release, files.CONTENTS) as file:
+        contents: dict[str, dict[str, str]] = dict(map(json.loads, file))
+    details: dict[tuple[str, str], dict[str, None]] = {}
+    with files.read(release, files.RESULT) as file:
+        for source, values in map(_DETAILS[release.format], map(bytes.decode, file)):
+            for name, value in values.items():
+                if value:
+                    details.setdefault((source, name), {})[value] = None
+    for (source, name), texts in details.items():
+        contents[source][name] = "; ".join(texts)
+    return contents
 
 
 def _own_contents(release: Output, other: Output) -> dict[str, dict[str, str]]:
@@ -78,10 +107,23 @@ def comparable(release: Output) -> QuerySet[Output]:
     )
 
 
+def predecessor(release: Output, choices: Sequence[Output]) -> Output:
+    """The latest release of the same part of the bank, in the same format if there is one."""
+
+    def distance(other: Output) -> tuple[bool, bool, bool, bool]:
+        limited = other.search not in ("", release.search) or other.domain not in ("", release.domain)
+        return limited, other.search != release.search, other.domain != release.domain, other.format != release.format
+
+    return min(choices, key=distance)
+
+
 def differences(release: Output, earlier: Output) -> list[Difference]:
     if not release.finished_at or not comparable(release).filter(pk=earlier.pk).exists():
         raise UserError(_("A release can be compared with an earlier one of the same kind and direction."))
-    before, after = _own_contents(earlier, release), _own_contents(release, earlier)
+    if release.format == earlier.format and release.format in _DETAILS:
+        before, after = _pairs_with_details(earlier), _pairs_with_details(release)
+    else:
+        before, after = _own_contents(earlier, release), _own_contents(release, earlier)
     source, target = release.languages if release.holds_concepts else (SOURCE, TARGET)
     found = []
     for key in before | after:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import clean
+from termbank.banks.locking import locked
 from termbank.exports import files, outputs
 from termbank.exports.differences import save_contents
 from termbank.exports.evidence import corpus_evidence
@@ -19,6 +20,7 @@ from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
 from termbank.formats.writers.profile import Glossary, Notice
+from termbank.jobs.models import Job
 from termbank.readiness.findings import REASONS
 from termbank.readiness.prepare import prepare, write
 
@@ -56,10 +58,16 @@ def start_export(*, scope: Scope, user: User, format: str) -> Output:
 def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output:
     if not (name := clean(name)):
         raise UserError(_("A release needs a name."))
-    alike = scope.bank.outputs.filter(kind=Output.Kind.RELEASE, name=name, format=format, **scope.pair)
-    if alike.filter(domain=scope.domain).exists():
-        raise UserError(_("There is already a release “%(name)s” in this format.") % {"name": name})
-    return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=get_profile(format).name)
+    profile = get_profile(format)
+    alike = scope.bank.outputs.filter(kind=Output.Kind.RELEASE, name=name, format=profile.name, domain=scope.domain)
+    if profile.holds != "concepts":
+        alike = alike.filter(**scope.pair)
+    with locked(scope.bank):
+        # One that failed gives way, and so cannot be tried again beside this one.
+        alike.filter(finished_at=None).exclude(job__in=Job.objects.active()).delete()
+        if alike.exists():
+            raise UserError(_("There is already a release “%(name)s” in this format.") % {"name": name})
+        return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=profile.name)
 
 
 def build_export(output: Output, monitor: Monitor) -> None:

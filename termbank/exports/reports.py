@@ -56,10 +56,15 @@ def build_report(report: Output, monitor: Monitor) -> None:
     selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
     found = assess(direction, vocabulary=vocabulary, selection=selection, monitor=monitor)
     report.findings.all().delete()
+    sent = _sent_earlier(report)
     for start in range(0, len(found), ROWS_AT_ONCE):
         monitor.progress("Saving the findings", start / len(found))
+        rows = [finding_row(report, one) for one in found[start : start + ROWS_AT_ONCE]]
+        for row in rows:
+            if (row.term, row.rule) in sent and _for_review(row) <= sent[row.term, row.rule]:
+                row.state, row.sent = State.SENT, True
         with transaction.atomic():
-            create(Finding, [finding_row(report, one) for one in found[start : start + ROWS_AT_ONCE]])
+            create(Finding, rows)
     summary = {
         "stamp": stamp,
         "segments": segments,
@@ -71,6 +76,19 @@ def build_report(report: Output, monitor: Monitor) -> None:
         outputs.finish(report, summary)
         now = read_rulings(scope.bank, **scope.pair)  # people may have ruled meanwhile
         follow_rulings(report, rulings, now, [term.text for ruling in (*rulings, *now) for term in ruling.sources])
+
+
+def _sent_earlier(report: Output) -> dict[tuple[int | None, str], set[str]]:
+    """What other reports in this direction have sent to review, by term and rule."""
+    reports = report.bank.outputs.filter(kind=Output.Kind.READINESS, **Scope.of(report).pair)
+    sent: dict[tuple[int | None, str], set[str]] = {}
+    for row in Finding.objects.filter(report__in=reports, sent=True):
+        sent.setdefault((row.term, row.rule), set()).update(_for_review(row))
+    return sent
+
+
+def _for_review(row: Finding) -> set[str]:
+    return {text for fix in row.fixes if fix["action"] in ("review", "split") for text in fix["texts"]}
 
 
 def totals(report: Output) -> dict[str, int | None]:

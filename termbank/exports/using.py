@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.monitor import Monitor
+from termbank.banks.locking import locked
 from termbank.exports import files, outputs
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope, parallel_corpora
@@ -130,11 +131,12 @@ def _use_row(use: "Use", translations: Translations) -> dict[str, Any]:
 
 def check_rows(output: Output) -> list[dict[str, Any]]:
     """Each term that the check met, worst first."""
-    return files.load_json(output, files.DETAILS)
+    sent = set(output.options.get("sent", ()))
+    return [row | {"sent": row["source"] in sent} for row in files.load_json(output, files.DETAILS)]
 
 
 def send_rivals(output: Output, sources: Collection[str] | None = None) -> int:
-    """Queue the rival translations of these source terms, or of all, and give the number of cards."""
+    """Queue the rival translations of these source terms, or of all, once, and give the number of cards."""
     note = _("“%(name)s” translates it another way in %(missed)d of %(segments)d segments.")
     items = [
         Item(
@@ -144,34 +146,38 @@ def send_rivals(output: Output, sources: Collection[str] | None = None) -> int:
             row["segments"],
         )
         for row in check_rows(output)
-        if row["rivals"] and (sources is None or row["source"] in sources)
+        if row["rivals"] and not row["sent"] and (sources is None or row["source"] in sources)
     ]
-    return send_to_review(bank=output.bank, **Scope.of(output).pair, items=items)
+    count = send_to_review(bank=output.bank, **Scope.of(output).pair, items=items)
+    with locked(output.bank):
+        output.refresh_from_db(fields=["options"])
+        output.options["sent"] = sorted({*output.options.get("sent", ()), *(item.source for item in items)})
+        output.save(update_fields=["options"])
+    return count
 
 
 def build_annotation(output: Output, monitor: Monitor) -> None:
-    from termbank.readiness.annotation import annotate
+    from termbank.readiness.annotation import annotate, unmarkable
 
     scope, options = Scope.of(output), output.options
     monitor.progress("Reading the text")
+    choosing = {
+        "mt_ready": options["mt_ready"],
+        "segments": scope.segments() if options["mt_ready"] else [],
+        "rulings": scope.rulings(),
+        "monitor": monitor,
+    }
     if options["training"]:
         from termbank.usage.training import training_data
 
-        sentences = training_data(scope.direction(), _translations(output, scope).segments, monitor)
+        direction, segments = scope.direction(), _translations(output, scope).segments
+        sentences = training_data(direction, segments, monitor, left_out=unmarkable(direction, **choosing))
     else:
         if output.uploads:
             lines = read_lines(files.uploads(output)[0], *scope.languages)
         else:
             lines = [source for source, _target in _translations(output, scope).segments]
-        sentences = annotate(
-            _glossary(scope),
-            lines,
-            by=options["by"],
-            mt_ready=options["mt_ready"],
-            segments=scope.segments() if options["mt_ready"] else [],
-            rulings=scope.rulings(),
-            monitor=monitor,
-        )
+        sentences = annotate(_glossary(scope), lines, by=options["by"], **choosing)
     layout = LAYOUTS[output.format]
     with files.writing(output, files.RESULT) as file:
         write_sentences(sentences, layout.name, scope.languages, file)

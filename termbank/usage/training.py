@@ -1,7 +1,7 @@
 """Training data for an MT system that is to follow annotations: source words marked with their own translations."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from aligner.records import Side
 from aligner.terms import candidates, describe
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.tags import CONTENT, NOMINAL, Tag
-from termbank.usage.direction import Direction
+from termbank.usage.direction import Direction, Source
 from termbank.usage.layouts import Mark, Sentence
-from termbank.usage.near import overlaps
+from termbank.usage.near import Span, overlaps
 from termbank.usage.occurrences import find_terms
 from termbank.usage.targets import Targets, Translation
 
@@ -25,15 +25,21 @@ Tokens = tuple[int, int]  # the first token and the one after the last
 
 
 def training_data(
-    direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT
+    direction: Direction,
+    segments: Sequence[tuple[str, str]],
+    monitor: Monitor = SILENT,
+    left_out: Collection[Source] = (),
 ) -> list[Sentence]:
-    """The glossary's terms wherever the translation follows them, and a seeded sample of other words and phrases."""
+    """The glossary's terms wherever the translation follows them, and a seeded sample of other words and phrases.
+
+    No mark touches a term that is `left_out`, or the sample would bring it back.
+    """
     source = analyze(Side(direction.source_language, [text for text, _ in segments]), None, monitor)
     target = analyze(Side(direction.target_language, [text for _, text in segments]), None, monitor)
     links, shaped = word_links(source, target, monitor), _term_shaped(source)
     projector, draw = _Projector(source, target), random.Random(SEED)
     sentences = []
-    for number, marks in enumerate(_glossary_marks(direction, segments, monitor)):
+    for number, (marks, closed) in enumerate(_glossary_marks(direction, segments, set(left_out), monitor)):
         if number % 500 == 0:
             monitor.progress("Marking the sentences", number / len(segments))
         rate = draw.uniform(0, HIGHEST_RATE)
@@ -41,7 +47,7 @@ def training_data(
         linked = links.of(number) if drawn else []
         for first, last in sorted(drawn, key=lambda span: span[0] - span[1]):
             span = int(source.start[first]), int(source.end[last - 1])
-            if not overlaps(span, [mark[:2] for mark in marks]) and (
+            if not overlaps(span, [*closed, *(mark[:2] for mark in marks)]) and (
                 found := projector.of(number, first, last, linked)
             ):
                 marks.append(Mark(*span, *found))
@@ -61,21 +67,25 @@ def _term_shaped(text: AnalyzedText) -> list[list[Tokens]]:
 
 
 def _glossary_marks(
-    direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor
-) -> Iterator[list[Mark]]:
+    direction: Direction, segments: Sequence[tuple[str, str]], left_out: set[Source], monitor: Monitor
+) -> Iterator[tuple[list[Mark], list[Span]]]:
+    """For each segment, its marks and the places of the terms that are left out."""
     sources = [source for source in direction.sources if source.pairs]
     terms, texts = [source.term for source in sources], [text for text, _ in segments]
     matches, _ = find_terms(terms, direction.source_language, texts, monitor=monitor)
     targets = Targets(sources, direction.target_language)
     for (_, text), found in zip(segments, matches, strict=True):
-        marks, translation = [], Translation(text, targets)
+        marks, closed, translation = [], [], Translation(text, targets)
         for term, start, end in found:
+            if sources[term] in left_out:
+                closed.append((start, end))
+                continue
             for pair in sources[term].pairs:
                 if spans := translation.spans(pair.target):
                     lemma = pair.target.lemma or pair.target.text
                     marks.append(Mark(start, end, lemma, text[slice(*spans[0])]))
                     break
-        yield marks
+        yield marks, closed
 
 
 class _Projector:

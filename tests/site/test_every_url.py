@@ -42,14 +42,15 @@ NEEDED = {
             "POST api:history*",
             "POST exports:*",
         ),
+        *("GET api:checks-alarms", "GET api:annotations-file", "GET exports:list check", "GET exports:file annotation"),
         *(f"[!G]* api:{name}*" for name in ("entries", "exports", "readiness", "findings", "checks", "annotations")),
     ],
 }
 
 
-def needed(method, name):
+def needed(method, name, kind=""):
     for role, patterns in NEEDED.items():
-        if any(fnmatch(f"{method} {name}", pattern) for pattern in patterns):
+        if any(fnmatch(f"{method} {name}{tail}", pattern) for pattern in patterns for tail in ("", f" {kind}")):
             return "viewer" if role == "anyone" else role
     return "viewer" if method == "GET" else "admin"
 
@@ -105,12 +106,13 @@ def without_secrets(response):
 
 def test_each_role_gets_in_where_it_should_and_nowhere_else(world, viewer, translator, admin):
     people = dict(zip(ROLES, [viewer, translator, admin, User.objects.create_superuser("owner")], strict=True))
+    kinds = {output.get_absolute_url().rstrip("/"): output.kind for output in world.bank.outputs.all()}
     wrong = []
     for role, user in people.items():
         client = client_for(user)
         for method, name, path in requests_for(world):
             response, changed = send(client, method, path)
-            allowed = ROLES.index(role) >= ROLES.index(needed(method, name))
+            allowed = ROLES.index(role) >= ROLES.index(needed(method, name, kinds.get(path.rsplit("/", 2)[0])))
             if allowed and response.status_code in (401, 403):
                 wrong.append(f"{role} is refused {method} {name}")
             if not allowed and (response.status_code not in (403, 405) or changed):

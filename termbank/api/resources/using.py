@@ -58,12 +58,12 @@ class Checks(Uses):
     @extend_schema(responses=FILE)
     @action(detail=True)
     def alarms(self, request: Request, slug: str, pk: int) -> FileResponse:
-        """Each alarm with its line and both sentences, as CSV."""
+        """Each alarm with its line and both sentences, as CSV. Not for viewers."""
         return pages.listing(request._request, slug, self.finished(pk).pk)
 
 
 class Annotations(Uses):
-    """Source text with the bank's terms marked, for machine translation."""
+    """Source text with the bank's terms marked, for machine translation. Viewers cannot fetch its `file`."""
 
     kind = Output.Kind.ANNOTATION
 

@@ -17,7 +17,7 @@ from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Role
 from termbank.exports import exporting
-from termbank.exports.differences import comparable, differences
+from termbank.exports.differences import comparable, differences, predecessor
 from termbank.exports.forms import ExportForm, ReleaseForm, SearchForm
 from termbank.exports.models import Output
 from termbank.exports.views.lookup import PAGE_SIZE, get_output
@@ -118,8 +118,7 @@ def compare(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if not choices:
         return redirect(release)
     asked = [one for one in choices if str(one.pk) == request.GET.get("earlier")]
-    alike = [one for one in choices if (one.format, one.domain) == (release.format, release.domain)]
-    earlier = (asked or alike or choices)[0]
+    earlier = asked[0] if asked else predecessor(release, choices)
     found = differences(release, earlier)
     context = {
         "bank": release.bank,
@@ -127,6 +126,8 @@ def compare(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "output": release,
         "earlier": earlier,
         "choices": choices,
+        "limited": [one for one in (earlier, release) if one.domain or one.search],
+        "same_part": (earlier.domain, earlier.search) == (release.domain, release.search),
         "counts": {"added": 0, "removed": 0, "changed": 0} | Counter(difference.change for difference in found),
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
     }

@@ -3,6 +3,7 @@
 from io import BytesIO
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -39,6 +40,8 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_GET
 def file(request: HttpRequest, slug: str, pk: int) -> FileResponse:
     output = get_output(request, slug, pk)
+    if output.kind == Kind.ANNOTATION:
+        _require_sentences(output)
     if "file_name" not in output.summary:
         raise Http404
     name, media_type = output.summary["file_name"], output.summary["media_type"]
@@ -52,11 +55,18 @@ def listing(request: HttpRequest, slug: str, pk: int) -> FileResponse:
     if not output.finished_at or output.kind in (Kind.READINESS, Kind.ANNOTATION):
         raise Http404
     if output.kind == Kind.CHECK:
+        _require_sentences(output)
         return FileResponse(files.read(output, files.ALARMS), as_attachment=True, filename=f"{slug}-alarms.csv")
     buffer = BytesIO()
     write_notices(notices_of(output), buffer)
     buffer.seek(0)
     return FileResponse(buffer, as_attachment=True, filename=f"{slug}-left-out.csv")
+
+
+def _require_sentences(output: Output) -> None:
+    """A file that was uploaded only to be checked or annotated is no part of the bank."""
+    if not output.bank.can_edit:
+        raise PermissionDenied(_("Only translators and admins can read the sentences of a check or an annotation."))
 
 
 @require_POST

@@ -53,13 +53,14 @@ def _form(request: HttpRequest, slug: str, form: type[InputForm]) -> tuple[Bank,
 
 
 def check_result(request: HttpRequest, output: Output) -> HttpResponse:
-    summary = output.summary
+    summary, rows = output.summary, using.check_rows(output)
     context = {
         "bank": output.bank,
         "section": "exports:check",
         "output": output,
         "share": summary["used"] / summary["occurrences"] if summary["occurrences"] else None,
-        "page": Paginator(using.check_rows(output), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "unsent": any(row["rivals"] and not row["sent"] for row in rows),
     }
     return render(request, "exports/checked.html", context)
 
@@ -71,11 +72,11 @@ def send_rivals(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "exports/checked.html#sent")
     text = ngettext("%(count)d card is in the review queue.", "%(count)d cards are in the review queue.", count)
-    messages.success(request, text % {"count": count} if count else _("These rivals are already in the review queue."))
+    messages.success(request, text % {"count": count} if count else _("These rivals have already been sent to review."))
     return redirect(output)
 
 
 def annotation_result(request: HttpRequest, output: Output) -> HttpResponse:
-    preview = files.load_json(output, files.DETAILS)
+    preview = files.load_json(output, files.DETAILS) if output.bank.can_edit else []
     context = {"bank": output.bank, "section": "exports:annotate", "output": output, "preview": preview}
     return render(request, "exports/annotated.html", context)
