@@ -4,25 +4,21 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from django.db.models import QuerySet
-
 from aligner.terms import describe_terms
-from aligner.text.lemmas import term_key
-from aligner.text.normalize import fold
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.banks.store import checked
 from termbank.database import batches, give_way
-from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.glossary.identity import same_spelling
 from termbank.review.counting import count_in_corpora
-from termbank.review.models import SEARCH_LENGTH, Card, Priority, Proposal
+from termbank.review.keys import key_of, search_key
+from termbank.review.models import Card, Priority, Proposal
+from termbank.review.precedents import Precedents
 from termbank.review.queue import Queue
+from termbank.review.remarks import Code, remark
 
 State = Card.State
-
-
-def key_of(text: str, language: str) -> str:
-    return term_key(text, language)[:MAX_TERM_LENGTH]
+_OPEN = State.PENDING, State.FLAGGED
 
 
 @dataclass(frozen=True)
@@ -44,8 +40,7 @@ def send_to_review(*, bank: Bank, source_language: str, target_language: str, it
 
 
 def _send(queue: Queue, item: Item) -> bool:
-    open_cards = _cards_for(queue, checked(item.source)).filter(state__in=[State.PENDING, State.FLAGGED])
-    waiting = open_cards.first()
+    waiting = next((card for card in _cards_for(queue, checked(item.source)) if card.state in _OPEN), None)
     card = waiting or _new_card(queue, checked(item.source), frequency=item.frequency)
     offered = list(card.proposals.values_list("text", flat=True))
     targets = [text for text in dict.fromkeys(map(checked, item.targets)) if text not in offered]
@@ -53,22 +48,32 @@ def _send(queue: Queue, item: Item) -> bool:
         Proposal(card=card, rank=rank, text=text, key=key_of(text, queue.target))
         for rank, text in enumerate(targets, len(offered))
     )
-    search = fold(" ".join([card.text, *offered, *targets]))[:SEARCH_LENGTH]
+    search = search_key(card.text, *offered, *targets)
     Card.objects.filter(pk=card.pk).update(folded=search, note=item.note or card.note)
     Priority.objects.get_or_create(card=card)
     return bool(targets) or not waiting
 
 
-def _cards_for(queue: Queue, text: str) -> QuerySet[Card]:
-    return queue.cards().filter(key=key_of(text, queue.source)).order_by("-pk")
+def _related_cards(queue: Queue, text: str) -> list[Card]:
+    return sorted(queue.cards().filter(key=key_of(text, queue.source)), key=lambda card: -card.pk)
+
+
+def _cards_for(queue: Queue, text: str) -> list[Card]:
+    """Those of the same term, newest first."""
+    return [card for card in _related_cards(queue, text) if same_spelling(card.text, text)]
 
 
 def _new_card(queue: Queue, text: str, **fields: Any) -> Card:
+    key = key_of(text, queue.source)
+    said = Precedents(queue, about=text).remark_on(text, key)
+    if not said and (waiting := [card for card in _related_cards(queue, text) if card.state in _OPEN]):
+        said = remark(Code.RELATIVE_WAITING, waiting[0].text)
     return Card.objects.create(
         **queue.fields,
         text=text,
-        key=key_of(text, queue.source),
-        folded=fold(text)[:SEARCH_LENGTH],
+        key=key,
+        remark=said,
+        folded=search_key(text),
         words=len(text.split()),
         state=State.PENDING,
         **fields,
@@ -90,5 +95,5 @@ def card_for(queue: Queue, text: str) -> Card:
 
 
 def _latest_card(queue: Queue, text: str) -> Card | None:
-    cards = list(_cards_for(queue, text))
-    return next((card for card in cards if card.text == text), cards[0] if cards else None)
+    """An open card comes first: one that is back from the shelf may be older than a decided one."""
+    return min(_cards_for(queue, text), key=lambda card: (card.state not in _OPEN, card.text != text), default=None)

@@ -8,9 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.undo import Left
-
-SEARCH_LENGTH = 400  # keeps an index row within PostgreSQL's limit
-
+from termbank.review.remarks import worded
 
 DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
 
@@ -39,6 +37,9 @@ class FoundTerm(models.Model):
 
 
 class CardQuerySet(models.QuerySet["Card"]):
+    def shown(self) -> "CardQuerySet":
+        return self.exclude(state=Card.State.HIDDEN)
+
     def unread(self) -> "CardQuerySet":
         """Cards that wait in the queue and are on nobody's screen."""
         return self.filter(state=Card.State.PENDING).exclude(lease__expires__gt=timezone.now())
@@ -63,8 +64,11 @@ class Card(FoundTerm):
     termhood = models.FloatField(default=1)
     signals = models.JSONField(default=dict, blank=True)
     vector = models.BinaryField(default=b"", blank=True)
-    note = models.TextField(blank=True)  # why it is in the queue
+    note = models.TextField(blank=True)  # from whoever sent it
+    remark = models.JSONField(default=dict, blank=True)  # what was said before about the term or a relative, as a code
     state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
+    shelved = models.BooleanField(default=False)  # hidden only because another card has its term
+    stands_for = models.JSONField(default=list, blank=True)  # ids of runs that found the term too, and keep no card
 
     objects = CardQuerySet.as_manager()
 
@@ -80,6 +84,10 @@ class Card(FoundTerm):
             ),
             models.Index(fields=["bank", "source_language", "target_language", "key"], name="candidate_key"),
         ]
+
+    @property
+    def explanation(self) -> str:
+        return " ".join(filter(None, [self.note, worded(self.remark)]))
 
 
 class Proposal(FoundTerm):

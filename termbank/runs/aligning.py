@@ -82,7 +82,7 @@ class Alignment(Monitor):
                 save_rows(rows)
         self.monitor.confirm()
         publish(self.run)
-        Run.objects.filter(pk=self.run.pk).update(queued=self.run.cards.count())
+        Run.objects.filter(pk=self.run.pk).update(queued=self.run.cards.shown().count())
 
 
 def gather(run: Run) -> tuple[Request, list[int], list[int]]:

@@ -7,11 +7,9 @@ from typing import Any
 from django.db import transaction
 
 from aligner import records
-from aligner.text.lemmas import term_key
-from aligner.text.normalize import fold
 from termbank.database import create, insert
-from termbank.glossary.entries import MAX_TERM_LENGTH
-from termbank.review.models import DESCRIPTION, SEARCH_LENGTH, Card, Proposal
+from termbank.review.keys import key_of, search_key
+from termbank.review.models import DESCRIPTION, Card, Proposal
 from termbank.runs.models import Run
 
 Rows = tuple[Card, list[dict[str, Any]]]  # proposals are many, so they skip the ORM
@@ -24,9 +22,7 @@ def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids
         run=run,
         source_language=run.source_language,
         target_language=run.target_language,
-        folded=fold(" ".join([found.source.text, *(proposal.target.text for proposal in found.proposals)]))[
-            :SEARCH_LENGTH
-        ],
+        folded=search_key(found.source.text, *(proposal.target.text for proposal in found.proposals)),
         words=len(found.source.text.split()),
         termhood=found.source.termhood,
         signals=_numbers(found.source.signals),
@@ -59,7 +55,7 @@ def save_rows(rows: Sequence[Rows]) -> None:
 
 def _columns(term: records.Term, language: str) -> dict[str, Any]:
     return {name: getattr(term, name) for name in DESCRIPTION} | {
-        "key": term_key(term.text, language)[:MAX_TERM_LENGTH],
+        "key": key_of(term.text, language),
         "variants": {form: int(count) for form, count in term.variants.items()},
     }
 

@@ -1,6 +1,15 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Withheld(models.TextChoices):
+    """Why a term that a run found got no card."""
+
+    SETTLED = "settled", _("Already in the bank, or reviewed before")
+    OUTRANKED = "outranked", _("Already waiting with proposals from the default method, which stay")
+    IN_USE = "in-use", _("Already on a card that was flagged, sent by hand or being read")
 
 
 class Run(models.Model):
@@ -23,6 +32,7 @@ class Run(models.Model):
     results = models.FileField(blank=True)  # every proposal as it was found, also those kept out of the queue
     found = models.PositiveIntegerField(default=0)
     queued = models.PositiveIntegerField(default=0)  # of those found, how many were new or changed
+    withheld = models.JSONField(default=dict, blank=True)  # how many got no card, for each reason
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -33,3 +43,7 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("runs:detail", args=[self.bank.slug, self.pk])
+
+    @property
+    def reasons_withheld(self) -> list[tuple[str, int]]:
+        return [(str(reason.label), self.withheld[reason]) for reason in Withheld if reason in self.withheld]

@@ -14,14 +14,13 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import columns_for
-from termbank.database import give_way
 from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.glossary.languages import language_name
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.jobs.storage import delete_folder
-from termbank.review.models import Card
 from termbank.runs.models import Run
+from termbank.runs.shelving import delete_unshown, withdraw
 
 MAX_GIVEN_TERMS = 200_000
 MAX_TOP = 10
@@ -109,22 +108,19 @@ def _check_method(run: Run, *, general: bool, training: bool) -> None:
 
 
 def delete_run(run: Run) -> None:
-    """Its cards that nobody has touched go with it. Decisions and entries stay."""
+    """Its untouched cards go with it, and those that they replaced wait again. Decisions and entries stay."""
     if run.job.active:
         raise UserError(_("Cancel the run before you delete it."))
-    untouched = run.cards.unread().filter(comments=None, decisions=None)
-    run.cards.filter(pk__in=untouched.values("pk")).update(state=Card.State.HIDDEN)
     discard_hidden(run)
+    withdraw(run)
     delete_folder(run.job.folder)
     run.job.delete()
     run.results.delete(save=False)
 
 
 def discard_hidden(run: Run) -> None:
-    hidden = run.cards.filter(state=Card.State.HIDDEN)
-    while ids := list(hidden.values_list("pk", flat=True)[:500]):
-        Card.objects.filter(pk__in=ids).only("pk").delete()
-        give_way()
+    """The cards that a run has saved and not yet published."""
+    delete_unshown(run.cards.all())
 
 
 def request_enrichment(bank: Bank, user: User | None = None) -> Job:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Role
-from termbank.review.models import Card, Proposal
+from termbank.review.models import Proposal
 from termbank.runs import services
 from termbank.runs.forms import RunForm
 
@@ -49,7 +49,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug)
     run = get_object_or_404(bank.runs.select_related("job__user"), pk=pk)
-    cards = run.cards.exclude(state=Card.State.HIDDEN)
+    cards = run.cards.shown()
     context = {
         "bank": bank,
         "run": run,

@@ -63,7 +63,8 @@ def finish_run(bank):
             ids = side.segment_ids if side else []
             rows.append(as_rows(records.Card(term, proposals, places), run, ids, ids))
         save_rows(rows)
-        run.queued = publish(run)
+        run.found, run.queued = len(cards), publish(run)
+        run.save()
         return run
 
     return finish

@@ -5,11 +5,10 @@ from math import log
 
 from django.utils import timezone
 
-from termbank.glossary.entries import Term
+from termbank.banks.editing import add_entry
 from termbank.review.adding import Item, send_to_review
 from termbank.review.models import Lease
 from termbank.runs.publishing import publish
-from tests.writing import accept_pair
 
 
 def waiting(bank):
@@ -66,14 +65,15 @@ def test_a_second_run_brings_up_only_what_is_new_or_changed(amel, bank, finish_r
     amel.decide("tapis", action="wrong-translation")
     amel.decide("année", action="not-a-term")
     amel.decide("foggara", "فقارة")
-    accept_pair(bank=bank, user=None, source=Term("fr", "musée"), targets=[Term("ar", "متحف")])
+    terms = [{"language": "fr", "text": "musée"}, {"language": "ar", "text": "متحف"}]
+    add_entry(bank=bank, user=None, fields={}, terms=terms)
 
     run = finish_run(
         {
-            "poteries": {"خزف": 0.9, "الفخار": 0.8},
+            "Poterie": {"خزف": 0.9, "الفخار": 0.8},
             "minaret": {"قبة": 0.8, "مئذنة": 0.7},
             "tapis": {"صوف": 0.8, "لون": 0.1},
-            "années": {"عام": 0.9},
+            "année": {"عام": 0.9},
             "foggara": {"قناة": 0.9},
             "burnous": {"برنوس": 0.65},
             "musée": {"متحف": 0.99},
@@ -84,7 +84,9 @@ def test_a_second_run_brings_up_only_what_is_new_or_changed(amel, bank, finish_r
     assert (waiting(bank), run.queued) == (["burnous", "foggara", "luth", "minaret"], 4)
     minaret = bank.cards.get(text="minaret", state="pending")
     assert ([row.text for row in minaret.proposals.all()], minaret.confidence) == (["مئذنة"], 0.7)
-    assert not bank.cards.filter(state="hidden").exists()
+    assert run.withheld == {"settled": 4}
+    assert "was reviewed before" in minaret.explanation
+    assert list(bank.cards.filter(state="hidden").values_list("text", "shelved")) == [("burnous", True)]
     assert (publish(run), len(waiting(bank))) == (0, 4)
 
 
@@ -97,7 +99,7 @@ def test_a_run_leaves_cards_on_a_screen_alone_and_replaces_its_early_ones(amel, 
     finish_run({"poterie": {"خزف": 0.9}, "luth": {"عود": 0.9}}, run=run)
 
     assert waiting(bank) == ["luth", "poterie"]
-    assert bank.cards.get(text="poterie") == on_screen
+    assert bank.cards.shown().get(text="poterie") == on_screen
 
 
 def test_comments_and_late_decisions_follow_a_term_to_its_new_card(amel, bank, finish_run, entries):
@@ -108,14 +110,14 @@ def test_comments_and_late_decisions_follow_a_term_to_its_new_card(amel, bank, f
 
     amel.decide("poterie", card=old, choices=json.dumps([["فخار", "فخار"]]))
 
-    card = bank.cards.get()
+    card = bank.cards.shown().get()
     assert (card.pk != old, card.state, card.comments.get().text) == (True, "accepted", "Ask the client")
     assert entries() == [["poterie", "فخار"]]
 
 
 def test_cards_sent_by_hand_come_first_and_outlast_a_run(bank, amel, finish_run):
     finish_run({"poterie": {"فخار": 0.9}})
-    items = [Item("poteries", ["خزف"], note="Rival in the memory"), Item("luth")]
+    items = [Item("Poterie", ["خزف"], note="Rival in the memory"), Item("luth")]
 
     def send():
         return send_to_review(bank=bank, source_language="fr", target_language="ar", items=items)
@@ -130,7 +132,7 @@ def test_cards_sent_by_hand_come_first_and_outlast_a_run(bank, amel, finish_run)
 def test_adding_a_term_that_has_a_card_brings_that_card_up(amel, bank, finish_run):
     finish_run()
 
-    (card,) = amel.post("add", text="Manuscrits").context["cards"]
+    (card,) = amel.post("add", text="Manuscrit").context["cards"]
 
     assert (card.source, bank.cards.count()) == ("manuscrit", 10)
 
@@ -158,3 +160,65 @@ def test_an_open_page_keeps_its_cards(amel, boris, finish_run):
 
     assert amel.post("sync", held=Lease.objects.get().pk)["Termbank-Lost"] == ""
     assert "1 card is with someone else" in boris.get("card").text
+
+
+def explanations(bank):
+    cards = bank.cards.filter(state="pending")
+    return {card.text: card.explanation.replace("\u2068", "").replace("\u2069", "") for card in cards}
+
+
+def test_a_verdict_hides_only_the_same_term_and_is_shown_on_its_relatives(amel, bank, finish_run):
+    finish_run({"sida": {"إيدز": 0.9}, "bien": {"خير": 0.9}, "porte": {"فناء": 0.9}, "arme": {"قصر": 0.8}})
+    amel.decide("sida", action="not-a-term")
+    amel.decide("bien", action="not-a-term")
+    amel.decide("porte", "فناء")
+    amel.decide("arme", action="wrong-translation")
+
+    finish_run({text: {"فناء": 0.9} for text in ("Sida", "SIDA", "biens", "portes", "armes", "luth")})
+
+    assert explanations(bank) == {
+        "SIDA": "The related term “sida” was marked “Not a term”.",
+        "biens": "The related term “bien” was marked “Not a term”.",
+        "portes": "The related term “porte” is in the bank, as “فناء”.",
+        "armes": "The proposals for the related term “arme” were marked wrong.",
+        "luth": "",
+    }
+    assert "was marked “Not a term”" in amel.get("card").text
+
+
+def test_a_run_replaces_no_card_of_a_related_term(bank, finish_run):
+    finish_run({"bien": {"خير": 0.9}})
+    finish_run({"biens": {"ممتلكات": 0.9}})
+
+    assert waiting(bank) == ["bien", "biens"]
+
+
+def test_a_related_term_that_is_added_or_sent_gets_its_own_card(amel, bank, finish_run):
+    finish_run({"sida": {"إيدز": 0.9}, "bien": {"خير": 0.9}})
+    amel.decide("sida", action="not-a-term")
+
+    (card,) = amel.post("add", text="SIDA").context["cards"]
+    send_to_review(bank=bank, source_language="fr", target_language="ar", items=[Item("biens", ["ممتلكات"])])
+
+    assert (card.source, card.row.state) == ("SIDA", "pending")
+    assert explanations(bank) == {
+        "SIDA": "The related term “sida” was marked “Not a term”.",
+        "biens": "The related term “bien” has a card of its own.",
+        "bien": "",
+    }
+    assert bank.cards.get(text="bien").proposals.count() == 1
+
+
+def test_a_term_is_not_in_the_bank_where_it_is_forbidden_or_must_match_case(bank, admin, finish_run):
+    def add(*terms):
+        add_entry(bank=bank, user=admin, fields={}, terms=[{"language": "ar", "text": "شاحنة"}, *terms])
+
+    add({"language": "fr", "text": "fourgon"}, {"language": "fr", "text": "van", "status": "forbidden"})
+    add({"language": "fr", "text": "Camion", "case_sensitive": True})
+
+    finish_run({text: {"شاحنة": 0.4} for text in ("van", "fourgon", "camion", "Camion")})
+
+    assert explanations(bank) == {
+        "van": "An entry of the bank forbids this term.",
+        "camion": "The related term “Camion” is in the bank, as “شاحنة”.",
+    }

@@ -111,7 +111,7 @@ def test_early_cards_come_up_during_the_run_and_one_being_read_stays(
     run_jobs()
     first = {text: row.proposals.get().text for text, row in pending().items()}
     assert first == {"musée": "مسجد", "tapis": "سجادة", "désert": "صحراء"}
-    assert Card.objects.count() == 3
+    assert Card.objects.shown().count() == 3
 
 
 def test_a_run_cancelled_while_it_saves_leaves_nothing_and_can_be_retried(bank, admin, lists, run_jobs, monkeypatch):
