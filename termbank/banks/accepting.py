@@ -104,7 +104,7 @@ def reinstate(
         revision = open_entries(bank, [change.concept_id])[change.concept_id]
         step = Step({revision.entry.id: (change.before, change.after)}, cells_from_json(change.vouched))
         revision.vouched = step.claims_still_true(revision.entry)
-        save(bank, [revision], user=user, action=Action.ACCEPT)
+        save(bank, [revision], user=user, action=Action.REINSTATE)
         renewed[change.pk] = revision.change
     return renewed, left
 

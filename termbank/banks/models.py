@@ -186,6 +186,7 @@ class Term(models.Model):
 class Action(models.TextChoices):
     ADD = "add", _("Added")
     ACCEPT = "accept", _("Accepted in review")
+    REINSTATE = "reinstate", _("Acceptance back in force")
     EDIT = "edit", _("Edited")
     IMPORT = "import", _("Imported")
     ENRICH = "enrich", _("Enriched")

@@ -1,5 +1,6 @@
 """Take steps of the history back, and keep what has been done since."""
 
+from itertools import dropwhile
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -71,7 +72,8 @@ def undo_changes(
 ) -> list[Left]:
     """Gives what had to stay. Call it when `locked`.
 
-    What an earlier undo had to leave goes too, once nothing holds it any more, unless its step is in `spare`.
+    What an earlier undo had to leave goes too, once nothing holds it any more, unless its step is in `spare`, and
+    so about to stand again.
     """
     asked = Change.objects.filter(pk__in=list(ids), undone=False).values_list("pk", "concept_id", "bank_id")
     targets = {pk: concept for pk, concept, own in asked if own == bank.pk}
@@ -116,6 +118,9 @@ def _families(rows: list[Any], revisions: dict[int, Revision]) -> Iterator[list[
 def _undo_in(family: list[_Recorded], targets: Collection[int], spare: Collection[int], bank: Bank) -> list[Left]:
     revisions = {one.entry.id: one for step in family for one in (step.revisions[row.concept_id] for row in step.rows)}
     entries = {uid: revision.entry for uid, revision in revisions.items() if revision.entry.terms}
+    # These steps can be the last to hold what an undo had to leave only if it came after them, or if they put it back.
+    since = list(dropwhile(lambda row: row.pk not in targets, (recorded.rows[0] for recorded in family)))
+    again = since[0].action == Action.REINSTATE or any(row.action == Action.UNDO for row in since[1:])
     later: list[Step] = []
     clashes: list[Clash] = []
     for recorded in reversed(family):
@@ -125,11 +130,11 @@ def _undo_in(family: list[_Recorded], targets: Collection[int], spare: Collectio
             if merged.clashes and row.action in _MOVING:
                 raise ConflictError(_("This cannot be undone, as the entries have been changed since."))
             entries, clashes = merged.entries, clashes + merged.clashes
-        elif row.action == Action.UNDO or row.pk in spare:
+        elif row.action == Action.UNDO:
             continue
-        elif not row.undone:
+        elif not row.undone or row.pk in spare:
             later.append(recorded.step)
-        elif row.action not in _MOVING:
+        elif again and row.action not in _MOVING:
             entries = take_back(recorded.step, list(entries.values()), later).entries
     for uid, revision in revisions.items():
         revision.entry = entries.get(uid) or Entry([], uid)

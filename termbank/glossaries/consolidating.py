@@ -78,7 +78,7 @@ def _repeats(term: Term, head: Term) -> bool:
 def _add_row(entry: Entry, row: Entry, head: Term) -> None:
     if filled(row) != filled(entry) or row.sections:
         flagged = entry.do_not_translate or row.do_not_translate
-        both = (replace(one, terms=[Term("", "")], do_not_translate=flagged) for one in (entry, row))
+        both = (replace(one, terms=[replace(head)], do_not_translate=flagged) for one in (entry, row))
         joined = Joining().join(*both)
         for name in (*filled(joined), "sections"):
             setattr(entry, name, getattr(joined, name))

@@ -154,7 +154,7 @@ class _Merge:
                 self.agreed.setdefault(owner, set()).add(name)
             return now
         if isinstance(wanted, Derived) or isinstance(now, Derived):
-            return wanted if ours > theirs and now != was else now
+            return wanted if wanted is not None and ours > theirs else now
         return self.resolve(self._note(owner, name, wanted, now))
 
     def _remove_term(self, owner: int) -> None:

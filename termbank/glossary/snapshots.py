@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
-from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval, Entry, Section, Term
+from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Entry, Section, Term
 
 Snapshot = dict[str, Any]
 
@@ -40,7 +40,7 @@ def snapshot_of(entry: Entry) -> Snapshot | None:
 
 def entry_of(snapshot: Snapshot | None, uid: str = "") -> Entry:
     values = _copied(snapshot or {})
-    terms = [Term(**_copied({"approval": Approval.APPROVED.value, **term})) for term in values.pop("terms", ())]
+    terms = [Term(**_copied(term)) for term in values.pop("terms", ())]
     values["sections"] = sections_of(values.get("sections", {}))
     return Entry(terms, uid, **values)
 
