@@ -1,10 +1,10 @@
 """Take steps of the history back, and keep what has been done since."""
 
-from itertools import dropwhile
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User

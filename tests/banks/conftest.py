@@ -1,6 +1,7 @@
 import pytest
 
 from termbank.banks.editing import add_entry
+from tests.banks.team import Person
 
 
 @pytest.fixture
@@ -26,3 +27,13 @@ def contents(bank):
     return lambda: [
         [term.text + "*" * (term.status == "preferred") for term in entry.terms] for entry in bank_entries(bank)
     ]
+
+
+@pytest.fixture
+def amel(bank, translator):
+    return Person(bank, translator)
+
+
+@pytest.fixture
+def chief(bank, admin):
+    return Person(bank, admin)
