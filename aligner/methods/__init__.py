@@ -62,8 +62,11 @@ METHODS = {
 }
 
 
-def check(request: Request) -> None:
-    """Refuse a method that cannot run on this kind of request. The request's texts may still be empty."""
+def check(request: Request, *, name_options: bool = False) -> None:
+    """Refuse a method that cannot run on this kind of request. The request's texts may still be empty.
+
+    With `name_options`, the message says which of the command line's options would give what is missing.
+    """
     name = request.method
     if name not in METHODS:
         raise UserError(f"There is no method named {name!r}; choose from {', '.join(METHODS)}.")
@@ -72,7 +75,7 @@ def check(request: Request) -> None:
         raise UserError(f"The method {name} takes no word vectors; {_having('vectors')} do.")
     if name == "auto":
         return
-    if needs := _needs(method, request):
+    if needs := _needs(method, request, name_options):
         raise UserError(f"The method {name} needs {', and '.join(needs)}.")
     if request.general and (method.general == "no" or request.vectors):
         raise UserError(f"The method {name} would not use the general corpus; leave it out.")
@@ -83,17 +86,22 @@ def check(request: Request) -> None:
             raise UserError(f"{path} is not a file of word vectors.")
 
 
-def _needs(method: Method, request: Request) -> list[str]:
+def _needs(method: Method, request: Request, name_options: bool) -> list[str]:
+    def given_by(option: str) -> str:
+        return f" ({option})" * name_options
+
     needs = []
     if method.parallel and request.kind != Kind.PARALLEL:
         needs.append(f"parallel text, not {_KIND_NAMES[request.kind]}")
     accepted = ((d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT)
     if method.seeds and (count := len({*request.seeds, *accepted})) < FEWEST_SEEDS:
-        needs.append(f"at least {FEWEST_SEEDS} seed pairs (it has {count}; they come from the bank or --seeds)")
+        origin = "--seeds" if name_options else "the bank's entries"
+        needs.append(f"at least {FEWEST_SEEDS} seed pairs (it has {count}; they come from {origin})")
     if method.text and request.kind == Kind.LISTS and not (request.corpus or request.vectors):
-        needs.append("text to train on (--corpus)" + " or word vectors (--vectors)" * method.vectors)
+        takes_vectors = method.vectors and name_options  # a run in a bank cannot be given any
+        needs.append(f"text to train on{given_by('--corpus')}" + " or word vectors (--vectors)" * takes_vectors)
     if method.general == "needed" and not request.general:
-        needs.append("a general corpus (--general)")
+        needs.append(f"a general corpus{given_by('--general')}")
     if (method.vectors or method.function.startswith("word2vec")) and not find_spec("gensim"):
         needs.append("gensim, which comes with termbank[methods]")
     return needs

@@ -22,6 +22,7 @@ from termbank.backups.sequences import set_last_id
 from termbank.backups.writing import back_up_before, stored_files
 from termbank.banks.models import Bank
 from termbank.database import in_bulk, insert
+from termbank.home.jobs import request_rebuilds
 from termbank.jobs.models import Worker
 from termbank.jobs.storage import delete_folder
 
@@ -47,6 +48,7 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
         for name in default_storage.listdir("jobs")[0]:
             delete_folder(f"jobs/{name}")
     call_command("migrate", verbosity=0)
+    request_rebuilds()
     return manifest
 
 

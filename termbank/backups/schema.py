@@ -11,12 +11,13 @@ from django.db.migrations.executor import MigrationExecutor
 from aligner.errors import UserError
 from termbank.backups import archive
 from termbank.backups.writing import back_up_before
+from termbank.home.jobs import request_rebuilds
 
 log = logging.getLogger(__name__)
 
 
 def migrate() -> None:
-    """Bring the database up to date. The embedded one, which nobody else looks after, is backed up first."""
+    """Bring the database and its keys up to date. The embedded one, which nobody else looks after, is saved first."""
     executor, applied = MigrationExecutor(connection), archive.applied_migrations()
     if archive.unknown(applied):
         raise UserError("The database comes from a newer Termbank; upgrade, or restore an earlier backup.")
@@ -24,6 +25,7 @@ def migrate() -> None:
         if applied and connection.vendor == "sqlite":
             log.info("The database is saved in %s before it is upgraded", back_up_before("upgrade"))
         call_command("migrate", verbosity=0)
+    request_rebuilds()
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.banks.analysis import current_analysis
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership, Role, Term
 from termbank.glossary.entries import Status
@@ -35,7 +36,12 @@ def create_bank(
     *, name: str, languages: Sequence[str], domain: str = "", guidelines: str = "", user: User | None = None
 ) -> Bank:
     bank = Bank.objects.create(
-        name=name, slug=_free_slug(name), domain=domain, guidelines=guidelines, languages=parse_languages(languages)
+        name=name,
+        slug=_free_slug(name),
+        domain=domain,
+        guidelines=guidelines,
+        languages=parse_languages(languages),
+        analysis=current_analysis(),
     )
     if user:
         Membership.objects.create(bank=bank, user=user, role=Role.ADMIN)

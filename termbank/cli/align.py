@@ -45,9 +45,12 @@ def run(args: argparse.Namespace) -> None:
         raise UserError(f"{args.output} is one of the inputs; choose another name for the output.")
     monitor = ConsoleMonitor()
     with encoder_apart(args.encoder) if args.method == "auto" else nullcontext(Encoder(args.encoder)) as encoder:
+        from aligner.methods import check
         from aligner.pipeline import align
 
-        cards = align(_request(args, encoder, monitor), encoder, monitor)
+        request = _request(args, encoder, monitor)
+        check(request, name_options=True)
+        cards = align(request, encoder, monitor)
     if not any(card.proposals for card in cards):
         raise UserError("No translations were found in this text.")
     with args.output.open("w", encoding="utf-8", newline="") as file:

@@ -6,12 +6,13 @@ term are neighbours where their places differ by one. The index is plain rows, s
 
 import hashlib
 from array import array
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 from operator import itemgetter
 
 import numpy as np
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from aligner.text.grammar import grammar
@@ -92,38 +93,77 @@ class _Chunks(dict[str, int]):
         return [(key, places[first:last]) for key, (first, last) in zip(keys, edges, strict=True)]
 
 
+class _Reader:
+    """Makes the postings of some of a corpus's documents, and reports how far it is."""
+
+    def __init__(self, corpus: Corpus, monitor: JobMonitor, *, indexed: bool) -> None:
+        documents = Document.objects.ready().filter(corpus=corpus, indexed=indexed, segment_count__gt=0)
+        self.counts = dict(documents.values_list("pk", "segment_count"))
+        self.sides = {
+            "source": _Chunks(corpus.bank_id, corpus.source_language),
+            "target": _Chunks(corpus.bank_id, corpus.target_language),
+        }
+        self.monitor, self.done, self.total = monitor, 0, 2 * sum(self.counts.values())
+
+    def blocks(self, document: int) -> range:
+        return range((self.counts[document] + BLOCK - 1) // BLOCK)
+
+    def postings(self, document: int, block: int) -> Iterator[Row]:
+        segments = Segment.objects.filter(document=document).order_by("position")
+        for column, chunks in self.sides.items():
+            numbers: list[int] = []
+            sizes: list[int] = []
+            for first in range(block * BLOCK, min((block + 1) * BLOCK, self.counts[document]), BLOCK // 16):
+                self.monitor.progress(_("Indexing for search"), self.done / self.total)
+                texts = segments.filter(position__range=(first, first + BLOCK // 16 - 1))
+                split = [text.split() for text in texts.values_list(column, flat=True)]
+                sizes += map(len, split)
+                numbers += map(chunks.__getitem__, chain.from_iterable(split))
+                self.done += len(split)
+            if numbers:
+                yield from ((document, block, key, places) for key, places in chunks.postings(numbers, sizes))
+
+
 @database.in_bulk()
 def index_corpus(corpus: Corpus, monitor: JobMonitor) -> None:
-    waiting = Document.objects.ready().filter(corpus=corpus, indexed=False, segment_count__gt=0)
-    counts = dict(waiting.values_list("pk", "segment_count"))
-    sides = {
-        "source": _Chunks(corpus.bank_id, corpus.source_language),
-        "target": _Chunks(corpus.bank_id, corpus.target_language),
-    }
-    done, total = 0, 2 * sum(counts.values())
+    reader = _Reader(corpus, monitor, indexed=False)
     unwritten: list[Row] = []  # short documents share their transactions
     finished: list[int] = []
-    for pk, count in counts.items():
+    for pk in reader.counts:
         rows.remove_postings(pk)
-        segments = Segment.objects.filter(document=pk).order_by("position")
-        for block in range(0, (count + BLOCK - 1) // BLOCK):
-            for column, chunks in sides.items():
-                numbers: list[int] = []
-                sizes: list[int] = []
-                for first in range(block * BLOCK, min((block + 1) * BLOCK, count), BLOCK // 16):
-                    monitor.progress(_("Indexing for search"), done / total)
-                    texts = segments.filter(position__range=(first, first + BLOCK // 16 - 1))
-                    split = [text.split() for text in texts.values_list(column, flat=True)]
-                    sizes += map(len, split)
-                    numbers += map(chunks.__getitem__, chain.from_iterable(split))
-                    done += len(split)
-                if numbers:
-                    unwritten += [(pk, block, key, places) for key, places in chunks.postings(numbers, sizes)]
-                if len(unwritten) >= 5 * _POSTINGS_A_TRANSACTION:
-                    _write(unwritten, finished, monitor)
-                    unwritten, finished = [], []
+        for block in reader.blocks(pk):
+            unwritten += reader.postings(pk, block)
+            if len(unwritten) >= 5 * _POSTINGS_A_TRANSACTION:
+                _write(unwritten, finished, monitor)
+                unwritten, finished = [], []
         finished.append(pk)
     _write(unwritten, finished, monitor)
+
+
+@database.in_bulk()
+def renew_index(corpus: Corpus, monitor: JobMonitor) -> int:
+    """Bring the index into line with the grammars, and give the number of rows added or removed.
+
+    A block's new postings are written before its old ones go, so the concordance answers throughout.
+    """
+    reader, changed = _Reader(corpus, monitor, indexed=True), 0
+    for pk, block in ((document, block) for document in reader.counts for block in reader.blocks(document)):
+        missing, stale = set(reader.postings(pk, block)), []
+        for posting, key, places in Posting.objects.filter(document=pk, block=block).values_list("pk", "key", "places"):
+            try:
+                missing.remove((pk, block, key, bytes(places)))
+            except KeyError:
+                stale.append(posting)
+        try:
+            _write(list(missing), [], monitor)
+        except IntegrityError:
+            if Document.objects.filter(pk=pk).exists():  # or else it was deleted meanwhile
+                raise
+        for ids in database.batches(stale, rows.BATCH):
+            Posting.objects.filter(pk__in=ids).delete()
+            database.give_way()
+        changed += len(missing) + len(stale)
+    return changed
 
 
 def _write(postings: list[Row], finished: list[int], monitor: JobMonitor) -> None:

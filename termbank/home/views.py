@@ -14,6 +14,7 @@ from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Concept, Role
 from termbank.home import deleting
 from termbank.home.forms import BankForm, DeleteBankForm
+from termbank.home.jobs import unfinished_rebuild
 from termbank.review.models import Card
 
 
@@ -47,6 +48,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
         "member_count": bank.memberships.count(),
         "has_run": bank.runs.filter(job__state="done").exists(),
+        "rebuild": unfinished_rebuild(bank),
         "changes": bank.changes.order_by("-pk")[:8],
     }
     return render(request, "home/overview.html", context)

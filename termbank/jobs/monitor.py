@@ -7,6 +7,7 @@ from urllib.parse import quote
 from django.db.models.functions import Now
 
 from aligner.monitor import Monitor
+from termbank.banks.analysis import current_analysis
 from termbank.jobs import storage
 from termbank.jobs.models import Job
 
@@ -46,8 +47,8 @@ class JobMonitor(Monitor):
         self.reported = time.monotonic()
 
     def stage(self, name: str, compute: Callable[[], T]) -> T:
-        # Another version of the program starts afresh.
-        path = f"{self.job.folder}/{version('termbank')}-{quote(name, safe='')}.pickle"
+        # Another version of the program, or of its grammars, starts afresh.
+        path = f"{self.job.folder}/{version('termbank')}-{current_analysis()}-{quote(name, safe='')}.pickle"
         try:
             return storage.load(path)
         except storage.INCOMPLETE:

@@ -198,7 +198,7 @@ def test_decisions_drop_rejected_pairs_and_change_no_score(world, monitor):
 )
 def test_a_method_says_what_it_needs(method, options, message, world):
     with pytest.raises(UserError, match=message):
-        check(world.lists(method, **options))
+        check(world.lists(method, **options), name_options=True)
 
 
 def test_seeds_that_the_text_lacks_are_refused_before_training(world, names):

@@ -82,6 +82,18 @@ def test_the_form_explains_what_cannot_run(client, admin, bank, lists, parallel)
     assert not Run.objects.exists()
 
 
+def test_errors_in_the_browser_name_no_option_of_the_command_line(client, admin, bank, lists):
+    client.force_login(admin)
+    for method, reason in (
+        ("translit", "they come from the bank's entries"),
+        ("cbow", "text to train on."),
+        ("gsa", "a general corpus."),
+    ):
+        form = client.post(reverse("runs:new", args=[bank.slug]), {"corpora": [lists.pk], "method": method})
+        [error] = form.context["form"].non_field_errors()
+        assert reason in error and "--" not in error
+
+
 def test_a_double_click_starts_one_run(bank, admin, lists):
     first, second = (services.start_run(bank=bank, user=admin, corpora=[lists]) for _ in range(2))
     assert first == second != services.start_run(bank=bank, user=admin, corpora=[lists], terms=["tapis"])
