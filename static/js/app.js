@@ -41,6 +41,13 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Signing in again changes the CSRF token, so the cookie's is sent. The page's own tells the server of a repeat.
+document.addEventListener("htmx:configRequest", ({ detail: { headers, formData } }) => {
+  headers["Termbank-Page"] = formData.get("csrfmiddlewaretoken") ?? headers["X-CSRFToken"];
+  headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? headers["X-CSRFToken"];
+  formData.delete("csrfmiddlewaretoken");
+});
+
 // A request that fails in the background must not pass unseen.
 function showFailure(event, reason) {
   if (event.target.closest("[data-own-errors]")) return;

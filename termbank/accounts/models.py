@@ -1,4 +1,4 @@
-"""One-time links and failed sign-ins. People themselves are Django's users."""
+"""One-time links, failed sign-ins and sent forms. People themselves are Django's users."""
 
 import hashlib
 
@@ -56,3 +56,15 @@ class SignInAttempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.address} {self.created_at}"
+
+
+class SentForm(models.Model):
+    """A form that has acted, or is at work. `repeats` looks after these."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    page = models.CharField(max_length=64, db_index=True)
+    answer = models.TextField(blank=True)  # sealed; empty until there is one
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

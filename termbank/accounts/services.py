@@ -73,6 +73,10 @@ def find_link(kind: Link.Kind, key: str) -> Link | None:
     return link if maker.is_active and bank and with_role(bank).can_manage else None
 
 
+def link_at(kind: Link.Kind, path: str) -> Link | None:
+    return find_link(kind, path.partition("?key=")[2]) if path else None
+
+
 @transaction.atomic
 def redeem(link: Link, user: User) -> None:
     """Save `user`, who may be new, and give them what the link stands for. Of two who try at once, one succeeds."""

@@ -8,7 +8,8 @@ from aligner.errors import UserError
 from termbank.accounts import teams
 from termbank.accounts.forms import InvitationForm, MemberForm
 from termbank.accounts.models import Link
-from termbank.accounts.services import full_url, invitation_path
+from termbank.accounts.services import full_url, invitation_path, link_at
+from termbank.accounts.showing import show_secret, shown_secret
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Role
@@ -23,13 +24,11 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         with errors_into(member_form):
             teams.add_member(bank, **member_form.cleaned_data)
             return redirect("accounts:team", slug)
-    link = ""
     invitation_form = InvitationForm(None if adding else submitted(request))
     if invitation_form.is_valid():
-        link = full_url(
-            request, invitation_path(bank=bank, created_by=signed_in(request), **invitation_form.cleaned_data)
-        )
-        invitation_form = InvitationForm()
+        made = invitation_path(bank=bank, created_by=signed_in(request), **invitation_form.cleaned_data)
+        return show_secret(request, made)
+    path = shown_secret(request)
     context = {
         "bank": bank,
         "members": bank.memberships.select_related("user").order_by("user__username"),
@@ -37,7 +36,7 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
         "roles": Role.choices,
         "invitation_form": invitation_form,
         "member_form": member_form,
-        "link": link,
+        "link": full_url(request, path) if link_at(Link.Kind.INVITATION, path) else "",
     }
     return render(request, "accounts/team.html", context)
 

@@ -19,6 +19,8 @@ from aligner.text.normalize import clean
 from termbank.accounts import services, throttle
 from termbank.accounts.forms import ChangePasswordForm, NewAccountForm, NewPasswordForm, SignInForm
 from termbank.accounts.models import Link
+from termbank.accounts.showing import show_secret, shown_secret
+from termbank.accounts.unsent import Unsent, hand_back
 from termbank.banks.access import banks_for, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import submitted
 
@@ -36,7 +38,14 @@ class SignInView(LoginView):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(has_admin=services.has_admin(), **kwargs)
+        return super().get_context_data(
+            has_admin=services.has_admin(), unsent=Unsent.carried_by(self.request), **kwargs
+        )
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_valid(form)
+        unsent = Unsent.carried_by(self.request)
+        return hand_back(self.request, unsent, status=200) if unsent else response
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         status = 429 if form.has_error(NON_FIELD_ERRORS, "throttled") else 200
@@ -127,7 +136,6 @@ _SWITCHES = {
 def people(request: HttpRequest) -> HttpResponse:
     require_installation_admin(request.user)
     me = signed_in(request)
-    context: dict[str, Any] = {"people": User.objects.order_by("username").prefetch_related("memberships__bank")}
     if request.method == "POST":
         # Nobody acts on their own account here, so an active admin always remains.
         person = get_object_or_404(User.objects.exclude(pk=me.pk), username=clean(request.POST.get("person", "")))
@@ -135,5 +143,8 @@ def people(request: HttpRequest) -> HttpResponse:
         if action != "reset":
             User.objects.filter(pk=person.pk).update(**_SWITCHES.get(action, {}))
             return redirect("accounts:people")
-        context |= {"person": person, "link": services.full_url(request, services.reset_path(person, created_by=me))}
+        return show_secret(request, services.reset_path(person, created_by=me))
+    context: dict[str, Any] = {"people": User.objects.order_by("username").prefetch_related("memberships__bank")}
+    if link := services.link_at(Link.Kind.RESET, path := shown_secret(request)):
+        context |= {"person": link.user, "link": services.full_url(request, path)}
     return render(request, "accounts/people.html", context)

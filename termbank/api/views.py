@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from termbank.accounts.models import digest
+from termbank.accounts.showing import show_secret, shown_secret
 from termbank.api.authentication import create_token
 from termbank.banks.access import signed_in
 from termbank.banks.forms import line, submitted
@@ -21,9 +23,12 @@ class TokenForm(forms.Form):
 
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, form, key = signed_in(request), TokenForm(submitted(request)), ""
+    user, form = signed_in(request), TokenForm(submitted(request))
     if form.is_valid():
-        key, form = create_token(user, **form.cleaned_data), TokenForm()
+        return show_secret(request, create_token(user, **form.cleaned_data))
+    key = shown_secret(request)
+    if key and not user.api_tokens.filter(digest=digest(key)).exists():
+        key = ""
     return render(request, "api/tokens.html", {"tokens": user.api_tokens.all(), "form": form, "key": key})
 
 

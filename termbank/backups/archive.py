@@ -10,7 +10,7 @@ MANIFEST = "manifest.json"
 FILES = "files/"
 
 # True only of the installation that is running.
-PASSING_TABLES = {"django_session", "jobs_worker"}
+PASSING_TABLES = {"accounts_sentform", "django_session", "jobs_worker"}
 
 
 @dataclass

@@ -74,7 +74,7 @@ def test_a_background_request_fails_plainly_when_signed_out(client, bank):
 
 def test_an_invitation_makes_an_account_once(client, bank, admin):
     client.force_login(admin)
-    link = client.post("/banks/heritage/team/", {"role": "viewer", "label": "Client"}).context["link"]
+    link = client.post("/banks/heritage/team/", {"role": "viewer", "label": "Client"}, follow=True).context["link"]
     assert client.get(link).status_code == 302  # trying it as its maker does not spend it
     assert Client().post(link, account("ليلى")).url == "/banks/heritage/"
     assert bank.memberships.get(user__username="ليلى").role == "viewer"
@@ -113,7 +113,7 @@ def test_a_reset_link_sets_a_password_and_ends_old_sessions(client, owner, trans
     old_session.force_login(translator)
     superseded = reset_path(translator)
     client.force_login(owner)
-    link = client.post("/people/", {"person": "translator", "action": "reset"}).context["link"]
+    link = client.post("/people/", {"person": "translator", "action": "reset"}, follow=True).context["link"]
     assert Client().get(superseded).status_code == 404
     assert Client().post(link, {"new_password1": NEW, "new_password2": NEW}).status_code == 302
     assert (sign_in("translator"), sign_in("translator", NEW)) == (200, 302)

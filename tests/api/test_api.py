@@ -34,7 +34,7 @@ def add(api, source, target, **fields):
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(client, viewer):
     client.force_login(viewer)
-    key = client.post("/api/tokens/", {"name": "memoQ"}).context["key"]
+    key = client.post("/api/tokens/", {"name": "memoQ"}, follow=True).context["key"]
     assert key not in str(list(Token.objects.values())) + client.get("/api/tokens/").text
     header = {"Authorization": f"Bearer {key}"}
     assert APIClient().get("/api/banks/", headers=header).json()["results"][0]["role"] == "viewer"

@@ -15,14 +15,14 @@ from termbank.banks.services import create_bank
 from tests.site.world import MARKUP, addresses
 
 ROLES = ["viewer", "translator", "admin", "owner"]
-PUBLIC = {"accounts:login", "accounts:first-start", "accounts:invitation", "accounts:reset"}
+PUBLIC = {"accounts:login", "accounts:logout", "accounts:first-start", "accounts:invitation", "accounts:reset"}
 MAX_QUERIES = 25
 
 # The lowest role that is let in. The first line that fits counts.
 NEEDED = {
     "owner": ["* home:create", "* accounts:people", "POST api:banks-list"],
     "anyone": [
-        *(f"* {name}" for name in (*PUBLIC, "accounts:logout", "accounts:password")),
+        *(f"* {name}" for name in (*PUBLIC, "accounts:password")),
         "* api:tokens",
         "* api:revoke",
         "POST api:matches-list",
