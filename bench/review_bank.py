@@ -14,6 +14,7 @@ from django.utils import timezone
 from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from termbank.banks.models import Bank, Concept, Term
+from termbank.banks.services import create_bank
 from termbank.corpora.models import Segment
 from termbank.corpora.services import import_files
 from termbank.database import insert
@@ -47,7 +48,7 @@ def phrases(sentence: str, language: str) -> list[tuple[str, ...]]:
 
 
 def make_bank(corpus: Path) -> Bank:
-    bank = Bank.objects.create(name="Bench", slug="bench", domain="Health", languages=["fr", "ar"])
+    bank = create_bank(name="Bench", domain="Health", languages=["fr", "ar"])
     for number in range(TRANSLATORS):
         bank.memberships.create(user=User.objects.create_user(f"translator{number}"), role="translator")
     import_files(bank=bank, user=None, files=[ContentFile(corpus.read_bytes(), corpus.name)], kind="parallel")

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.db import DataError, connection, models
+from django.db import DataError, IntegrityError, connection, models
 
 from aligner.errors import UserError
 from termbank.backups import archive
@@ -40,7 +40,7 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
             start_afresh(manifest.migrations)
             read_tables(zipped, manifest)
             old_files -= read_files(zipped)
-    except DataError as error:
+    except (DataError, IntegrityError) as error:
         raise UserError(f"This database refuses a value in the archive: {str(error).splitlines()[0]}.") from error
     for name in old_files:
         default_storage.delete(name)

@@ -24,6 +24,7 @@ from django.test import Client
 
 from termbank.backups.schema import migrate
 from termbank.banks.models import Bank, Concept, Term
+from termbank.banks.services import create_bank
 from termbank.corpora.services import import_files
 from termbank.jobs import runner, services
 from termbank.jobs.models import Job
@@ -38,7 +39,7 @@ PAIRS = [line.split("\t") for line in CORPUS.read_text().splitlines()]
 
 def set_up():
     migrate()
-    Bank.objects.create(name="Heritage", slug="heritage", languages=["fr", "ar"])
+    create_bank(name="Heritage", languages=["fr", "ar"])
     User.objects.create_superuser("admin")
 
 

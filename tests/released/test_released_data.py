@@ -5,6 +5,9 @@ from django.conf import global_settings
 from django.contrib.auth.models import User
 from django.db import connection
 
+from termbank.banks.analysis import current_analysis
+from termbank.banks.entries import bank_entries
+from termbank.banks.models import Bank
 from termbank.jobs import sweeper
 from termbank.jobs.models import Job
 from termbank.review.models import Lease, Priority, Skip
@@ -75,6 +78,14 @@ def test_history_brings_back_what_was_edited_merged_or_deleted(api, known):
     assert api(f"entries/{entries['merged away']}/restore/", {})["note"] == "Au Maghreb"
 
 
+def test_what_fill_in_guessed_is_shown_but_does_not_leave_the_bank(api):
+    [entry] = api("entries/?q=clocher")["results"]
+    assert entry["terms"][0]["pos"]
+    leaving = {term.text: term for entry in bank_entries(Bank.objects.get(slug="heritage")) for term in entry.terms}
+    assert (leaving["clocher"].pos, leaving["citadelle"].pos) == ("", "noun")
+    assert {term.approval for term in leaving.values()} == {"approved"}
+
+
 def test_decisions_can_be_undone(api, known):
     def undo(name, by="translator", **options):
         api("decisions/undo/", {"batch": known["batches"][name]}, by=by, **options)
@@ -93,6 +104,12 @@ def test_decisions_can_be_undone(api, known):
     assert (undo("again"), terms(api, "citadelle")) == ("accepted", [["citadelle", "قلعة"]])
     assert (undo("first thought"), terms(api, "citadelle")) == ("pending", [])
     assert (undo("overruling", "admin"), terms(api, "palais")) == ("flagged", [["palais", "بلاط"]])
+
+
+def test_undoing_a_decision_spares_the_definition_that_a_colleague_gave(api, known):
+    api("decisions/undo/", {"batch": known["batches"]["joined"]}, by="translator")
+    [entry] = api("entries/?q=fontaine")["results"]
+    assert entry["definition"] == "Bassin à jet d'eau."
 
 
 def test_waiting_cards_keep_their_skips_leases_comments_and_notes(api, known, client):
@@ -122,6 +139,8 @@ def test_the_jobs_finish_and_rulings_still_act_on_the_export(api, known, finish_
     finish_jobs()
 
     assert not Job.objects.exclude(state="done").exists()
+    assert list(Bank.objects.values_list("analysis", flat=True)) == [current_analysis()] * 2
+    assert Job.objects.filter(kind="rebuild-keys").count() == 2
     entries = api("banks/mosques/entries/")["results"]
     assert sorted(entry["terms"][0]["text"] for entry in entries) == ["minbar", "muezzin", "médersa", "qibla", "zaouïa"]
     cards = api("banks/mosques/proposals/")["results"]
