@@ -15,7 +15,7 @@ from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, open_entries, save
 from termbank.banks.undo import Left, undo_changes
 from termbank.glossary.cells import cells_from_json
-from termbank.glossary.entries import Entry, Status, Term
+from termbank.glossary.entries import Approval, Entry, Status, Term
 from termbank.glossary.identity import same_spelling, twin_of
 from termbank.glossary.languages import same_language
 from termbank.glossary.merging import PREFERRED, Clash, merge
@@ -183,15 +183,17 @@ def _join(pair: Pair, revision: Revision, bank: Bank) -> None:
         if not twin_of(target, terms):
             terms.append(target)
     mine = copy_of(Entry(terms, held.id, do_not_translate=pair.do_not_translate))
+    for term in mine.terms:
+        term.approval = Approval.APPROVED.value  # if the person may not approve, saving leaves it a draft
     if not held.terms:
         revision.entry = replace(mine, domain=bank.domain)
         return
     # To tick the preferred target after another is to rank them.
     if pair.leads or any((twin := twin_of(one, held.terms)) and twin.status == Status.PREFERRED for one in terms[2:]):
         mine.terms[1].status = Status.PREFERRED.value
-    merged = merge([], [mine], [held], resolve=_ranking_only)
+    merged = merge([], [mine], [held], resolve=_ranking_and_approval)
     revision.entry, revision.vouched = merged.entries[held.id], merged.agreed
 
 
-def _ranking_only(clash: Clash) -> object:
-    return clash.mine if clash.name in ("status", PREFERRED) else clash.theirs
+def _ranking_and_approval(clash: Clash) -> object:
+    return clash.mine if clash.name in ("status", "approval", PREFERRED) else clash.theirs

@@ -5,11 +5,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from termbank.glossary.approval import REMOVED
 from termbank.glossary.cells import HOME, Derived, Owner, Values, bare, field_of, parts_of
 from termbank.glossary.entries import RELATIONS, Approval, Derivation, Status
 from termbank.glossary.fields import Kind
 from termbank.glossary.snapshots import Snapshot, entry_of
 
+_DRAFTED = "proposed:"
 # What a term comes with unless someone says otherwise.
 _USUAL = {"approval": Approval.APPROVED, "status": Status.PREFERRED}
 
@@ -58,17 +60,26 @@ def _worth_telling(values: Values) -> Values:
     return {
         name: value
         for name, value in values.items()
-        if name not in (HOME, "language", "text")
+        if name not in (HOME, "language", "text", "approved_by", "approved_on")
         and value != _USUAL.get(name)
         and getattr(value, "derivation", "") != Derivation.CORPUS
     }
 
 
 def label(owner: Owner, name: str) -> str:
+    if name.startswith(_DRAFTED):
+        drafted = name.removeprefix(_DRAFTED)
+        return _("Draft: %(field)s") % {"field": _("Remove") if drafted == REMOVED else label(owner, drafted)}
     return name.removeprefix("extra:") if name.startswith("extra:") else _(field_of(owner, name).label)
 
 
 def shown(owner: Owner, name: str, value: Any) -> str:
+    if name.startswith(_DRAFTED):
+        name = name.removeprefix(_DRAFTED)
+        if value is None or name == REMOVED:
+            return _("yes") if value else ""
+        if isinstance(value, dict):
+            return "; ".join(f"{key}: {text}" for key, text in value.items())
     field, text = field_of(owner, name), bare(value)
     if field.kind is Kind.FLAG:
         return _("yes") if text else _("no")

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.banks.approvers import signer_for
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Concept, new_uid
 from termbank.banks.store import Revision, checked, open_entries, save, tidy
@@ -33,7 +34,7 @@ def add_entry(
     revision = Revision(_edited(bank, Entry([], uid or new_uid()), fields, terms))
     with locked(bank):
         if existing := Concept.with_deleted.filter(bank=bank, uid=revision.entry.id).first():
-            tidy(revision)
+            tidy(revision, Action.ADD, signer_for(bank, user))
             if existing.deleted_at or entry_at(existing, 1) != copy_of(revision.entry):
                 raise ConflictError(_("Another entry already has the id %(uid)s.") % {"uid": uid})
             return existing
@@ -70,7 +71,7 @@ def edit_entry(
         if base.id not in merged.entries:
             raise ConflictError(_("Someone else has removed the terms that you kept. Open the entry again."))
         revision.entry = merged.entries[base.id]
-        _refuse_twins(revision.entry, theirs)
+        refuse_twins(revision.entry, theirs)
         save(bank, [revision], user=user, action=Action.EDIT)
     return _row(bank, revision)
 
@@ -116,7 +117,7 @@ def _edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot]
             raise UserError(
                 _("%(language)s is not one of this bank's languages.") % {"language": language_name(term.language)}
             )
-    _refuse_twins(entry, base)
+    refuse_twins(entry, base)
     return entry
 
 
@@ -133,7 +134,7 @@ def _edited_term(was: Term | None, values: Snapshot) -> Term:
     return term
 
 
-def _refuse_twins(entry: Entry, earlier: Entry) -> None:
+def refuse_twins(entry: Entry, earlier: Entry) -> None:
     spellings = {(term.id, term.language, term.text) for term in earlier.terms}
     for term in entry.terms:
         is_new = (term.id, term.language, term.text) not in spellings

@@ -32,6 +32,7 @@ class Bank(models.Model):
     domain = models.CharField(_("domain"), max_length=200, blank=True)
     guidelines = models.TextField(_("guidelines"), blank=True)
     languages = models.JSONField(default=list)  # BCP 47, at least two; the first two are the usual source and target
+    sign_off = models.BooleanField(_("require sign-off"), default=False)  # otherwise accepting a term approves it
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
     analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys
     created_at = models.DateTimeField(default=timezone.now)
@@ -69,6 +70,7 @@ class Membership(models.Model):
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(_("role"), max_length=10, choices=Role.choices)
+    approves = models.JSONField(default=list, blank=True)  # the languages that they sign off
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -144,6 +146,8 @@ class Term(models.Model):
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="terms")
     locals().update(columns(TERM_FIELDS))
 
+    waits = models.BooleanField(default=False, editable=False)  # for sign-off
+
     # What `keys` makes of the text.
     folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
     key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
@@ -163,6 +167,7 @@ class Term(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["bank", "folded"]),
+            models.Index(fields=["bank", "language", "concept"], condition=models.Q(waits=True), name="waiting_terms"),
             models.Index(fields=["bank", "key"]),
             models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
@@ -188,6 +193,8 @@ class Action(models.TextChoices):
     ACCEPT = "accept", _("Accepted in review")
     REINSTATE = "reinstate", _("Acceptance back in force")
     EDIT = "edit", _("Edited")
+    APPROVE = "approve", _("Approved")
+    REJECT = "reject", _("Rejected")
     IMPORT = "import", _("Imported")
     ENRICH = "enrich", _("Enriched")
     MERGE = "merge", _("Merged")
@@ -212,6 +219,7 @@ class Change(models.Model):
     after = models.JSONField(null=True)
     vouched = models.JSONField(default=list)  # what an acceptance or an import found there, and relies on
     undone = models.BooleanField(default=False)
+    reason = models.TextField(blank=True)  # for a rejection
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -20,16 +20,21 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
+from termbank.banks.approvers import signer_for
 from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
 from termbank.database import insert, new_ids, update
+from termbank.glossary.approval import Signer, hold_back, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
 from termbank.glossary.respelling import drop_stale
 from termbank.glossary.snapshots import Snapshot, entry_of, sections_snapshot, snapshot_of
-from termbank.glossary.status import settle
+from termbank.glossary.status import in_force, settle
 
+_TERM_COLUMNS = [*TERM_FIELDS, "waits"]
+_MOVING = (Action.MERGE, Action.SPLIT)
+_SIGNED = (Action.ADD, Action.EDIT, Action.ACCEPT, Action.APPROVE)
 _GOING_BACK = (Action.UNDO, Action.REVERT, Action.RESTORE)
 _concept_values, _term_values = attrgetter(*CONCEPT_FIELDS), attrgetter(*TERM_FIELDS)
 
@@ -66,11 +71,18 @@ def save(
     action: str,
     batch: uuid.UUID | None = None,
     keys: KnownKeys | None = None,
+    signer: Signer | None = None,
+    reason: str = "",
 ) -> list[Revision]:
-    """Write what changed, with one step of history for each entry, and give those revisions. Call it when `locked`."""
+    """Write what changed, with one step of history for each entry, and give those revisions. Call it when `locked`.
+
+    Where the bank requires sign-off, what the user may not approve is saved as a draft. `signer` stands for someone
+    who has no account.
+    """
+    signer = signer or signer_for(bank, user)
     recorded, changed = [], []
     for revision in revisions:
-        tidy(revision, respelling=action not in _GOING_BACK)
+        tidy(revision, action, signer)
         differs = snapshot_of(revision.entry) != revision.before if revision.before else bool(revision.entry.terms)
         if differs:
             changed.append(revision)
@@ -83,7 +95,8 @@ def save(
     shared = {
         "bank_id": bank.pk,
         "user_id": user and user.pk,
-        "username": user.username if user else "",
+        "username": signer.name,
+        "reason": reason,
         "action": str(action),
         "batch": batch or uuid.uuid4(),
         "undone": False,
@@ -100,16 +113,45 @@ def save(
     return recorded
 
 
-def tidy(revision: Revision, *, respelling: bool = True) -> None:
+def tidy(revision: Revision, action: str, signer: Signer) -> None:
     """Apply the rules that hold after every write."""
-    earlier = {term.id: term for term in entry_of(revision.before).terms} if revision.before else {}
-    for term in revision.entry.terms:
-        was = earlier.get(term.id)
-        if was is None or (term.language, term.text) != (was.language, was.text):
+    entry = revision.entry
+    before = entry_of(revision.before) if revision.before else None
+    earlier = {term.id: term for term in before.terms} if before else {}
+    for term in entry.terms:
+        if term.id not in earlier or term.text != earlier[term.id].text:
             term.text = checked(term.text)
-            if was and respelling:
-                drop_stale(term, was)
-    settle(revision.entry, earlier)
+    if signer.is_limited:
+        _keep_what_is_approved(entry, before, action, signer)
+    for term in entry.terms if earlier and action not in _GOING_BACK else ():
+        if (was := earlier.get(term.id)) and (term.language, term.text) != (was.language, was.text):
+            drop_stale(term, was)
+    if action in _SIGNED:
+        sign(entry, earlier, signer)
+    settle(entry, earlier)
+
+
+def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, signer: Signer) -> None:
+    """What cannot be drafted is left to admins, and to those who approve all of the entry's languages."""
+    if signer.is_admin and action in (*_MOVING, Action.UNDO):
+        return
+    guarded = before and any(in_force(term) and not signer.approves(term.language) for term in before.terms)
+    if action in _MOVING:
+        if guarded:
+            raise UserError(
+                _("This entry has approved terms, so only an admin or its approvers can merge or split it.")
+            )
+        return
+    if before and not entry.terms and guarded:  # its terms are about to be drafted for removal, so it stays
+        for name in (*CONCEPT_FIELDS, "sections"):
+            setattr(entry, name, getattr(before, name))
+    if before and guarded and entry.do_not_translate != before.do_not_translate and not signer.is_admin:
+        raise UserError(
+            _("This entry has approved terms, so only an admin or its approvers can change “do not translate”.")
+        )
+    hold_back(
+        entry, {term.id: term for term in before.terms} if before else {}, signer, from_file=action == Action.IMPORT
+    )
 
 
 def checked(text: str) -> str:
@@ -167,13 +209,15 @@ def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None
         home, was = stored.get(term.id or 0, (0, None))
         spelling = term.language, term.text
         if was is None:
-            new.append((*_term_values(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id, bank.pk))
+            new.append(
+                (*_term_values(term), waits(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id, bank.pk)
+            )
         elif (home, was.language, was.text) != (pk, *spelling):
-            rewritten.append((*_term_values(term), *keys_of(*spelling), pk, term.id))
+            rewritten.append((*_term_values(term), waits(term), *keys_of(*spelling), pk, term.id))
         elif term != was:
-            described.append((*_term_values(term), term.id))
-    update(Term, list(TERM_FIELDS), described)
-    update(Term, [*TERM_FIELDS, *KEY_FIELDS, "concept_id"], rewritten)
-    insert(Term, [*TERM_FIELDS, *KEY_FIELDS, "concept_id", "id", "bank_id"], new)
+            described.append((*_term_values(term), waits(term), term.id))
+    update(Term, _TERM_COLUMNS, described)
+    update(Term, [*_TERM_COLUMNS, *KEY_FIELDS, "concept_id"], rewritten)
+    insert(Term, [*_TERM_COLUMNS, *KEY_FIELDS, "concept_id", "id", "bank_id"], new)
     for revision in revisions:
         revision.entry.terms.sort(key=attrgetter("id"))

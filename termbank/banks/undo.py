@@ -22,7 +22,7 @@ from termbank.glossary.merging import Clash
 from termbank.glossary.undo import Step, take_back
 
 # What an entry's history offers to undo. Acceptances and imports are undone with their decision or their import.
-UNDOABLE = (Action.EDIT, Action.MERGE, Action.SPLIT, Action.REVERT)
+UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT, Action.REVERT)
 
 _MOVING = (Action.MERGE, Action.SPLIT)
 _CHUNK = 500  # entries to a transaction, so that undoing an import does not hold up reviewers

@@ -5,6 +5,7 @@ Columns, forms, the API, the history, merging and our own files all take their f
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from termbank.glossary.fields import Kind, gettext_noop, row, table
 
@@ -95,6 +96,8 @@ class Term:
     derived: dict[str, str] = row(Kind.MAP, gettext_noop("Derived values"), internal=True)
     # The terms that were joined into this one: their ids, which now stand for it, and their spellings.
     joined: dict[str, str] = row(Kind.MAP, gettext_noop("Joined with"), internal=True)
+    # A change to an approved term that waits for sign-off: the new value of each field.
+    proposed: dict[str, Any] = row(Kind.MAP, gettext_noop("Drafted change"), internal=True)
     id: int | None = field(default=None, compare=False)  # in a bank
 
 

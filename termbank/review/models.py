@@ -1,13 +1,15 @@
 """Cards and their proposals, what translators decided, and who is looking at which card."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from termbank.banks.undo import Left
+if TYPE_CHECKING:
+    from termbank.banks.undo import Left
 from termbank.review.remarks import worded
 
 DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
@@ -134,7 +136,7 @@ class Batch(models.Model):
     withdrawal = models.UUIDField(null=True, blank=True)  # the batch of the bank's history that undid what it overruled
 
     # What had to stay in the bank when this request withdrew or undid an acceptance.
-    left: Sequence[Left] = ()
+    left: Sequence["Left"] = ()
 
     class Meta:
         indexes = [models.Index(fields=["bank", "user", "-id"], name="batch_recent")]

@@ -1,6 +1,7 @@
 import uuid
 
 import pytest
+from django.utils import timezone
 
 from termbank.banks.accepting import Pair, accept_pairs
 from termbank.banks.editing import merge_entries
@@ -30,6 +31,7 @@ def test_a_pair_becomes_an_entry_with_its_metadata(bank, translator):
     accept_pair(bank=bank, user=translator, source=source, targets=[Term("ar", "قناع")])
     (entry,) = bank_entries(bank)
     source.status, source.approval = "preferred", "approved"
+    source.approved_by, source.approved_on = "translator", timezone.localdate().isoformat()
     assert (entry.domain, entry.terms[0]) == ("Culture", source)
 
 

@@ -38,6 +38,7 @@ class TermSerializer(serializers.ModelSerializer):
     general_idf = Number(required=False, allow_null=True)
     extra = Texts(required=False)
     derived = Texts(read_only=True, help_text="For each value that nobody stated: `corpus`, or `guess`.")
+    proposed = serializers.DictField(read_only=True, help_text="A change that waits for sign-off, by field.")
     confirm_guesses = serializers.BooleanField(write_only=True, required=False, help_text="Its guesses are right.")
 
     class Meta:
@@ -46,6 +47,7 @@ class TermSerializer(serializers.ModelSerializer):
             "id",
             *(name for name, field in TERM_FIELDS.items() if not field.internal),
             "derived",
+            "proposed",
             editing.CONFIRM,
         ]
 

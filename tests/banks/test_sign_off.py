@@ -1,0 +1,123 @@
+"""Where a bank requires sign-off, only those named put a term in force."""
+
+import pytest
+from django.contrib.auth.models import User
+
+from aligner.errors import UserError
+from termbank.banks import editing, signing
+from termbank.banks.approvers import guest_signer, signer_for
+from termbank.banks.entries import usable_pairs
+from termbank.banks.signing import Seen
+from termbank.banks.undo import undo_batch
+from tests.banks.team import Person, make_card, state
+
+
+@pytest.fixture
+def concept(bank, amel, admin):
+    """Approved before the bank began to require it. The admin signs off French, since nobody is named for it."""
+    concept = amel.add(("fr", "tapis"), ("ar", "زربية"), ("ar", "سجادة"), definition="Ouvrage noué.")
+    bank.sign_off = True
+    bank.save()
+    return concept
+
+
+@pytest.fixture(autouse=True)
+def expert(bank):
+    user = User.objects.create(username="expert")
+    bank.memberships.create(user=user, role="translator", approves=["ar"])
+    return Person(bank, user)
+
+
+def waiting(bank):
+    return [Seen(term.pk, term.concept.version) for term in bank.terms.filter(waits=True).order_by("pk")]
+
+
+def approve(person, terms, **more):
+    return signing.approve(person.bank, terms, signer=signer_for(person.bank, person.user), user=person.user, **more)
+
+
+def test_by_default_accepting_approves_and_records_who_did(bank, amel):
+    amel.decide(make_card(bank, "laine", "صوف"), "صوف")
+    assert set(bank.terms.values_list("approval", "approved_by")) == {("approved", "translator")}
+    assert all(bank.terms.values_list("approved_on", flat=True))
+
+
+def test_an_accepted_pair_waits_for_each_languages_approver(bank, concept, amel, expert, chief):
+    amel.decide(make_card(bank, "laine", "صوف"), "صوف")
+    source, target = waiting(bank)
+    with pytest.raises(UserError, match="not named to approve French"):
+        approve(expert, [target, source])
+    approve(expert, [target])
+    assert ("laine", "صوف") not in usable_pairs(bank, "fr", "ar")
+    approve(chief, [source])
+    assert ("laine", "صوف") in usable_pairs(bank, "fr", "ar")
+    assert bank.terms.get(text="صوف").approved_by == "expert"
+
+
+CHANGES = {
+    "respelled": ({"زربية": {"text": "بساط"}}, [], ["بساط*", "سجادة"]),
+    "banned": ({"زربية": {"status": "forbidden"}}, [], ["سجادة*", "زربية"]),
+    "promoted": ({"سجادة": {"status": "preferred"}}, [], ["سجادة*", "زربية"]),
+    "removed": ({"زربية": None}, [], ["سجادة*"]),
+    "displaced": ({}, [{"language": "ar", "text": "بساط", "status": "preferred"}], ["بساط*", "زربية", "سجادة"]),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_the_approved_version_stays_in_force_until_its_change_is_approved(bank, concept, amel, expert, contents, name):
+    changes, new, expected = CHANGES[name]
+    amel.edit(concept, changes, *new)
+    assert usable_pairs(bank, "fr", "ar") == [("tapis", "زربية"), ("tapis", "سجادة")]
+    assert contents()[0][1] == "زربية*"
+
+    drafted, (term,) = state(bank), waiting(bank)
+    signed = approve(expert, [term])
+    assert (contents(), waiting(bank)) == ([["tapis*", *expected]], [])
+    undo_batch(bank=bank, user=expert.user, batch=signed.batch)
+    assert state(bank) == drafted
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_rejection_or_the_authors_undo_leaves_what_was_approved(bank, concept, amel, expert, name):
+    before, (changes, new, _) = state(bank), CHANGES[name]
+    amel.undo_step(amel.edit(concept, changes, *new))
+    assert state(bank) == before
+    amel.edit(concept, changes, *new)
+    signing.reject(bank, waiting(bank), signer=signer_for(bank, expert.user), user=expert.user, reason="Régional")
+    assert (state(bank), concept.changes.latest("pk").reason) == (before, "Régional")
+
+
+def test_nobody_approves_what_they_have_not_seen(bank, concept, amel, expert):
+    amel.edit(concept, {"زربية": {"text": "بساط"}})
+    shown = waiting(bank)
+    amel.edit(concept, {"زربية": {"text": "حصير"}})
+    assert approve(expert, shown).stale == [shown[0].term]
+    shown = waiting(bank)
+    amel.edit(concept, note="Sans rapport.")
+    assert (approve(expert, shown).done, approve(expert, shown).done) == ([shown[0].term], [])
+
+
+def test_no_other_way_of_writing_gets_round_it(bank, concept, amel, chief):
+    pairs, other = usable_pairs(bank, "fr", "ar"), amel.add(("ar", "بساط", {"approval": "approved"}))
+    with pytest.raises(UserError, match="merge or split"):
+        editing.merge_entries(concept, other, user=amel.user)
+    with pytest.raises(UserError, match="do not translate"):
+        amel.edit(concept, do_not_translate=True)
+    amel.edit(concept, {"زربية": {"approval": "draft"}})
+    chief.bring_in("fr,ar,ar status\ntapis,سجادة,forbidden\ntapis,حصير,\n", conflicts="replace")
+    editing.delete_entry(concept, user=amel.user)
+    assert usable_pairs(bank, "fr", "ar") == pairs
+    assert (bank.concepts.get(pk=concept.pk).definition, other.terms.get().approval) == ("Ouvrage noué.", "draft")
+
+
+def test_a_guest_corrects_under_the_name_that_they_gave(bank, concept, amel):
+    amel.edit(concept, {}, {"language": "ar", "text": "بسات"})
+    (term,) = waiting(bank)
+    signer = guest_signer(bank, "The client", ["ar"])
+    signing.approve(bank, [term], signer=signer, user=None, corrections={term.term: "بساط"})
+    assert bank.terms.values_list("text", "approval", "approved_by").get(pk=term.term) == (
+        "بساط",
+        "approved",
+        "The client",
+    )
+    assert concept.changes.latest("pk").username == "The client"
