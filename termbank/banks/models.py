@@ -32,6 +32,8 @@ class Bank(models.Model):
     domain = models.CharField(_("domain"), max_length=200, blank=True)
     guidelines = models.TextField(_("guidelines"), blank=True)
     languages = models.JSONField(default=list)  # BCP 47, at least two; the first two are the usual source and target
+    domains = models.JSONField(default=list, blank=True)  # the names that entries pick from
+    fields = models.JSONField(default=list, blank=True)  # its own, each a `glossary.own_fields.OwnField`
     sign_off = models.BooleanField(_("require sign-off"), default=False)  # otherwise accepting a term approves it
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
     analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys

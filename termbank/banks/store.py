@@ -21,6 +21,7 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.banks.approvers import signer_for
+from termbank.banks.domains import list_domains
 from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
@@ -92,6 +93,7 @@ def save(
         Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
         _write_concepts(bank, changed, keys or {})
         _write_terms(bank, changed, keys or {})
+        list_domains(bank, {one.entry.domain for one in changed if one.entry.terms})
     shared = {
         "bank_id": bank.pk,
         "user_id": user and user.pk,

@@ -1,0 +1,18 @@
+"""A bank's list of domains, which has every domain that one of its entries has."""
+
+from collections.abc import Iterable
+
+from aligner.text.normalize import fold
+from termbank.banks.models import Bank
+from termbank.glossary.entries import domains_of
+
+
+def list_domains(bank: Bank, values: Iterable[str]) -> None:
+    """Add those that the list lacks. Each value is an entry's, and may hold several. Call it when `locked`."""
+    names = {name for value in values for name in domains_of(value)}
+    if not names.issubset(bank.domains):
+        row = Bank.objects.filter(pk=bank.pk)
+        bank.domains = sorted(
+            names.union(row.values_list("domains", flat=True).get()), key=lambda name: (fold(name), name)
+        )
+        row.update(domains=bank.domains)
