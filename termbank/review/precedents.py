@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
-
 from aligner.text.normalize import clean, fold
 from termbank.banks.keys import folded
 from termbank.banks.models import Term
@@ -108,11 +106,11 @@ class Precedents:
 
 
 def _entries(queue: Queue, about: str) -> Iterator[tuple[str, Precedent]]:
-    terms = Term.objects.filter(bank=queue.bank).order_by("pk")
-    sources, targets = terms.in_language(queue.source), terms.in_language(queue.target)
-    if about:
-        sources = sources.filter(Q(key=key_of(about, queue.source)) | Q(folded=folded(about)))
-        targets = targets.filter(concept__in=list(sources.values_list("concept", flat=True)))
+    terms = Term.objects.filter(bank=queue.bank)
+    if about:  # one index at a time: asked for either, SQLite reads the whole bank
+        near = terms.filter(key=key_of(about, queue.source)), terms.filter(folded=folded(about))
+        terms = Term.objects.filter(concept__in={pk for some in near for pk in some.values_list("concept", flat=True)})
+    sources, targets = (terms.in_language(language).order_by("pk") for language in (queue.source, queue.target))
     translations = defaultdict(list)
     rows: Iterable[Any] = targets.values_list("concept_id", "text", "status", named=True)
     for target in best_first(rows):

@@ -14,9 +14,11 @@ from termbank.glossary.entries import Term as BankTerm
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, retry
 from termbank.review import deciding, reranking
+from termbank.review.adding import card_for
 from termbank.review.answers import Answer, Choice
 from termbank.review.learning import request_rerank
 from termbank.review.models import Card, Lease, Proposal
+from termbank.review.queue import Queue
 from termbank.runs import aligning, services
 from termbank.runs.models import Run
 from tests.writing import import_entries
@@ -209,3 +211,33 @@ def test_enriching_fills_only_the_blanks(bank, admin, add_corpus, run_jobs):
     services.request_enrichment(bank, admin)
     assert run_jobs()[0].result == {"entries": 0}
     assert not Job.objects.exclude(state="done").exists()
+
+
+def test_a_real_run_brings_up_the_relatives_of_rejected_terms(bank, admin, translator, add_corpus, run_jobs):
+    def run(name, lines):
+        corpus = add_corpus({name: ["en\tfr", *lines]})
+        services.start_run(bank=bank, user=admin, corpora=[corpus])
+        assert run_jobs()[0].state == "done"
+        return {text: row.confidence for text, row in pending().items()}
+
+    bank.languages = ["en", "fr"]
+    bank.save()
+    places = {"port": "port", "factory": "site", "warehouse": "dépôt", "market": "marché", "garage": "garage"}
+    lines = [
+        line
+        for english, french in places.items()
+        for line in (
+            f"The goods arrive at the {english}.\tLes marchandises arrivent au {french}.",
+            f"A fault in the RAM stops the {english}.\tUne panne de la RAM arrête le {french}.",
+        )
+    ]
+    before = run("first.tsv", lines)
+    services.delete_run(Run.objects.get())
+    for text in ("ram", "good"):
+        answer = Answer(card_for(Queue(bank, "en", "fr"), text))
+        deciding.decide(bank=bank, user=translator, token=uuid4(), step=deciding.Step.prepare("not-a-term", answer))
+
+    after = run("second.tsv", lines[::-1])
+    for text in ("RAM", "goods"):
+        assert after[text] == pytest.approx(before[text], abs=0.05) and after[text] > 0.2
+        assert "was marked “Not a term”" in pending()[text].explanation
