@@ -1,11 +1,11 @@
 from django.urls import path
 
-from termbank.banks.views import browse, write
+from termbank.banks.views import browse, terms, write
 
 app_name = "banks"
 
 urlpatterns = [
-    path("", browse.terms, name="terms"),
+    path("", terms.terms, name="terms"),
     path("history/", browse.history, name="history"),
     path("deleted/", browse.deleted, name="deleted"),
     path("new/", write.add, name="entry-add"),

@@ -1,4 +1,4 @@
-"""Reading the bank: search, an entry, and history."""
+"""Reading the bank: an entry, and history."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 
 from termbank.banks.access import get_bank
-from termbank.banks.forms import SearchForm
 from termbank.banks.models import Bank, Change, Concept, Term
-from termbank.banks.search import Filters, load_entries, related_entries, search_entries
+from termbank.banks.search import related_entries
 from termbank.banks.undo import UNDOABLE
 from termbank.glossary.entries import RELATIONS
 from termbank.glossary.languages import closest
 from termbank.glossary.status import best_first
 
 PAGE_SIZE = 50
-_MAX_COLUMNS = 4
 
 
 def get_concept(bank: Bank, pk: int) -> Concept:
@@ -49,33 +46,6 @@ def entry_rows(bank: Bank, concepts: Sequence[Concept], columns: Sequence[str]) 
         lead = headword(groups)
         rows.append({"concept": concept, "headword": lead, "cells": cells if any(cells) else [[lead], *cells[1:]]})
     return rows
-
-
-def _columns(bank: Bank, filters: Filters) -> list[str]:
-    wanted = [bank.source_language, filters.language, filters.missing, *bank.languages]
-    shown = list(dict.fromkeys(filter(None, wanted)))[:_MAX_COLUMNS]
-    return [language for language in bank.languages if language in shown]
-
-
-@require_safe
-@vary_on_headers("HX-Target")
-def terms(request: HttpRequest, slug: str) -> HttpResponse:
-    bank = get_bank(request.user, slug)
-    form = SearchForm(request.GET, bank)
-    query, filters = form.search()
-    page = Paginator(search_entries(bank, query, filters), PAGE_SIZE).get_page(request.GET.get("page"))
-    columns = _columns(bank, filters)
-    context = {
-        "bank": bank,
-        "form": form,
-        "query": query,
-        "narrowed": bool(query) or filters != Filters(recent_first=filters.recent_first),
-        "page": page,
-        "columns": columns,
-        "rows": entry_rows(bank, load_entries(bank, list(page)), columns),
-    }
-    partial = request.headers.get("HX-Target") == "results"
-    return render(request, "banks/terms.html#results" if partial else "banks/terms.html", context)
 
 
 @require_safe
