@@ -83,7 +83,7 @@ def _act(finding: Finding, chosen: dict[str, Any], user: User) -> None:
     elif action == "prefer":
         source, pair = _choice(finding, chosen)
         editing.prefer(scope.bank, user, pair.target)
-        row.update(state=State.FIXED)
+        row.update(state=State.FIXED, target=pair.target.text)
         recording.record(scope, [source], finding.rule, Ruling.Action.COMMIT, user, target=pair.target)
     elif action == "enrich":
         request_enrichment(scope.bank, user)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
@@ -115,7 +115,7 @@ def bank_domains(bank: Bank) -> list[str]:
 
 def evidence_stamp(bank: Bank) -> list[object]:
     """Changes whenever a readiness report could."""
-    corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count")
+    corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count").annotate(Max("documents"))
     return [RULES_VERSION, bank.revision, bank.languages, *map(list, corpora)]
 
 

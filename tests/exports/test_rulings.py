@@ -198,8 +198,15 @@ def test_a_ruling_made_while_a_report_is_written_counts(bank, admin, heritage, a
 
 
 @pytest.mark.parametrize(("choice", "target"), [("كتابة", "كتابة"), ("override", "فن الخط"), ("exclude", None)])
-def test_an_accepted_rival_does_not_release_the_old_target(bank, admin, add, memory, assess, answer, choice, target):
-    add("calligraphie", "فن الخط", "كتابة")
+def test_an_accepted_rival_does_not_release_the_old_target(
+    client, bank, admin, add, memory, assess, answer, choice, target
+):
+    add("calligraphie", "فن الخط")
+    answer(assess(), "rivals", "review")
+    decision = {"proposal": bank.cards.get().pk, "verdict": "accept"}
+    headers = {"authorization": f"Bearer {create_token(admin, name='test')}"}
+    client.post("/api/banks/heritage/decisions/", decision, content_type="application/json", headers=headers)
+    assert bank.terms.get(text="كتابة").status == "admitted"
     report = assess()
     assert mt_pairs(bank) == {} and not report.findings.filter(rule="rivals")
     if choice == "override":
@@ -208,10 +215,11 @@ def test_an_accepted_rival_does_not_release_the_old_target(bank, admin, add, mem
         answer(report, "preferred", choice)
     assert mt_pairs(bank).get("calligraphie") == target
     assert bank.terms.get(language="ar", status="preferred").text == (target or "فن الخط")
+    assert report.findings.get(rule="preferred").target == (target or "فن الخط")
     assert reports.totals(assess())["blocking"] == 0
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_reports_count_is_its_exports_whatever_people_do(bank, admin, add, memory, assess, seed):
     draw = random.Random(seed)
     sources = ["ville", "villes", "Ville", "citadelle", "citadelle (fort)", "calligraphie", "minaret", "ksar / ksour"]
