@@ -37,14 +37,15 @@ def follow_rulings(report: Output, before: Sequence[Ruling], after: Sequence[Rul
     sources = [source for source in scope.sources_like(texts) if source.pairs]
     old, new, engine = Rulings(before, scope.domain), Rulings(after, scope.domain), get_profile(report.format)
     ready = ready_terms(report)
-    if report.summary["could_overflow"] and before != after:
+    differ = before != after
+    if report.summary["could_overflow"] and differ:
         ready = None
     changed = []
     for source, rows in _findings_of(report, sources).items():
         rulings = new.on(source)
         faults = {row.rule: row.reason for row in rows if row.rule in WORD_RULES}
         verdict = judge(source, faults, rulings, engine)
-        if ready is not None and before != after:
+        if ready is not None and differ:
             ready += bool(judge(source, faults, old.on(source), engine).held) - bool(verdict.held)
             rows = _with_present_limit(report, rows, verdict)
         if any(rule == "limit" for rule, _ in verdict.held):  # a choice for another engine may not fit this one

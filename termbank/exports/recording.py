@@ -1,6 +1,7 @@
 """Record and withdraw rulings. Every report in their direction follows at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 
@@ -9,11 +10,11 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.exports import models
 from termbank.exports.following import follow_rulings
-from termbank.exports.rulings import read_rulings, resolved
+from termbank.exports.rulings import resolved, rows_about
 from termbank.exports.scope import Scope
 from termbank.glossary.entries import Term
 from termbank.glossary.identity import same_term, twin_of
-from termbank.readiness.rulings import BY_DOMAIN, Ruling, Rulings, same_domain
+from termbank.readiness.rulings import BY_DOMAIN, same_domain
 from termbank.usage.direction import Source
 
 State = models.Finding.State
@@ -30,50 +31,40 @@ def record(
     reason: str = "",
 ) -> None:
     """It takes the place of the earlier answer to the same question. Call it with the bank locked."""
-    before, domain = read_rulings(scope.bank, **scope.pair), scope.domain if rule in BY_DOMAIN else ""
-    earlier = Rulings(before)
-    replaced = {
-        ruling.id: ruling
-        for source in sources
-        for ruling in earlier.about(source)
-        if ruling.rule == rule and same_domain(ruling.domain, domain)
-    }
-    remainders = []
-    for row in scope.bank.rulings.filter(pk__in=[pk for pk in replaced if pk]):
-        ruling = replaced[row.pk]
-        # A term that has been respelled in one entry only keeps its answer.
-        if others := [term.id for term in ruling.sources if not any(one.stands_for(term) for one in sources)]:
-            row.terms = others
-            row.save(update_fields=["terms"])
-            remainders.append(row)
-        else:
-            _delete(row)
-    row = scope.bank.rulings.create(
-        **scope.pair,
-        rule=rule,
-        action=action,
-        domain=domain,
-        terms=[term.id for source in sources for term in source.terms],
-        source=sources[0].text,
-        chosen=target.id if target else None,
-        target=target.text if target else "",
-        reason=reason,
-        user=user,
-        username=user.username,
-    )
-    made, *left = resolved(scope.bank, [row, *remainders])
-    now: dict[int | None, Ruling | None] = dict.fromkeys(replaced) | {ruling.id: ruling for ruling in left}
-    after = [made, *filter(None, (now.get(ruling.id, ruling) for ruling in before))]
-    _follow(scope.bank, scope.pair, before, after, [made, *replaced.values()])
+    bank, domain = scope.bank, scope.domain if rule in BY_DOMAIN else ""
+    texts = [source.text for source in sources]
+    rows = [row for row in rows_about(bank, texts, **scope.pair, rule=rule) if same_domain(row.domain, domain)]
+    earlier = list(zip(rows, resolved(bank, rows), strict=True))
+    with _followed(bank, scope.pair, [*texts, *(term.text for _, ruling in earlier for term in ruling.sources)]):
+        for row, ruling in earlier:
+            # A term that has been respelled in one entry only keeps its answer.
+            others = [term.id for term in ruling.sources if not any(one.stands_for(term) for one in sources)]
+            if not others:
+                _delete(row)
+            elif len(others) < len(ruling.sources):
+                row.terms = others
+                row.save(update_fields=["terms"])
+        bank.rulings.create(
+            **scope.pair,
+            rule=rule,
+            action=action,
+            domain=domain,
+            terms=[term.id for source in sources for term in source.terms],
+            source=sources[0].text,
+            chosen=target.id if target else None,
+            target=target.text if target else "",
+            reason=reason,
+            user=user,
+            username=user.username,
+        )
 
 
 def withdraw(ruling: models.Ruling) -> None:
     bank, pair = ruling.bank, {"source_language": ruling.source_language, "target_language": ruling.target_language}
     with locked(bank):
-        before = read_rulings(bank, **pair)
-        gone, after = [one for one in before if one.id == ruling.pk], [one for one in before if one.id != ruling.pk]
-        _delete(ruling)
-        _follow(bank, pair, before, after, gone)
+        present = resolved(bank, list(bank.rulings.filter(pk=ruling.pk)))
+        with _followed(bank, pair, [term.text for one in present for term in one.sources]):
+            _delete(ruling)
 
 
 def tie_to(bank: Bank, term: Term) -> None:
@@ -97,9 +88,11 @@ def _delete(ruling: models.Ruling) -> None:
     models.Ruling.objects.filter(pk=ruling.pk).delete()
 
 
-def _follow(
-    bank: Bank, pair: dict[str, str], before: Sequence[Ruling], after: Sequence[Ruling], changed: Iterable[Ruling]
-) -> None:
-    texts = [term.text for ruling in changed for term in ruling.sources]
+@contextmanager
+def _followed(bank: Bank, pair: dict[str, str], texts: Sequence[str]) -> Iterator[None]:
+    """Around a change to the rulings on terms with these spellings."""
+    before = resolved(bank, rows_about(bank, texts, **pair))
+    yield
+    after = resolved(bank, rows_about(bank, texts, **pair))
     for report in bank.outputs.filter(kind=models.Output.Kind.READINESS, **pair).exclude(finished_at=None):
         follow_rulings(report, before, after, texts)

@@ -32,6 +32,16 @@ def read_rulings(bank: Bank, source_language: str, target_language: str) -> list
     return resolved(bank, list(rows))
 
 
+def rows_about(bank: Bank, texts: Iterable[str], **filters: str) -> list[models.Ruling]:
+    """Every ruling that may bind a term spelled like one of these, latest first. It resolves none of the others."""
+    keys, ids = set(map(folded, texts)), set()
+    for pk, joined in bank.terms.filter(folded__in=keys).values_list("pk", "joined"):
+        ids |= {pk, *map(int, joined)}
+    rows = bank.rulings.filter(**filters).order_by().values_list("pk", "terms", "source")
+    near = [pk for pk, terms, source in rows if not ids.isdisjoint(terms) or folded(source) in keys]
+    return list(bank.rulings.filter(pk__in=near))
+
+
 def show_as_now(bank: Bank, rows: Sequence[models.Ruling]) -> None:
     """Give rows, for a page, the spellings that their terms have now."""
     for row, ruling in zip(rows, resolved(bank, rows), strict=True):

@@ -7,6 +7,7 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.banks.analysis import current_analysis
 from termbank.banks.entries import bank_entries
 from termbank.banks.keys import folded
 from termbank.banks.models import Bank, Concept
@@ -23,7 +24,7 @@ from termbank.readiness.scope import in_domain
 from termbank.usage.direction import Direction, Source, one_direction
 
 IDS_AT_ONCE = 5000
-RULES_VERSION = 2  # raise it when the same bank would be judged otherwise
+RULES_VERSION = 2  # raise it when the same bank and grammars would be judged otherwise
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def bank_domains(bank: Bank) -> list[str]:
 def evidence_stamp(bank: Bank) -> list[object]:
     """Changes whenever a readiness report could."""
     corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count").annotate(Max("documents"))
-    return [RULES_VERSION, bank.revision, bank.languages, *map(list, corpora)]
+    return [RULES_VERSION, current_analysis(), bank.revision, bank.languages, *map(list, corpora)]
 
 
 def _domains(bank: Bank) -> QuerySet:
