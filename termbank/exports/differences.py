@@ -18,6 +18,7 @@ from termbank.glossary.entries import Entry, Term
 from termbank.glossary.status import by_language, in_force
 
 SOURCE, TARGET = "source", "target"
+_SIGNATURE = (HEADINGS[Term]["approved_by"], HEADINGS[Term]["approved_on"])  # signing changes no term
 
 
 @dataclass
@@ -89,7 +90,7 @@ def _fields(entry: Entry) -> dict[str, str]:
     for language, terms in by_language(entry).items():
         fields[language] = "; ".join(term.text for term in terms)
         for term in terms:
-            own = dict(headed(term)) | term.extra
+            own = {label: value for label, value in headed(term) if label not in _SIGNATURE} | term.extra
             if in_force(term):  # as are all the terms of a release that does not say
                 own.pop("approval", None)
             fields |= {f"{term.text} ({language}): {label}": value for label, value in own.items() if value}

@@ -37,15 +37,13 @@ class Rulings:
             for key in {fold(term.text) for term in ruling.sources}:
                 self._by_fold.setdefault(key, []).append(ruling)
 
-    def about(self, source: Source) -> list[Ruling]:
-        alike = self._by_fold.get(fold(source.text), ()) if self._by_fold else ()
-        return [ruling for ruling in alike if any(map(source.stands_for, ruling.sources))]
-
     def on(self, source: Source) -> dict[str, Ruling]:
         """The one that binds it for each rule."""
+        if not (alike := self._by_fold and self._by_fold.get(fold(source.text))):
+            return {}
         by_rule: dict[str, list[Ruling]] = {}
-        for ruling in self.about(source):
-            if not _has_lapsed(ruling, source):
+        for ruling in alike:
+            if any(map(source.stands_for, ruling.sources)) and not _has_lapsed(ruling, source):
                 by_rule.setdefault(ruling.rule, []).append(ruling)
         binding = {rule: self._closest(rulings, source) for rule, rulings in by_rule.items()}
         # Terms that were joined can bring rulings that disagree. Leaving out is the safe one.

@@ -39,7 +39,7 @@ class Source:
 
     def pair_with(self, target: Term) -> Pair | None:
         twins = [pair for pair in self.pairs if _same(pair.target, target)]
-        return min(twins, key=lambda pair: pair.target.text != target.text, default=None)
+        return min(twins, key=lambda pair: pair.target.text != target.text) if twins else None
 
 
 @dataclass
@@ -162,10 +162,14 @@ def _add(source: Source, term: Term, entry: Entry, offered: list[Term], targets:
 def _settle(source: Source) -> list[Notice]:
     """Keep each target once, and none that any entry bans for this source."""
     offered, leading, source.pairs = source.pairs, source.leaders, []
+    leaders = []
     for pair in sorted(offered, key=lambda pair: rank(pair.target)):
-        if not _bans(source.banned, pair) and not source.pair_with(pair.target):
+        if _bans(source.banned, pair):
+            continue
+        if not (twin := source.pair_with(pair.target)):
             source.pairs.append(pair)
-    leaders = [source.pair_with(pair.target) for pair in leading]
+        if pair in leading:
+            leaders.append(twin or pair)
     source.leaders = [pair for pair in source.pairs if pair in leaders] or source.pairs
     return [Notice(source.text, term.text, "status", f"The target is {term.status}.") for term in source.banned]
 
