@@ -2,24 +2,22 @@
 
 import { Card } from "./card.js";
 import { Outbox, newToken } from "./outbox.js";
+import { part } from "./parts.js";
+import * as steps from "./steps.js";
 
 const byId = (id) => document.getElementById(id);
 const settings = byId("workbench").dataset;
 const deck = byId("deck");
-const recent = byId("recent");
-const leftCards = new Map(); // by the token of the step that took each away
+const cardOf = new Map(); // by token: the card that a step took away, or that it added
+const refusalOf = new WeakMap(); // by card: the notice that says why it is back
 const address = (name) => `${settings.url}${name}/?pair=${settings.pair}`;
 const isOurs = (request) => request.url.endsWith(`?pair=${settings.pair}`);
-const inDeck = (id) => deck.querySelector(`[data-card="${id}"]`);
+const isStep = (request, name) => request.url === address(name);
+const inDeck = (id) => (Number(id) ? deck.querySelector(`[data-card="${id}"]`) : null);
+const isTakenBack = ({ body }) => outbox.requests.some((later) => isStep(later, "undo") && later.body.token === body.token);
 let shown;
 
 export const current = () => (deck.firstElementChild ? new Card(deck.firstElementChild) : null);
-
-function part(name, text) {
-  const element = byId("parts").content.querySelector(`[data-part="${name}"]`).cloneNode(true);
-  if (text) element.textContent = text;
-  return element;
-}
 
 export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.url} `, {
   extras(request) {
@@ -32,32 +30,42 @@ export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.ur
 
   answered(request, html, headers) {
     if (!isOurs(request)) return;
+    steps.settle(request.gain);
     const known = new Set(deck.children);
     htmx.swap(deck, html, { swapStyle: "beforeend", swapDelay: 0, settleDelay: 0 });
-    for (const card of [...deck.children].filter((card) => !known.has(card))) {
-      const id = card.dataset.card;
-      if ("first" in card.dataset) putFirst(card);
-      else if (inDeck(id) !== card || outbox.requests.some(({ body }) => body.action && body.card === id)) card.remove();
-    }
+    for (const card of [...deck.children].filter((card) => !known.has(card))) receive(card, request);
     // A step still on its way may have changed what the server meant by "lost".
     if (!outbox.requests.length) headers.get("Termbank-Lost")?.split(" ").map(inDeck).filter(Boolean).forEach(lose);
     refresh();
   },
 
-  refused({ body }, reason) {
-    const notice = part("refusal");
-    const targets = JSON.parse(body.choices ?? "[]").map(([text]) => text);
-    notice.querySelector("bdi").textContent = [body.source ?? body.term, ...targets, body.text].filter(Boolean).join(" · ");
-    notice.querySelector("[data-reason]").textContent = reason || byId("notices").dataset.failed;
-    byId("notices").append(notice);
-    const card = leftCards.get(body.token);
-    if (body.action) {
-      forget(recent.querySelector(`[data-token="${body.token}"]`));
-      // Behind the card on the screen, so that the next key does not land on it by surprise.
-      if (card && !inDeck(card.dataset.card)) deck.insertBefore(card, deck.children[1] ?? null);
-    } else {
-      card?.remove();
+  refused(request, reason) {
+    const { body } = request;
+    const undoing = isStep(request, "undo");
+    for (const later of outbox.requests) if (later.body.token === body.token) later.gain = 0;
+    if (isTakenBack(request)) return;
+    const notice = tell(request, reason || byId("notices").dataset.failed, undoing);
+    let card = cardOf.get(body.token);
+    steps.stepOf(body.token)?.remove();
+    if (body.action && isOurs(request)) card = bringBack(card ?? inDeck(body.card) ?? blankFor(body), notice);
+    else card?.remove();
+    if (!card?.isConnected) notice.querySelector('[data-do="show-refused"]').remove();
+    // What the card knew of the bank is out of date.
+    if (request.key) sync({ again: card?.dataset.card ?? body.card ?? "0" });
+    refresh();
+  },
+
+  adopted(requests) {
+    for (const request of requests.filter(isOurs)) {
+      const { body } = request;
+      const item = steps.stepOf(body.token);
+      if (isStep(request, "undo")) item?.remove();
+      if (!body.action) continue;
+      inDeck(body.card)?.remove();
+      if (item) request.gain = 0;
+      else steps.remember(body);
     }
+    sync();
     refresh();
   },
 
@@ -65,16 +73,84 @@ export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.ur
     for (const notice of byId("trouble").children) notice.hidden = notice.dataset.trouble !== trouble;
     byId("saving").dataset.unsaved = byId("saving").querySelector(".num").textContent = outbox.unsaved;
     byId("workbench").classList.toggle("loading", outbox.requests.some(({ body }) => !body.idle));
+    byId("workbench").classList.toggle("troubled", Boolean(trouble));
+    steps.showCount(outbox.requests.filter(isOurs));
   },
 });
 
+/** Puts a card from the server in its place. */
+function receive(card, request) {
+  const id = card.dataset.card;
+  const twin = inDeck(id) === card ? null : inDeck(id);
+  const added = isStep(request, "add") && cardOf.get(request.body.token);
+  if (added) {
+    // It stays where it is, which is out of the deck if it has been decided or undone meanwhile.
+    if (!isTakenBack(request)) twin?.remove();
+    update(added, card);
+  } else if (outbox.requests.some(({ body }) => body.action && body.card === id)) card.remove();
+  else if ("first" in card.dataset) putFirst(card);
+  else if (twin && request.body.again?.split(" ").includes(id)) update(twin, card);
+  else if (twin || request.body.again?.split(" ").includes(id)) card.remove();
+}
+
+function update(element, fresh) {
+  const card = new Card(element);
+  fresh.remove();
+  card.update(fresh);
+  for (const { body } of outbox.requests.filter((request) => isStep(request, "comment"))) {
+    if (body.term === element.dataset.term) card.addComment(settings.username, body.text);
+  }
+}
+
+function tell({ body, label }, reason, undoing) {
+  const notice = part("refusal");
+  const targets = JSON.parse(body.choices ?? "[]").map(([text]) => text);
+  const words = [label ?? body.source ?? body.term, ...targets, body.text].filter(Boolean);
+  notice.querySelector("bdi").textContent = words.join(" · ");
+  notice.querySelector("[data-reason]").textContent = reason;
+  if (undoing) notice.querySelector("strong").textContent = notice.querySelector("strong").dataset.undo;
+  byId("notices").append(notice);
+  return notice;
+}
+
+/** For a step of an earlier visit, whose card is no longer at hand. */
+function blankFor({ card, term }) {
+  const { element } = Card.blank(term);
+  element.dataset.card = card;
+  return element;
+}
+
+/** Behind the card on the screen, so that the next key does not land on it by surprise. */
+function bringBack(card, notice) {
+  const returned = part("returned");
+  returned.querySelector("[data-reason]").replaceWith(notice.querySelector("[data-reason]").cloneNode(true));
+  forgetRefusal(card);
+  card.querySelector("header").append(returned);
+  refusalOf.set(card, notice);
+  if (inDeck(card.dataset.card) !== card) inDeck(card.dataset.card)?.remove();
+  if (card !== deck.firstElementChild) deck.insertBefore(card, deck.children[1] ?? null);
+  return card;
+}
+
+function forgetRefusal(card) {
+  refusalOf.get(card)?.remove();
+  card.querySelector('[data-part="returned"]')?.remove();
+}
+
+export function showRefused(notice) {
+  const card = [...deck.children].find((card) => refusalOf.get(card) === notice);
+  if (card) putFirst(card);
+  refresh();
+}
+
 function putFirst(card) {
-  for (const twin of deck.querySelectorAll(`[data-card="${card.dataset.card}"]`)) twin.remove();
+  inDeck(card.dataset.card)?.remove();
   deck.prepend(card);
 }
 
 function lose(card) {
-  if ("first" in card.dataset || "lost" in card.dataset) return; // asked for by name, or already told
+  // Asked for by name, back with a reason, or already told.
+  if ("first" in card.dataset || refusalOf.has(card) || "lost" in card.dataset) return;
   if (card !== deck.firstElementChild) return card.remove();
   card.dataset.lost = "";
   card.querySelector("header").append(part("lost"));
@@ -82,6 +158,8 @@ function lose(card) {
 
 function refresh() {
   const card = deck.firstElementChild;
+  // The card in sight gives its own reason.
+  for (const notice of byId("notices").children) notice.hidden = Boolean(card) && refusalOf.get(card) === notice;
   if (card === shown) return;
   shown = card;
   getSelection().removeAllRanges();
@@ -91,7 +169,7 @@ function refresh() {
   byId("related-term").value = card?.dataset.term ?? "";
   if (!card) return;
   htmx.trigger(related, "card-shown");
-  const spoken = [part("source", card.dataset.term), " ", part("target", card.querySelector(".target").dataset.text)];
+  const spoken = [part("source", card.dataset.term), " ", part("target", card.querySelector(".current").dataset.text)];
   byId("announcer").replaceChildren(...spoken);
 }
 
@@ -99,72 +177,55 @@ byId("related").addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.parameters.term !== byId("related-term").value) detail.shouldSwap = false;
 });
 
-function count(item, sign) {
-  if (["skip", "flag"].includes(item.dataset.action)) return;
-  const figure = byId("progress").querySelector("[data-decided]");
-  const decided = Math.max(0, Number(figure.dataset.decided) + sign * item.dataset.size);
-  figure.dataset.decided = byId("progress").querySelector("progress").value = decided;
-  figure.textContent = decided.toLocaleString(document.documentElement.lang);
+function send(name, body, more = {}) {
+  outbox.adopt(); // older steps go first
+  outbox.push({ url: address(name), body, ...more });
 }
 
-function remember({ token, action, source, choices }) {
-  const item = document.createElement("li");
-  const targets = JSON.parse(choices).map(([text]) => text);
-  Object.assign(item.dataset, { token, action, size: 1 });
-  item.append(part("source", source), targets.length ? part("target", targets.join(" · ")) : part(action));
-  recent.prepend(item);
-  count(item, 1);
-}
-
-function forget(item) {
-  if (item) count(item, -1);
-  item?.remove();
-}
-
-export function decide(card, action, { choices = [], text = "" } = {}) {
-  const body = { ...card.ruling, token: newToken(), action, choices: JSON.stringify(choices), text };
+export function decide(card, action, { choices = [], text = "", ...more } = {}) {
+  const body = { ...card.ruling, token: newToken(), action, choices: JSON.stringify(choices), text, ...more };
+  const gain = steps.gainOf(action, card.element.dataset.state);
   document.activeElement.blur();
-  leftCards.set(body.token, card.element);
+  cardOf.set(body.token, card.element);
   card.element.remove();
-  remember(body);
-  outbox.push({ url: address("decide"), body });
+  forgetRefusal(card.element);
+  send("decide", body, { gain });
+  steps.remember(body).dataset.gain = gain;
   refresh();
 }
 
 export function undo() {
-  const item = recent.firstElementChild;
+  const item = steps.latest();
   if (!item) return;
-  const { token } = item.dataset;
-  const card = leftCards.get(token);
-  forget(item);
+  const { token, gain = 0 } = item.dataset;
+  const card = cardOf.get(token);
+  item.remove();
   if (card) putFirst(card);
-  outbox.push({ url: address("undo"), body: { token, show: !card } });
+  send("undo", { token, show: !card }, { gain: -gain, label: item.firstElementChild.textContent });
   if (!card) sync();
   refresh();
 }
 
 export function comment(card, text) {
   card.addComment(settings.username, text);
-  outbox.push({ url: address("comment"), body: { ...card.identity, token: newToken(), text } });
+  send("comment", { ...card.identity, token: newToken(), text });
 }
 
+/** The term's card is on the screen at once, so that the next keys are about it. */
 export function add(text) {
-  outbox.push({ url: address("add"), body: { token: newToken(), text } });
+  const { element } = Card.blank(text);
+  const token = newToken();
+  cardOf.set(token, element);
+  deck.prepend(element);
+  send("add", { token, text });
+  refresh();
 }
 
 export function sync(body = {}) {
   outbox.push({ url: address("sync"), body }, { keep: false });
 }
 
-/** Takes up the steps that an earlier visit could not save. */
 export function start() {
-  for (const { body, url } of outbox.requests.filter(isOurs)) {
-    const item = recent.querySelector(`[data-token="${body.token}"]`);
-    if (url === address("undo")) forget(item);
-    if (!body.action) continue;
-    inDeck(body.card)?.remove();
-    if (!item) remember(body);
-  }
-  if (outbox.requests.length) sync();
+  outbox.adopt(0);
   refresh();
 }

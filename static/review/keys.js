@@ -22,7 +22,7 @@ const LETTERS = {
 const NAMED = { Enter: "accept", " ": "tick", ArrowDown: "next", ArrowUp: "previous", "?": "help", "؟": "help" };
 
 /** The letter on the key if it is Latin, as on AZERTY; otherwise the Latin letter at its place. */
-function letterOf(event) {
+export function letterOf(event) {
   if (/^[a-z]$/i.test(event.key)) return event.key.toLowerCase();
   const latinSymbol = /^[!-~]$/.test(event.key) && !event.shiftKey;
   return latinSymbol ? undefined : event.code.match(/^Key([A-Z])$/)?.[1].toLowerCase();

@@ -1,6 +1,7 @@
 // Requests leave one at a time and in order. Each is kept in the browser until the server has taken it,
 // so that neither a failure nor a closed tab loses one. The server ignores a request that it has seen.
 
+const ORPHANED_AFTER = 3000; // then a step that another tab left is sent from here
 const GIVE_UP_AFTER = 4; // server errors in a row: one bad request must not hold up those behind it
 
 export const newToken = () =>
@@ -14,23 +15,42 @@ export class Outbox {
   #timer;
   #stamp = 0;
 
-  /** Handlers: extras(request), answered(request, html, headers), refused(request, reason), changed(trouble). */
+  /**
+   * Handlers: extras(request), answered(request, html, headers), refused(request, reason), changed(trouble),
+   * adopted(requests).
+   */
   constructor(prefix, handlers) {
     this.#prefix = prefix;
     this.#handlers = handlers;
     this.trouble = null;
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-    this.requests = keys.sort().map((key) => ({ ...JSON.parse(localStorage.getItem(key)), key }));
+    this.requests = [];
+    addEventListener("storage", () => handlers.changed(this.trouble));
     addEventListener("online", () => this.send());
     addEventListener("focus", () => this.send());
     addEventListener("beforeunload", (event) => {
       // The request on its way outlives the page; those behind it would wait for the next visit.
-      if (this.unsaved > (this.trouble ? 0 : 1)) event.preventDefault();
+      if (this.requests.filter(({ key }) => key).length > (this.trouble ? 0 : 1)) event.preventDefault();
     });
   }
 
+  get #stored() {
+    return Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
+  }
+
+  /** In any tab of this browser. */
   get unsaved() {
-    return this.requests.filter((request) => request.key).length;
+    return new Set([...this.#stored, ...this.requests.map(({ key }) => key).filter(Boolean)]).size;
+  }
+
+  /** Takes up the steps that an earlier visit or another tab has not saved. */
+  adopt(age = ORPHANED_AFTER) {
+    const own = new Set(this.requests.map(({ key }) => key));
+    const isOld = (key) => !age || parseInt(key.slice(this.#prefix.length), 10) < Date.now() - age;
+    const keys = this.#stored.filter((key) => !own.has(key) && isOld(key)).sort();
+    const found = keys.map((key) => ({ ...JSON.parse(localStorage.getItem(key)), key })).filter(({ url }) => url);
+    this.requests.push(...found);
+    if (found.length) this.#handlers.adopted(found);
+    this.#handlers.changed(this.trouble);
   }
 
   push(request, { keep = true } = {}) {

@@ -1,29 +1,52 @@
 // Words taken from a sentence, with the mouse or the keyboard.
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
+const EDGES = /^[\s.,;:!?…،؛؟«»“”"]+|[\s.,;:!?…،؛؟«»“”"]+$/gu;
 
-/** The selected words, if they lie within one sentence on that side of the card. */
+/** Whole words, as places in the sentence's text: a highlight may start or end inside one. */
+function wordsOf(sentence) {
+  const segments = new Intl.Segmenter(undefined, { granularity: "word" }).segment(sentence.textContent);
+  return [...segments].flatMap(({ segment, index }) =>
+    [...segment.matchAll(WORD)].map((word) => ({ start: index + word.index, end: index + word.index + word[0].length })),
+  );
+}
+
+function marksOf(sentence) {
+  const elided = sentence.parentElement.dataset.elided.split(",");
+  return [...sentence.querySelectorAll("mark")].map((mark, place) => {
+    const start = placeOf(sentence, mark, 0);
+    return { start, end: start + mark.textContent.length, elided: elided[place] ?? "" };
+  });
+}
+
+/** A point before the sentence is at its start, and one after it at its end. */
+function placeOf(sentence, node, offset) {
+  const range = new Range();
+  range.selectNodeContents(sentence);
+  if (range.comparePoint(node, offset) <= 0) range.setEnd(node, offset);
+  return range.toString().length;
+}
+
+function pointAt(sentence, place) {
+  const walker = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode() && place > walker.currentNode.length) place -= walker.currentNode.length;
+  return [walker.currentNode, place];
+}
+
+/** The words selected in one sentence on that side of the card, without a prefix joined to the highlighted term. */
 export function selectedWords(card, side) {
   const selection = getSelection();
   if (!card || selection.isCollapsed) return "";
-  const holder = selection.anchorNode.parentElement.closest(`[data-side="${side}"]`);
-  if (!holder || !card.contains(holder)) return "";
-  const range = selection.getRangeAt(0).cloneRange();
-  if (!holder.contains(range.startContainer)) range.setStart(holder, 0);
-  if (!holder.contains(range.endContainer)) range.setEnd(holder, holder.childNodes.length);
-  return range.toString().replace(/^[\s.,;:!?…،؛؟«»“”"]+|[\s.,;:!?…،؛؟«»“”"]+$/gu, "");
-}
-
-function wordsOf(sentence) {
-  const words = [];
-  const walker = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const node = walker.currentNode;
-    for (const { 0: word, index } of node.data.matchAll(WORD)) {
-      words.push({ node, start: index, end: index + word.length, marked: node.parentElement.matches("mark") });
-    }
-  }
-  return words;
+  const anchor = selection.anchorNode;
+  const sentence = (anchor.closest ? anchor : anchor.parentElement).closest(`[data-side="${side}"]`)?.firstElementChild;
+  if (!sentence || !card.contains(sentence)) return "";
+  const range = selection.getRangeAt(0);
+  const start = placeOf(sentence, range.startContainer, range.startOffset);
+  const end = placeOf(sentence, range.endContainer, range.endOffset);
+  const first = wordsOf(sentence).find((word) => word.end > start);
+  const joined = marksOf(sentence).find((mark) => start <= mark.start && mark.start < Math.min(first?.end, end));
+  const text = (joined?.elided ?? "") + sentence.textContent.slice(joined?.start > first?.start ? joined.start : start, end);
+  return text.replace(EDGES, "");
 }
 
 export class Picker {
@@ -48,9 +71,10 @@ export class Picker {
   #enter(place) {
     this.#place = Math.max(0, Math.min(place, this.#sentences.length - 1));
     this.#words = wordsOf(this.#sentences[this.#place]);
-    const marked = this.#words.find((word) => word.marked);
-    this.#anchor = marked ? this.#words.indexOf(marked) : 0;
-    this.#head = marked ? this.#words.findLastIndex((word) => word.node === marked.node) : 0;
+    const [mark] = marksOf(this.#sentences[this.#place]);
+    const isMarked = (word) => mark && word.start < mark.end && word.end > mark.start;
+    this.#anchor = Math.max(0, this.#words.findIndex(isMarked));
+    this.#head = Math.max(0, this.#words.findLastIndex(isMarked));
     this.#sentences[this.#place].scrollIntoView({ block: "nearest" });
     this.#select();
   }
@@ -58,7 +82,8 @@ export class Picker {
   #select() {
     const first = this.#words[Math.min(this.#anchor, this.#head)];
     const last = this.#words[Math.max(this.#anchor, this.#head)];
-    getSelection().setBaseAndExtent(first.node, first.start, last.node, last.end);
+    const sentence = this.#sentences[this.#place];
+    getSelection().setBaseAndExtent(...pointAt(sentence, first.start), ...pointAt(sentence, last.end));
   }
 
   move(event) {

@@ -1,7 +1,8 @@
 // What the keys and the buttons do.
 
+import { Card } from "./card.js";
 import * as deck from "./deck.js";
-import { commandFor } from "./keys.js";
+import { commandFor, letterOf } from "./keys.js";
 import { Picker, selectedWords } from "./picking.js";
 
 const TICK = 4000;
@@ -24,9 +25,20 @@ function ask(name, then, text) {
   dialog.showModal();
 }
 
+/** A step that the bank would refuse is not sent, unless it is meant as another sense. */
+function enter(card, action, choices = []) {
+  const reason = card.objection(action, choices);
+  if (!reason) return deck.decide(card, action, { choices });
+  const dialog = byId("sense-dialog");
+  byId("sense-reason").textContent = reason;
+  dialog.querySelector("a").href = card.element.querySelector("[data-entries] a").href;
+  dialog.querySelector("form").onsubmit = () => deck.decide(card, action, { choices, new_sense: true });
+  dialog.showModal();
+}
+
 function accept(card, place) {
   const choices = card.choices(place);
-  if (choices.length) deck.decide(card, "accept", { choices });
+  if (choices.length) enter(card, "accept", choices);
   else card.focusTyped();
 }
 
@@ -42,7 +54,7 @@ const onCard = {
   choose: (card, place) => card.has(place) && accept(card, place),
   "wrong-translation": plainly("wrong-translation"),
   "not-a-term": plainly("not-a-term"),
-  "do-not-translate": plainly("do-not-translate"),
+  "do-not-translate": (card) => enter(card, "do-not-translate"),
   skip: plainly("skip"),
   flag: (card) => ask("flag", (text) => deck.decide(card, "flag", { text })),
   comment: (card) => ask("comment", (text) => deck.comment(card, text)),
@@ -52,6 +64,7 @@ const onCard = {
   edit: (card) => card.edit(),
   "edit-source": (card) => card.editSource(selectedWords(card.element, "source")),
   type: (card) => card.focusTyped(),
+  keep: (card) => card.keep(),
   pick: (card) => setPicker(Picker.on(card.element)),
   "other-sense": (card) => card.element.querySelector('[name="new_sense"]')?.click(),
   more: (card) => card.element.querySelector("[data-more]")?.click(),
@@ -63,6 +76,7 @@ const anywhere = {
   help: () => byId("help-dialog").showModal(),
   retry: () => deck.outbox.send(),
   unskip: () => deck.sync({ unskip: true }),
+  "show-refused": (button) => deck.showRefused(button.closest(".notice")),
   dismiss: (button) => button.closest(".notice").remove(),
   close: (button) => button.closest("dialog").close(),
 };
@@ -76,15 +90,19 @@ function run(command, place, button) {
 function keyInField(event, card) {
   const field = event.target;
   if (event.key === "Escape" && field === card.source) field.value = "";
-  if (event.key === "Escape" && field === card.typed && !field.value) card.mark(0);
-  if (event.key === "Enter" && field === card.typed) accept(card);
-  else if (event.key === "Enter" || event.key === "Escape") field.blur();
+  if (event.key === "Escape" && field === card.typed) card.dropEdit();
+  if (event.key !== "Enter" && event.key !== "Escape") return;
+  event.preventDefault(); // or Enter would also press the button of a dialog that it opens
+  if (event.key === "Escape" || field === card.source) field.blur();
+  else if (event.shiftKey) card.keep();
+  else accept(card);
 }
 
 function keyWhilePicking(event, card) {
   event.preventDefault();
   if (event.key.startsWith("Arrow")) return picker.move(event);
   if (event.key === "Enter") {
+    card.beginEdit();
     card.setTyped(selectedWords(card.element, "target"));
     card.focusTyped();
   } else if (event.key === "Escape") {
@@ -105,6 +123,10 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("dialog[open] textarea") && event.key === "Enter" && !event.shiftKey) {
     event.preventDefault();
     return event.target.form.requestSubmit();
+  }
+  if (byId("sense-dialog").open && letterOf(event) === "o" && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    event.preventDefault();
+    return byId("sense-dialog").querySelector("form").requestSubmit();
   }
   const [command, place] = (byId("keys-on").checked && commandFor(event)) || [];
   if (!command) return;
@@ -138,12 +160,16 @@ document.addEventListener("mouseup", () => {
 
 byId("deck").addEventListener("focusin", (event) => {
   const card = deck.current();
-  if (event.target === card.typed) card.mark(card.rows.length - 1);
+  if (event.target !== card.typed) return;
+  card.beginEdit();
+  card.mark(card.rows.length - 1);
 });
 
 byId("deck").addEventListener("focusout", (event) => {
   const card = deck.current();
-  if (event.target === card?.source && document.hasFocus()) card.closeSource();
+  if (!document.hasFocus()) return;
+  if (event.target === card?.source) card.closeSource();
+  if (event.target.name === "typed") new Card(event.target.closest(".review-card")).endEdit();
 });
 
 // Sentences that were asked for arrive below the fold.
@@ -158,6 +184,7 @@ byId("keys-on").addEventListener("change", ({ target }) => localStorage.setItem(
 
 setInterval(() => {
   const now = Date.now();
+  deck.outbox.adopt();
   if (document.hidden || now - lastActive > AWAY_AFTER || deck.outbox.requests.some(({ body }) => body.idle)) return;
   if (deck.current() && now - lastSync < RENEW_EVERY) return;
   lastSync = now;

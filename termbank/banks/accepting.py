@@ -66,6 +66,14 @@ def holds_pair(bank: Bank, pair: Pair) -> bool:
     return ranks[0] == min(ranks) and revision.entry.do_not_translate >= pair.do_not_translate
 
 
+def foreseen_refusal(pair: Pair, entries: Iterable[Entry]) -> str:
+    """Why the bank would refuse it, given the entries that hold its source term. It reads nothing."""
+    holders: defaultdict[object, list[Revision]] = defaultdict(list)
+    holders[folded(pair.source.text)] = [Revision(entry) for entry in entries]
+    home = _home(pair, holders)
+    return _refusal(pair, home.entry) if home else ""
+
+
 def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: User, batch: uuid.UUID) -> list[Left]:
     """Undo a card's acceptances, and make `pair` ready to take their place in the same entry, with the same ids."""
     earlier = list(Change.objects.filter(pk__in=changes).values_list("concept_id", "before"))

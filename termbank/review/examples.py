@@ -6,6 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from aligner.text.matcher import Match, Matcher
+from aligner.text.normalize import unvowelled
+from aligner.text.tokens import tokenize
 from termbank.corpora.models import Corpus, Segment
 from termbank.glossary.languages import same_language
 from termbank.review.queue import Queue
@@ -24,6 +26,7 @@ class Texts(NamedTuple):
 class Sentence:
     text: str
     spans: list[tuple[int, int]]
+    elided: str = ""  # for each span, and parted by commas, the letters that a joined prefix has swallowed
 
 
 @dataclass
@@ -56,7 +59,9 @@ class Finder:
         if text not in self.read:
             # A citation form can differ from the text by more than the lemmatiser knows.
             matches = self.matcher.find(text) or Matcher(self.terms, self.language, by="stem").find(text)
-            self.read[text] = _around(text, matches)
+            self.read[text] = sentence = _around(text, matches)
+            elided = [_elided(sentence.text, start, self.language) for start, _end in sentence.spans]
+            sentence.elided = ",".join(elided).rstrip(",")
         return self.read[text]
 
 
@@ -87,3 +92,16 @@ def _around(text: str, matches: list[Match]) -> Sentence:
     shift = len(before) - start
     spans = [(match.start + shift, match.end + shift) for match in matches if match.end <= end]
     return Sentence(f"{before}{text[start:end]}{after}", spans)
+
+
+def _elided(text: str, start: int, language: str) -> str:
+    """للخط is ل and الخط, so the part that is highlighted lacks its first letter."""
+    if not start or text[start - 1].isspace():
+        return ""
+    opening = text.rfind(" ", 0, start) + 1
+    word = text[opening:].partition(" ")[0]
+    for token in tokenize(word, language):
+        whole, seen = unvowelled(token.text), unvowelled(word[token.start : token.end])
+        if opening + token.start == start and whole.endswith(seen):
+            return whole.removesuffix(seen)
+    return ""

@@ -46,6 +46,11 @@ class DeckForm(forms.Form):
     flagged = forms.BooleanField(required=False)
 
 
+class SyncForm(forms.Form):
+    unskip = forms.BooleanField(required=False)
+    again = NumbersField()  # cards to send as they are now
+
+
 class TokenForm(forms.Form):
     token = forms.UUIDField()
     show = forms.BooleanField(required=False)  # send the card back

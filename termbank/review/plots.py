@@ -78,11 +78,11 @@ def progress(days: dict[date, Tally]) -> Plot:
 
 
 def acceptance(bands: Sequence[Band]) -> Plot:
-    """The share accepted in each band, against the line on which confidence would be exact."""
+    """Each band's share of first proposals accepted unchanged, against the line where confidence would be exact."""
     plot = Plot(1)
     plot.y_ticks = [(plot.y(quarter / 4), f"{quarter / 4:.0%}") for quarter in range(5)]
     for band in bands:
-        title = _("%(accepted)d of %(decided)d accepted") % {"accepted": band.accepted, "decided": band.decided}
+        title = _("%(unchanged)d of %(decided)d accepted unchanged") % vars(band)
         plot.add_bar(band.number, len(bands), band.acceptance or 0, title, faint=band.decided < 5)
     plot.x_ticks = [(round(LEFT + (RIGHT - LEFT) * fifth / 5), f"{fifth / 5:.0%}") for fifth in range(6)]
     plot.line = f"{LEFT},{BOTTOM} {RIGHT},{TOP}"

@@ -1,21 +1,24 @@
 """All that a card shows, loaded for several cards in a fixed number of queries."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
+from termbank.banks.accepting import Pair, foreseen_refusal
 from termbank.banks.columns import choices
 from termbank.banks.keys import folded
 from termbank.banks.models import Term
 from termbank.glossary import entries
 from termbank.glossary.entries import GENDERS, PARTS_OF_SPEECH, STATUSES
-from termbank.glossary.identity import Spellings, same_term, spelled_alike
+from termbank.glossary.identity import Spellings, same_spelling, same_term, spelled_alike
 from termbank.glossary.languages import same_language
-from termbank.glossary.status import best_first, names_concept, rank
+from termbank.glossary.status import best_first, is_usable, names_concept, rank
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
 from termbank.review.queue import Queue
@@ -30,6 +33,9 @@ class Target:
     proposal: Proposal | None = None  # None for a target that a translator typed
     status: str = ""  # in the bank's entry for this source term
     examples: list[Example] = field(default_factory=list)
+    proposed: str = ""  # the proposal that it is, or was edited from
+    marked: bool = False
+    ticked: int = 0  # negative, so that the ticks made on the page come after
 
     @property
     def about(self) -> str:
@@ -68,6 +74,18 @@ class BankEntry:
     source: Term
     targets: list[Term]
     joins: bool  # it is named by this very term, and not by a related one
+    do_not_translate: bool
+
+    def apart_from(self, opinion: Opinion | None) -> entries.Entry:
+        """As a new ruling finds it, which takes the place of this one."""
+        own = opinion.targets if opinion else []
+        kept = [row for row in self.targets if not (is_usable(row) and any(same_spelling(row.text, t) for t in own))]
+        terms = [
+            entries.Term(row.language, row.text, row.status, case_sensitive=row.case_sensitive)
+            for row in (self.source, *kept)
+        ]
+        lifted = opinion is not None and opinion.first.verdict == Action.DO_NOT_TRANSLATE
+        return entries.Entry(terms, do_not_translate=self.do_not_translate and not lifted)
 
 
 @dataclass
@@ -80,9 +98,37 @@ class ShownCard:
     examples: list[Example] = field(default_factory=list)  # for a card without targets
 
     @property
+    def standing(self) -> Opinion | None:
+        return _standing(self.opinions)
+
+    @property
     def source(self) -> str:
-        standing = [opinion.first for opinion in self.opinions if not opinion.first.disputed]
-        return standing[0].source if standing else self.row.text
+        return _source(self.row, self.opinions)
+
+    @property
+    def sole_decider(self) -> int | None:
+        people = {opinion.first.user_id for opinion in self.opinions if not opinion.first.disputed}
+        return people.pop() if len(people) == 1 else None
+
+    @cached_property
+    def objections(self) -> str:
+        """What the bank would refuse, and why, as JSON. The page asks before it sends such a step."""
+        held = [entry.apart_from(self.standing) for entry in self.entries]
+        if not held:
+            return ""
+        source = entries.Term(self.row.source_language, self.source)
+
+        def refusal(text: str, *, do_not_translate: bool = False) -> str:
+            target = entries.Term(self.row.target_language, text)
+            return foreseen_refusal(Pair(source, [target], do_not_translate=do_not_translate), held)
+
+        known = [term.text for entry in held for term in entry.terms[1:]] + [target.text for target in self.targets]
+        objections = {
+            "untranslated": refusal(self.source, do_not_translate=True),
+            "targets": [[text, refusal(text)] for text in dict.fromkeys(known)],
+            "other": refusal(""),
+        }
+        return json.dumps(objections, ensure_ascii=False)
 
     @property
     def entries(self) -> list[BankEntry]:
@@ -113,7 +159,16 @@ class ShownCard:
 
     @property
     def has_examples(self) -> bool:
-        return bool(self.examples or (self.targets and self.targets[0].examples))
+        return bool(self.examples or any(target.examples for target in self.targets if target.marked))
+
+
+def _standing(opinions: Sequence[Opinion]) -> Opinion | None:
+    return next((opinion for opinion in opinions if not opinion.first.disputed), None)
+
+
+def _source(row: Card, opinions: Sequence[Opinion]) -> str:
+    standing = _standing(opinions)
+    return standing.first.source if standing else row.text
 
 
 def grammar(term: FoundTerm) -> str:
@@ -137,40 +192,56 @@ def load_cards(queue: Queue, ids: Sequence[int]) -> list[ShownCard]:
     if decided := [pk for pk, row in rows.items() if row.state != Card.State.PENDING]:
         for decision in Decision.objects.filter(card_id__in=decided, withdrawn_by=None).order_by("pk"):
             decisions[decision.card_id].append(decision)
-    held = _entries_by_card(queue, rows.values())
+    said = {
+        pk: [Opinion(list(group)) for _batch, group in groupby(decisions[pk], key=lambda one: one.batch_id)]
+        for pk in rows
+    }
+    held = _entries_by_card(queue, {row: _source(row, said[pk]) for pk, row in rows.items()})
     cards = []
     for row in (rows[pk] for pk in ids if pk in rows):
-        opinions = [Opinion(list(group)) for _batch, group in groupby(decisions[row.pk], key=lambda one: one.batch_id)]
+        opinions = said[row.pk]
         targets = _targets(proposals[row.pk], opinions, held[row.pk])
         cards.append(ShownCard(row, targets, comments[row.pk], opinions, held[row.pk]))
     _add_examples(queue, cards)
     return cards
 
 
-def _entries_by_card(queue: Queue, cards: Collection[Card]) -> dict[int, list[BankEntry]]:
+def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[BankEntry]]:
+    """Each card comes with its source term, which a decision may have corrected."""
     alike = Q(key__in={card.key for card in cards}, bank=queue.bank) | Q(
-        folded__in={folded(card.text) for card in cards}, bank=queue.bank
+        folded__in={folded(text) for text in cards.values()}, bank=queue.bank
     )
-    holders = [term for term in Term.objects.filter(alike) if same_language(term.language, queue.source)]
+    rows = Term.objects.filter(alike).annotate(untranslated=F("concept__do_not_translate"))
+    holders = [term for term in rows if same_language(term.language, queue.source)]
     terms = defaultdict(list)
     for term in Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk"):
         if same_language(term.language, queue.target):
             terms[term.concept_id].append(term)
     found = defaultdict(list)
-    for card in cards:
-        source = entries.Term(queue.source, card.text)
+    for card, text in cards.items():
+        source = entries.Term(queue.source, text)
         for holder in sorted(holders, key=lambda term: (rank(term), term.concept_id)):
             if holder.key == card.key or spelled_alike(holder, source):
                 joins = same_term(holder, source) and names_concept(holder)
-                found[card.pk].append(BankEntry(holder, best_first(terms[holder.concept_id]), joins))
+                found[card.pk].append(
+                    BankEntry(holder, best_first(terms[holder.concept_id]), joins, holder.untranslated)
+                )
     return found
 
 
 def _targets(proposals: list[Proposal], opinions: list[Opinion], in_bank: list[BankEntry]) -> list[Target]:
-    targets = {proposal.text: Target(proposal.text, proposal) for proposal in proposals[:MAX_TARGETS]}
+    targets = {
+        proposal.text: Target(proposal.text, proposal, proposed=proposal.text) for proposal in proposals[:MAX_TARGETS]
+    }
     for opinion in opinions:
-        for text in opinion.targets:
-            targets.setdefault(text, Target(text))
+        for decision in opinion.decisions if opinion.targets else ():
+            targets.setdefault(decision.target, Target(decision.target, proposed=decision.proposed_target))
+    standing = _standing(opinions)
+    accepted = standing.targets if standing else []
+    for text in (accepted or list(targets))[:1]:
+        targets[text].marked = True
+    for place, text in enumerate(accepted if len(accepted) > 1 else (), -len(accepted)):
+        targets[text].ticked = place
     held = Spellings((term.text, term.status) for entry in in_bank if entry.joins for term in entry.targets)
     for target in targets.values():
         target.status = next(held.find(target.text), "")
@@ -178,10 +249,11 @@ def _targets(proposals: list[Proposal], opinions: list[Opinion], in_bank: list[B
 
 
 def _add_examples(queue: Queue, cards: list[ShownCard]) -> None:
-    """Three sentences for the first target, which most decisions are about, and fewer for the others."""
+    """Three sentences for the marked target, which most decisions are about, and fewer for the others."""
 
     def wanted(card: ShownCard, place: int) -> tuple[list[int], list[int]]:
-        proposal, count = card.targets[place].proposal if card.targets else None, max(3 - place, 1)
+        target = card.targets[place] if card.targets else Target("", marked=True)
+        proposal, count = target.proposal, 3 if target.marked else max(3 - place, 1)
         return card.row.segments[:count], proposal.segments[:count] if proposal else []
 
     places = [(card, place) for card in cards for place in range(len(card.targets) or 1)]

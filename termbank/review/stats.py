@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models.fields.json import KT
 from django.db.models.functions import Floor
 
 from termbank.banks.models import Bank
-from termbank.review.models import ACCEPTING, Card, Decision
+from termbank.review.models import ACCEPTING, Action, Card, Decision
 from termbank.review.queue import Queue
 
 BANDS = 10
@@ -35,7 +36,8 @@ class Band:
     waiting: int = 0
     confidence: float = 0  # summed over those waiting
     decided: int = 0  # one by one: a bulk action trusts the confidence and cannot check it
-    accepted: int = 0
+    accepted: int = 0  # those that gave a term, also one that was typed, corrected or is not to be translated
+    unchanged: int = 0  # those whose first proposal was accepted as it stood, as a bulk action would have
 
     @property
     def low(self) -> float:
@@ -47,7 +49,7 @@ class Band:
 
     @property
     def acceptance(self) -> float | None:
-        return self.accepted / self.decided if self.decided else None
+        return self.unchanged / self.decided if self.decided else None
 
     @property
     def chance(self) -> float:
@@ -69,10 +71,19 @@ def bands(queue: Queue) -> list[Band]:
         band.waiting, band.confidence = band.waiting + count, band.confidence + total
     # Cards that were added by hand had no confidence to check.
     decided = _decided(queue).filter(bulk=False, confidence__gt=0).annotate(band=_BAND).values_list("band")
-    for number, count, accepted in decided.annotate(count=Count("pk"), accepted=_ACCEPTED):
+    for number, count, accepted, unchanged in decided.annotate(n=Count("pk"), accepted=_ACCEPTED, same=_unchanged()):
         band = found[min(int(number), BANDS - 1)]
-        band.decided, band.accepted = band.decided + count, band.accepted + accepted
+        band.decided += count
+        band.accepted += accepted
+        band.unchanged += unchanged
     return found[::-1]
+
+
+def _unchanged() -> Count:
+    """The first proposal counts when it is kept as a synonym, too."""
+    first = Q(target=KT("offered__0"))
+    as_synonym = Exists(Decision.objects.filter(first, batch=OuterRef("batch")))
+    return Count("pk", filter=Q(verdict=Action.ACCEPT, source=F("proposed_source")) & (first | as_synonym))
 
 
 @dataclass

@@ -144,3 +144,14 @@ def entries(bank):
 @pytest.fixture
 def state(bank):
     return lambda term: bank.cards.filter(text=term).latest("pk").state
+
+
+@pytest.fixture
+def open_review(live_server, bank, sign_in, new_page):
+    def open_page(user, path="", **options):
+        page = new_page(**options)
+        sign_in(page, user)
+        page.goto(f"{live_server.url}/banks/{bank.slug}/review/{path}")
+        return page
+
+    return open_page

@@ -1,31 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-CARD = "#deck > :first-child"
-
-
-@pytest.fixture
-def open_review(live_server, bank, sign_in, new_page):
-    def open_page(user, path=""):
-        page = new_page()
-        sign_in(page, user)
-        page.goto(f"{live_server.url}/banks/{bank.slug}/review/{path}")
-        return page
-
-    return open_page
-
-
-def showing(page, term):
-    expect(page.locator(f"{CARD} h2")).to_have_text(term)
-
-
-def saved(page):
-    expect(page.get_by_text("Everything is saved.")).to_be_visible(timeout=20_000)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
+from tests.review.browsing import CARD, press, saved, showing
 
 
 def press_as(page, key, code, **more):

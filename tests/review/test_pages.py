@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -145,3 +146,54 @@ def test_comparable_text_shows_a_sentence_for_each_term():
     (example,) = highlighter.side_by_side([Texts("Les poteries sèchent.", "")], [Texts("", "يجف الفخار")])
 
     assert (example.source.spans, example.target.spans, example.aligned) == ([(4, 12)], [(4, 10)], False)
+
+
+def test_acceptance_by_confidence_counts_only_first_proposals_taken_unchanged(amel, finish_run):
+    finish_run({f"terme {number}": {"مصطلح": 0.85, "كلمة": 0.1} for number in range(8)})
+    amel.decide("terme 0", "مصطلح")
+    amel.decide("terme 1", "كلمة", "مصطلح")
+    amel.decide("terme 2", "كلمة")
+    amel.decide("terme 3", "لفظ")
+    amel.decide("terme 4", choices=json.dumps([["مصطلح علمي", "مصطلح"]]))
+    amel.decide("terme 5", "مصطلح", source="terme cinq")
+    amel.decide("terme 6", action="do-not-translate")
+    amel.decide("terme 7", action="wrong-translation")
+
+    page = amel.get("dashboard")
+
+    (band,) = page.context["bands"]
+    assert (band.decided, band.accepted, band.acceptance) == (8, 7, 0.25)
+    assert "2 of 8 accepted unchanged" in page.text
+
+
+def test_no_page_calls_the_work_done_while_a_flagged_card_waits(amel, chief, bank, finish_run):
+    finish_run({"foggara": {"فقارة": 0.75}})
+    amel.decide("foggara", action="flag", want=4)
+    for page in (amel.answer, amel.get("dashboard")):
+        assert "1 flagged card waits for an admin" in page.text and "Every card has been" not in page.text
+
+    chief.decide("foggara", action="skip", flagged="true", want=4)
+    assert "1 flagged card still waits" in chief.answer.text and "Nothing to settle" not in chief.answer.text
+
+    chief.decide_knowingly("foggara", "فقارة", flagged="true", want=4)
+    assert "Nothing to settle" in chief.answer.text
+    assert "Every card has been reviewed" in amel.get("dashboard").text
+
+    bank.cards.create(text="ksar", source_language="ar", target_language="fr", state="flagged")
+    page = chief.get("flagged").text
+    assert "1 card waits in Arabic → French" in page and "Nothing to settle" not in page
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "elided"),
+    [
+        ("معرض للخط العربي", "خط عربي", "ا"),
+        ("معرض لِلْخَطِّ العربي", "خط عربي", "ا"),
+        ("جرعة للقاح الجديد", "لقاح", "ال"),
+        ("الفخار والخط العربي", "خط عربي", ""),
+    ],
+)
+def test_a_highlight_knows_the_letters_that_a_prefix_swallowed(text, term, elided):
+    sentence = Finder([term], "ar").sentence(text)
+
+    assert (len(sentence.spans), sentence.elided) == (1, elided)

@@ -1,5 +1,6 @@
 """The card page. The browser keeps a small deck of cards, and each answer to it tops the deck up."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -22,10 +23,10 @@ from termbank.jobs.models import Job
 from termbank.review import deciding
 from termbank.review.adding import card_for
 from termbank.review.answers import Answer, Choice
-from termbank.review.forms import CardForm, DeckForm, StepForm, TokenForm, read
+from termbank.review.forms import DECK_LIMIT, CardForm, DeckForm, StepForm, SyncForm, TokenForm, read
 from termbank.review.models import Action, Card
 from termbank.review.queue import Queue, hand_out, lease_if_free, renew, skips, still_held, taken_by_others
-from termbank.review.showing import load_cards
+from termbank.review.showing import ShownCard, load_cards
 from termbank.review.stats import queue_counts
 from termbank.review.views.pages import named_queue, page_context, progress, recent_steps
 
@@ -48,8 +49,10 @@ class Deck:
     def top_up(self, *, besides: Sequence[int] = ()) -> list[int]:
         return hand_out(self.queue, self.user, self.want, state=self.state, held=[*self.held, *besides])
 
-    def context(self, ids: Sequence[int] = (), *, first: int | None = None) -> dict[str, Any]:
-        cards = load_cards(self.queue, [first, *ids] if first else ids)
+    def context(
+        self, ids: Sequence[int] = (), *, first: int | None = None, again: Sequence[int] = ()
+    ) -> dict[str, Any]:
+        cards = load_cards(self.queue, list(dict.fromkeys([*([first] if first else []), *again, *ids])))
         context = {"bank": self.queue.bank, "queue": self.queue, "cards": cards, "first": first, "state": self.state}
         context["sentences_url"] = f"{reverse('review:sentences', args=[self.queue.bank.slug])}?pair={self.queue.pair}"
         return context | ({"end": self._end()} if len(ids) < self.want else {})
@@ -58,15 +61,25 @@ class Deck:
         """Why there are no more cards."""
         elsewhere = self.queue.cards(self.state).filter(pk__in=taken_by_others(self.user))
         running = self.queue.bank.runs.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING])
+        counts = queue_counts(self.queue.bank)
+        own = counts.pop((self.queue.source, self.queue.target), Counter())
+        others = [(Queue(self.queue.bank, *pair), states[self.state]) for pair, states in counts.items()]
         return {
+            "flagged": own[State.FLAGGED],
+            "other_queues": [(queue, count) for queue, count in others if count],
             "skipped": skips(self.queue, self.user, state=self.state).count(),
             "elsewhere": elsewhere.count(),
             "running": running.exists(),
-            "started": bool(self.held) or self.queue.cards().exists(),
+            "started": bool(self.held or own),
         }
 
-    def answer(self, ids: Sequence[int] = (), *, first: int | None = None, **more: Any) -> HttpResponse:
-        return render(self.request, "review/answer.html", self.context(ids, first=first) | more)
+    def answer(
+        self, ids: Sequence[int] = (), *, first: int | None = None, again: Sequence[int] = (), **more: Any
+    ) -> HttpResponse:
+        return render(self.request, "review/answer.html", self.context(ids, first=first, again=again) | more)
+
+    def recount(self) -> dict[str, Any]:
+        return progress(queue_counts(self.queue.bank).get((self.queue.source, self.queue.target)))
 
     def read(self, form_class: type[forms.Form]) -> dict[str, Any]:
         return read(form_class(self.request.POST))
@@ -112,6 +125,7 @@ def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpRespo
             lease_if_free(user, first)
         ids = deck.top_up(besides=[first] if first else [])
     context |= {"deck_size": DECK, "actions": Action.choices, "recent": recent_steps(queue, user)[:UNDO_STEPS]}
+    context["blank"] = [ShownCard(Card(state=State.PENDING), [], [], [], [])]  # for a term that is being added
     return render(request, "review/workbench.html", context | deck.context(ids, first=first))
 
 
@@ -132,7 +146,10 @@ def decide(deck: Deck) -> HttpResponse:
     with locked(bank):
         batch = deciding.decide(bank=bank, user=deck.user, token=sent["token"], step=step, reason=sent["text"])
         ids = deck.top_up(besides=[step.card.pk])
-    return deck.answer(ids, disputed=batch if batch.disputed else None, left=batch.left)
+    # Counting takes as long as the decision, so the page counts the usual step itself.
+    usual = step.card.pk == sent["card"] and step.card.state == State.PENDING and step.action != Action.FLAG
+    counts = {} if usual and not batch.disputed else deck.recount()
+    return deck.answer(ids, disputed=batch if batch.disputed else None, left=batch.left, **counts)
 
 
 @deck_view
@@ -140,7 +157,8 @@ def undo(deck: Deck) -> HttpResponse:
     sent = deck.read(TokenForm)
     batch = deciding.undo(bank=deck.queue.bank, user=deck.user, token=sent["token"])
     deck.want = 0
-    return deck.answer(first=batch.card_id if batch and sent["show"] else None, left=batch and batch.left)
+    first = batch.card_id if batch and sent["show"] else None
+    return deck.answer(first=first, left=batch and batch.left, **deck.recount())
 
 
 @deck_view
@@ -160,19 +178,20 @@ def add(deck: Deck) -> HttpResponse:
     with locked(deck.queue.bank):
         lease_if_free(deck.user, card.pk)
     deck.want = 0
-    return deck.answer(first=card.pk)
+    return deck.answer(first=card.pk, **deck.recount())
 
 
 @deck_view
 def sync(deck: Deck) -> HttpResponse:
     """Keep the leases alive, and say which cards have gone to someone else or been decided."""
-    queue = deck.queue
+    queue, sent = deck.queue, deck.read(SyncForm)
+    again = list(queue.cards().filter(pk__in=sent["again"][:DECK_LIMIT]).values_list("pk", flat=True))
     with locked(queue.bank):
-        if deck.request.POST.get("unskip"):
+        if sent["unskip"]:
             skips(queue, deck.user, state=deck.state).delete()
         renew(deck.user, deck.held)
         ids = deck.top_up()
     lost = set(deck.held) - still_held(queue, deck.user, deck.held, state=deck.state)
-    response = deck.answer(ids, **progress(queue_counts(queue.bank).get((queue.source, queue.target))))
+    response = deck.answer(ids, again=again, **deck.recount())
     response["Termbank-Lost"] = " ".join(map(str, sorted(lost)))
     return response
