@@ -31,6 +31,8 @@ export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.ur
   answered(request, html, headers) {
     if (!isOurs(request)) return;
     steps.settle(request.gain);
+    inDeck(request.removes)?.remove(); // an earlier undo may have brought it up since
+    if (headers.get("Termbank-Added") === "0") steps.stepOf(request.body.token)?.lastChild.replaceWith(part("opened"));
     const known = new Set(deck.children);
     htmx.swap(deck, html, { swapStyle: "beforeend", swapDelay: 0, settleDelay: 0 });
     for (const card of [...deck.children].filter((card) => !known.has(card))) receive(card, request);
@@ -60,6 +62,7 @@ export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.ur
       const { body } = request;
       const item = steps.stepOf(body.token);
       if (isStep(request, "undo")) item?.remove();
+      if (isStep(request, "add") && !item) steps.remember({ ...body, action: "add", source: body.text });
       if (!body.action) continue;
       inDeck(body.card)?.remove();
       if (item) request.gain = 0;
@@ -83,14 +86,28 @@ function receive(card, request) {
   const id = card.dataset.card;
   const twin = inDeck(id) === card ? null : inDeck(id);
   const added = isStep(request, "add") && cardOf.get(request.body.token);
+  if (isStep(request, "add")) steps.stepOf(request.body.token)?.setAttribute("data-of", id);
   if (added) {
     // It stays where it is, which is out of the deck if it has been decided or undone meanwhile.
     if (!isTakenBack(request)) twin?.remove();
     update(added, card);
   } else if (outbox.requests.some(({ body }) => body.action && body.card === id)) card.remove();
+  else if (isStep(request, "add") && isTakenBack(request)) card.remove();
   else if ("first" in card.dataset) putFirst(card);
-  else if (twin && request.body.again?.split(" ").includes(id)) update(twin, card);
-  else if (twin || request.body.again?.split(" ").includes(id)) card.remove();
+  else if (twin && request.body.again === id && !(request.body.idle && isBetterLeft(twin, card))) update(twin, card);
+  else if (twin || request.body.again === id) card.remove();
+}
+
+/** News of a search must not take the sentences from under a selection. */
+function isBetterLeft(card, fresh) {
+  const selecting = !getSelection().isCollapsed && card.querySelector(".sentences").contains(getSelection().anchorNode);
+  return selecting || card.dataset.searchState === fresh.dataset.searchState;
+}
+
+/** The card on the screen, if a worker is still to propose its translations. */
+export function awaited() {
+  const { card, searchState } = deck.firstElementChild?.dataset ?? {};
+  return ["looking", "no-worker"].includes(searchState) ? card : undefined;
 }
 
 function update(element, fresh) {
@@ -197,12 +214,14 @@ export function decide(card, action, { choices = [], text = "", ...more } = {}) 
 export function undo() {
   const item = steps.latest();
   if (!item) return;
-  const { token, gain = 0 } = item.dataset;
+  const { token, action, gain = 0 } = item.dataset;
   const card = cardOf.get(token);
   item.remove();
-  if (card) putFirst(card);
-  send("undo", { token, show: !card }, { gain: -gain, label: item.firstElementChild.textContent });
-  if (!card) sync();
+  const removes = action === "add" && (card?.dataset.card ?? item.dataset.of);
+  if (action === "add") (card ?? inDeck(removes))?.remove();
+  else if (card) putFirst(card);
+  send("undo", { token, show: !card }, { gain: -gain, removes, label: item.firstElementChild.textContent });
+  if (!card || action === "add") sync();
   refresh();
 }
 
@@ -218,6 +237,7 @@ export function add(text) {
   cardOf.set(token, element);
   deck.prepend(element);
   send("add", { token, text });
+  steps.remember({ token, action: "add", source: text });
   refresh();
 }
 

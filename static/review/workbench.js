@@ -186,9 +186,10 @@ setInterval(() => {
   const now = Date.now();
   deck.outbox.adopt();
   if (document.hidden || now - lastActive > AWAY_AFTER || deck.outbox.requests.some(({ body }) => body.idle)) return;
-  if (deck.current() && now - lastSync < RENEW_EVERY) return;
+  const again = deck.awaited();
+  if (deck.current() && !again && now - lastSync < RENEW_EVERY) return;
   lastSync = now;
-  deck.sync({ idle: true });
+  deck.sync({ idle: true, again: again ?? "" });
 }, TICK);
 
 // A card asked for in the address should not come up again on a reload.

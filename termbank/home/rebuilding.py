@@ -17,7 +17,7 @@ from termbank.corpora.models import Corpus
 from termbank.database import batches, give_way, update
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.keys import key_of, search_key
-from termbank.review.models import Card, Proposal
+from termbank.review.models import Card, Decision, Proposal
 
 BATCH = 300  # entries or cards to a transaction
 
@@ -89,4 +89,10 @@ def _stale_cards(bank: Bank, ids: list[int]) -> list[Stale]:
         if right != stored:
             cards.append((*right, pk))
         proposals += [(key, row.pk) for row in targets[pk] if (key := _key_of(row.text, target)) != row.key]
-    return [Stale(Card, ("key", "folded"), cards), Stale(Proposal, ("key",), proposals)]
+    said = Decision.objects.filter(card__in=ids).values_list("pk", "source", "target", "folded")
+    decisions = [(key, pk) for pk, source, target, held in said if (key := search_key(source, target)) != held]
+    return [
+        Stale(Card, ("key", "folded"), cards),
+        Stale(Proposal, ("key",), proposals),
+        Stale(Decision, ("folded",), decisions),
+    ]

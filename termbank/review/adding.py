@@ -1,9 +1,14 @@
 """Cards that people put into the queue by hand."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
 from aligner.terms import describe_terms
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
@@ -12,10 +17,11 @@ from termbank.database import batches, give_way
 from termbank.glossary.identity import same_spelling
 from termbank.review.counting import count_in_corpora
 from termbank.review.keys import key_of, search_key
-from termbank.review.models import Card, Priority, Proposal
+from termbank.review.models import ADD, Batch, Card, Priority, Proposal
 from termbank.review.precedents import Precedents
-from termbank.review.queue import Queue
+from termbank.review.queue import Queue, lease_if_free, taken_by_others
 from termbank.review.remarks import Code, remark
+from termbank.review.seeking import request_proposals
 
 State = Card.State
 _OPEN = State.PENDING, State.FLAGGED
@@ -85,13 +91,45 @@ def card_for(queue: Queue, text: str) -> Card:
     text = checked(text)
     if card := _latest_card(queue, text):
         return card
-    term, counts = (
-        describe_terms([text], queue.source)[0],
-        count_in_corpora(queue.bank, text, queue.source, queue.target),
-    )
-    fields = {name: getattr(term, name) for name in ("lemma", "pos", "gender", "general_idf")} | asdict(counts)
+    fields = _described(queue, text)
     with locked(queue.bank):
         return _latest_card(queue, text) or _new_card(queue, text, **fields)
+
+
+def add_term(*, queue: Queue, user: User, token: uuid.UUID, text: str) -> tuple[Card | None, bool]:
+    """The card of a term that someone asks for, and whether this step made it. There is none once it is undone."""
+    text = checked(text)
+    fields = {} if _latest_card(queue, text) else _described(queue, text)
+    with locked(queue.bank):
+        if done := Batch.objects.replayed(queue.bank, user, token):
+            return done.card, True
+        known = _latest_card(queue, text)
+        card = known or _new_card(queue, text, **fields)
+        if not known:
+            Batch.objects.create(**queue.fields, user=user, token=token, action=ADD, card=card, source=text)
+        lease_if_free(user, card.pk)
+        request_proposals(queue, card, user)
+        return card, not known
+
+
+def remove_added(queue: Queue, card: Card, user: User) -> None:
+    """Delete a card that this person added, unless something has come to depend on it. Call it inside `locked`."""
+    if card.run_id or queue.cards(State.HIDDEN).filter(key=card.key, text=card.text, shelved=True).exists():
+        raise UserError(_("A run has found this term since, so its card stays."))
+    if (
+        card.state != State.PENDING
+        or Priority.objects.filter(card=card).exists()
+        or card.comments.exclude(username=user.username).exists()
+        or taken_by_others(user).filter(card=card).exists()
+    ):
+        raise UserError(_("This card has been taken up since, so it stays."))
+    Card.objects.filter(pk=card.pk).delete()
+
+
+def _described(queue: Queue, text: str) -> dict[str, Any]:
+    term = describe_terms([text], queue.source)[0]
+    counts = count_in_corpora(queue.bank, text, queue.source, queue.target)
+    return {name: getattr(term, name) for name in ("lemma", "pos", "gender", "general_idf")} | asdict(counts)
 
 
 def _latest_card(queue: Queue, text: str) -> Card | None:

@@ -15,6 +15,7 @@ from termbank.glossary import entries
 from termbank.glossary.derived import GRAMMAR, derive
 from termbank.glossary.entries import Derivation
 from termbank.review.counting import count_in_corpora
+from termbank.review.keys import search_key
 from termbank.review.models import Action, Card, Decision, FoundTerm, Proposal
 
 
@@ -67,9 +68,10 @@ class Answer:
             proposed_source=card.text,
             proposed_target=choice.proposed,
             new_sense=self.new_sense,
+            folded=search_key(self.source, choice.text),
             leads=leads,
             offered=list(self.offered),
-            confidence=card.confidence,
+            confidence=card.confidence if self.offered else 0,
             rank=proposal.rank if proposal else None,
             evidence=proposal.evidence | {"confidence": proposal.confidence} if proposal else {},
             card=card,

@@ -14,9 +14,10 @@ from aligner.text.normalize import clean
 from termbank.banks.accepting import Pair, accept_pairs, holds_pair, reinstate, withdraw
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
+from termbank.review.adding import remove_added
 from termbank.review.answers import Answer
 from termbank.review.learning import request_rerank
-from termbank.review.models import ACCEPTING, Action, Batch, Card, Comment, Decision, Lease, Skip
+from termbank.review.models import ACCEPTING, ADD, Action, Batch, Card, Comment, Decision, Lease, Skip
 from termbank.review.queue import Queue, lease_if_free, taken_by_others
 
 RERANK_EVERY = 20  # decisions
@@ -43,7 +44,7 @@ class Step:
 
 def decide(*, bank: Bank, user: User, token: uuid.UUID, step: Step, reason: str = "") -> Batch:
     """Apply one person's step on one card. Call it inside `locked`."""
-    if done := replayed(bank, user, token):
+    if done := Batch.objects.replayed(bank, user, token):
         return done
     card, queue = step.card, Queue.of(step.card, bank)
     batch = Batch(**queue.fields, user=user, token=token, action=step.action, card=card, source=card.text)
@@ -113,7 +114,7 @@ def _state_after(verdict: str) -> str:
 def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[Step]) -> Batch:
     """Apply one action to many cards. Those decided by now, on someone's screen or refused by the bank are left out."""
     with locked(queue.bank):
-        if done := replayed(queue.bank, user, token):
+        if done := Batch.objects.replayed(queue.bank, user, token):
             return done
         asked = Card.objects.filter(pk__in=[step.card.pk for step in steps]).exclude(pk__in=taken_by_others(user))
         free = {pk for pk, state in asked.values_list("pk", "state") if state == State.PENDING}
@@ -129,13 +130,6 @@ def decide_many(*, queue: Queue, user: User, token: uuid.UUID, steps: Sequence[S
         Lease.objects.filter(card_id__in=ids).delete()
         _save_decisions(batch, user, steps)
         return batch
-
-
-def replayed(bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
-    batch = Batch.objects.filter(token=token).first()
-    if batch and (batch.bank_id, batch.user_id) != (bank.pk, user.pk):
-        raise UserError(_("This step belongs to someone else."))
-    return batch
 
 
 def _record(batch: Batch, user: User, step: Step) -> None:
@@ -172,10 +166,13 @@ def _enter_in_bank(bank: Bank, user: User, token: uuid.UUID, steps: Sequence[Ste
 def undo(*, bank: Bank, user: User, token: uuid.UUID) -> Batch | None:
     """Take back one of a person's own steps. Gives None if it never reached the server."""
     with locked(bank):
-        batch = replayed(bank, user, token)
+        batch = Batch.objects.replayed(bank, user, token)
         if batch is None or batch.undone_at:
             return batch
         batch.bank = bank
+        if batch.action == ADD and batch.card:
+            remove_added(Queue.of(batch.card, bank), batch.card, user)
+            batch.card = None
         live = batch.decisions.filter(withdrawn_by=None)
         if batch.decisions.exists() and not live.exists():
             raise UserError(_("A later ruling has replaced this decision, so it cannot be undone."))

@@ -3,14 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean, fold
 from termbank.banks.columns import choices
 from termbank.glossary.entries import PARTS_OF_SPEECH
-from termbank.review.models import Action, Card
+from termbank.review.models import Action, Card, Decision
 from termbank.review.queue import BEST_FIRST, Queue
 
 State = Card.State
@@ -48,12 +48,17 @@ class DeckForm(forms.Form):
 
 class SyncForm(forms.Form):
     unskip = forms.BooleanField(required=False)
-    again = NumbersField()  # cards to send as they are now
+    again = id_field(required=False)  # a card to send as it is now
 
 
 class TokenForm(forms.Form):
     token = forms.UUIDField()
     show = forms.BooleanField(required=False)  # send the card back
+
+
+class AddForm(forms.Form):
+    token = forms.UUIDField(required=False)  # without one, the step cannot be repeated safely
+    text = forms.CharField(error_messages={"required": _("Type the term first.")})
 
 
 class CardForm(TokenForm):
@@ -133,9 +138,14 @@ class FilterForm(forms.Form):
         if not self.is_valid():
             return Card.objects.none()
         chosen = self.cleaned_data
-        cards = queue.cards(None if chosen["state"] == "all" else chosen["state"] or State.PENDING)
+        state = chosen["state"] or State.PENDING
+        cards = queue.cards(None if state == "all" else state)
+        said = Decision.objects.filter(**queue.fields, withdrawn_by=None)
         for word in fold(clean(chosen["q"])).split():
-            cards = cards.filter(folded__contains=word)
+            found = Q(folded__contains=word)
+            if state != State.PENDING:  # what people typed or corrected is in their decisions
+                found |= Q(pk__in=said.filter(found).values("card"))
+            cards = cards.filter(found)
         # The bounds go by the rounded figure that the table shows.
         if chosen["least"] is not None:
             cards = cards.filter(confidence__gte=(chosen["least"] - 0.5) / 100)

@@ -1,16 +1,21 @@
 """Cards and their proposals, what translators decided, and who is looking at which card."""
 
+import uuid
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-if TYPE_CHECKING:
-    from termbank.banks.undo import Left
+from aligner.errors import UserError
 from termbank.review.remarks import worded
+
+if TYPE_CHECKING:
+    from termbank.banks.models import Bank
+    from termbank.banks.undo import Left
 
 DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
 
@@ -114,6 +119,16 @@ class Action(models.TextChoices):
 
 
 ACCEPTING = (Action.ACCEPT, Action.DO_NOT_TRANSLATE)
+ADD = "add"  # a step that makes a card, and says nothing about it
+STEPS = [*Action.choices, (ADD, _("Added"))]
+
+
+class BatchQuerySet(models.QuerySet["Batch"]):
+    def replayed(self, bank: "Bank", user: User, token: uuid.UUID) -> "Batch | None":
+        batch = self.filter(token=token).first()
+        if batch and (batch.bank_id, batch.user_id) != (bank.pk, user.pk):
+            raise UserError(str(_("This step belongs to someone else.")))
+        return batch
 
 
 class Batch(models.Model):
@@ -124,7 +139,7 @@ class Batch(models.Model):
     token = models.UUIDField(unique=True)  # made before the request is sent, so that a replay finds its batch
     source_language = models.CharField(max_length=35)
     target_language = models.CharField(max_length=35)
-    action = models.CharField(max_length=20, choices=Action)
+    action = models.CharField(max_length=20, choices=STEPS)
     bulk = models.BooleanField(default=False)
     size = models.PositiveIntegerField(default=1)
     source = models.TextField(blank=True)  # for a single card, what the list of recent steps shows
@@ -137,6 +152,8 @@ class Batch(models.Model):
 
     # What had to stay in the bank when this request withdrew or undid an acceptance.
     left: Sequence["Left"] = ()
+
+    objects = BatchQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["bank", "user", "-id"], name="batch_recent")]
@@ -166,6 +183,7 @@ class Decision(models.Model):
     proposed_source = models.TextField()
     proposed_target = models.TextField(blank=True)  # blank for a target that the translator typed
     new_sense = models.BooleanField(default=False)
+    folded = models.TextField(blank=True)  # the search key of the source and the target
 
     # The card as it was. Only the first decision of a card and batch leads, so that plots count cards.
     leads = models.BooleanField(default=True)

@@ -22,6 +22,7 @@ from termbank.glossary.status import best_first, is_usable, names_concept, rank
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
 from termbank.review.queue import Queue
+from termbank.review.seeking import searches
 
 MAX_TARGETS = 5
 _LABELS = dict(choices(PARTS_OF_SPEECH)) | dict(choices(GENDERS))
@@ -96,6 +97,7 @@ class ShownCard:
     opinions: list[Opinion]
     in_bank: list[BankEntry]
     examples: list[Example] = field(default_factory=list)  # for a card without targets
+    search: str = ""  # how a worker's search for its targets stands
 
     @property
     def standing(self) -> Opinion | None:
@@ -202,6 +204,9 @@ def load_cards(queue: Queue, ids: Sequence[int]) -> list[ShownCard]:
         opinions = said[row.pk]
         targets = _targets(proposals[row.pk], opinions, held[row.pk])
         cards.append(ShownCard(row, targets, comments[row.pk], opinions, held[row.pk]))
+    found = searches(queue, [card.row.pk for card in cards if not card.targets and not card.opinions])
+    for card in cards:
+        card.search = found.get(card.row.pk, "")
     _add_examples(queue, cards)
     return cards
 

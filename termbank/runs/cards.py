@@ -31,8 +31,12 @@ def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids
         segments=[source_ids[place] for place in found.segments],
         **_columns(found.source, run.source_language),
     )
-    proposals = [
-        _columns(proposal.target, run.target_language)
+    return card, proposal_rows(found, run.target_language, target_ids)
+
+
+def proposal_rows(found: records.Card, language: str, target_ids: Sequence[int]) -> list[dict[str, Any]]:
+    return [
+        _columns(proposal.target, language)
         | {
             "rank": rank,
             "confidence": proposal.confidence,
@@ -42,7 +46,6 @@ def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids
         }
         for rank, proposal in enumerate(found.proposals)
     ]
-    return card, proposals
 
 
 @transaction.atomic(savepoint=False)

@@ -32,6 +32,13 @@ def encode(job: Job, monitor: JobMonitor) -> None:
     storage.save(f"{path}.out", vectors)
 
 
+@handler("propose", title=_("Translating an added term"), queue="gpu")
+def propose(job: Job, monitor: JobMonitor) -> None:
+    from termbank.runs.proposing import propose_for
+
+    propose_for(job.payload["card"], monitor)
+
+
 @handler("enrich", title=_("Filling in terms"))
 def enrich(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.runs.enriching import enrich_bank

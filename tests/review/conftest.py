@@ -109,6 +109,11 @@ class Reviewer:
         card = self.get("card", card=self.bank.cards.get(text=term).pk).context["cards"][0]
         return self.decide(term, *targets, seen=card.seen, saw_flag=card.row.state == "flagged", **more)
 
+    def add(self, term, token=None):
+        token = token or uuid.uuid4().hex
+        self.answer = self.post("add", token=token, text=term)
+        return token
+
     def undo(self, token):
         return self.post("undo", token=token)
 

@@ -197,3 +197,13 @@ def test_a_highlight_knows_the_letters_that_a_prefix_swallowed(text, term, elide
     sentence = Finder([term], "ar").sentence(text)
 
     assert (len(sentence.spans), sentence.elided) == (1, elided)
+
+
+def test_the_table_finds_what_was_typed_or_corrected_until_it_is_undone(amel, finish_run):
+    finish_run()
+    token = amel.decide("minaret", "صَوْمعة", source="minaret carré")
+
+    for words in ("صومعة", "CARRE", "carré قبة"):
+        assert rows(amel.get("table", q=words, state="all")) == ["minaret"]
+    amel.undo(token)
+    assert rows(amel.get("table", q="صومعة", state="all")) == []

@@ -62,6 +62,27 @@ def test_keys_after_n_are_about_the_added_term_before_the_server_answers(open_re
     expect(page.locator("#progress")).to_contain_text("2 of 11")
 
 
+def test_proposals_reach_an_added_card_while_she_types_and_undo_removes_it(
+    open_review, translator, finish_run, corpus, bank
+):
+    finish_run()
+    page = open_review(translator)
+    page.keyboard.type("nksar\ntقص")
+    expect(page.locator(CARD)).to_contain_text("No worker is running")
+    bank.cards.get(text="ksar").proposals.create(text="قلعة", confidence=0.4)
+    bank.jobs.update(state="done")
+
+    expect(page.locator(f"{CARD} .wording")).to_have_text("قلعة", timeout=10_000)
+    page.keyboard.type("ر\n")
+    expect(page.locator("#recent li")).to_have_text(["ksarقصر", "ksarAdded"])
+    saved(page)
+    page.reload()
+    press(page, "u", "u")
+    saved(page)
+    showing(page, "patrimoine culturel")
+    assert not bank.cards.filter(text="ksar").exists()
+
+
 def test_picking_gives_whole_words(open_review, translator, bank, admin, run_jobs, finish_run):
     text = "fr\tar\nUn musée de calligraphie arabe.\tمتحف للخط العربي.\nLeur protection compte.\tإن حمايتها مهمة.\n"
     upload = import_files(bank=bank, user=admin, files=[ContentFile(text.encode(), "a.tsv")], kind="parallel")

@@ -127,7 +127,7 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def bulk(self, request: Request, **kwargs: Any) -> Response:
         """One verdict on the first target of many proposals. Those decided by now, or on a screen, are left out."""
         sent = self.sent(BulkDecision)
-        if done := deciding.replayed(self.bank, self.user, sent["batch"]):
+        if done := Batch.objects.replayed(self.bank, self.user, sent["batch"]):
             return self.answer(done, BatchSerializer, 201)
         cards = shown_cards(self.bank).filter(pk__in=sent["proposals"])
         pairs = set(cards.values_list("source_language", "target_language"))

@@ -18,7 +18,7 @@ from termbank.banks.models import Bank, Role
 from termbank.banks.undo import in_words
 from termbank.review import bulk, deciding
 from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, read
-from termbank.review.models import Action, Card
+from termbank.review.models import Action, Batch, Card
 from termbank.review.queue import taken_by_others
 from termbank.review.views.pages import named_queue, page_context, recent_steps
 
@@ -85,7 +85,7 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
     queue = named_queue(request, bank)
     try:
         sent = read(BulkForm(request.POST))
-        batch = deciding.replayed(bank, user, sent["token"])
+        batch = Batch.objects.replayed(bank, user, sent["token"])
         if batch is None:
             steps = bulk.steps_for(bulk.picked_rows(queue, sent["picks"], sent["action"]), sent["action"])
             batch = deciding.decide_many(queue=queue, user=user, token=sent["token"], steps=steps)

@@ -1,5 +1,6 @@
 """The card page. The browser keeps a small deck of cards, and each answer to it tops the deck up."""
 
+import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -21,10 +21,10 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Role
 from termbank.jobs.models import Job
 from termbank.review import deciding
-from termbank.review.adding import card_for
+from termbank.review.adding import add_term, card_for
 from termbank.review.answers import Answer, Choice
-from termbank.review.forms import DECK_LIMIT, CardForm, DeckForm, StepForm, SyncForm, TokenForm, read
-from termbank.review.models import Action, Card
+from termbank.review.forms import AddForm, CardForm, DeckForm, StepForm, SyncForm, TokenForm, read
+from termbank.review.models import ADD, STEPS, Action, Card
 from termbank.review.queue import Queue, hand_out, lease_if_free, renew, skips, still_held, taken_by_others
 from termbank.review.showing import ShownCard, load_cards
 from termbank.review.stats import queue_counts
@@ -117,14 +117,17 @@ def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpRespo
     context = page_context(request, bank)
     queue, asked = context["queue"], request.GET.get("card", "")
     deck = Deck(request, queue, user, State.FLAGGED if flagged else State.PENDING, [], DECK)
-    first = None
+    recent, first = list(recent_steps(queue, user)[:UNDO_STEPS]), None
     with locked(bank):
         if asked.isascii() and asked.isdigit() and len(asked) < 19:
             first = queue.cards().filter(pk=asked).values_list("pk", flat=True).first()
+        elif recent and recent[0].action == ADD:  # it has no confidence yet, and would sink to the end of the queue
+            added = queue.cards(deck.state).filter(pk=recent[0].card_id or 0).exclude(pk__in=taken_by_others(user))
+            first = added.values_list("pk", flat=True).first()
         if first:
             lease_if_free(user, first)
         ids = deck.top_up(besides=[first] if first else [])
-    context |= {"deck_size": DECK, "actions": Action.choices, "recent": recent_steps(queue, user)[:UNDO_STEPS]}
+    context |= {"deck_size": DECK, "actions": STEPS, "recent": recent}
     context["blank"] = [ShownCard(Card(state=State.PENDING), [], [], [], [])]  # for a term that is being added
     return render(request, "review/workbench.html", context | deck.context(ids, first=first))
 
@@ -172,20 +175,19 @@ def comment(deck: Deck) -> HttpResponse:
 @deck_view
 def add(deck: Deck) -> HttpResponse:
     """Bring up the card for a term, whether or not a run found it."""
-    if not (text := deck.request.POST.get("text", "").strip()):
-        raise UserError(_("Type the term first."))
-    card = card_for(deck.queue, text)
-    with locked(deck.queue.bank):
-        lease_if_free(deck.user, card.pk)
+    sent = deck.read(AddForm)
+    card, is_new = add_term(queue=deck.queue, user=deck.user, token=sent["token"] or uuid.uuid4(), text=sent["text"])
     deck.want = 0
-    return deck.answer(first=card.pk, **deck.recount())
+    response = deck.answer(first=card.pk if card else None, **deck.recount())
+    response["Termbank-Added"] = str(int(is_new))
+    return response
 
 
 @deck_view
 def sync(deck: Deck) -> HttpResponse:
     """Keep the leases alive, and say which cards have gone to someone else or been decided."""
     queue, sent = deck.queue, deck.read(SyncForm)
-    again = list(queue.cards().filter(pk__in=sent["again"][:DECK_LIMIT]).values_list("pk", flat=True))
+    again = list(queue.cards().filter(pk=sent["again"] or 0).values_list("pk", flat=True))
     with locked(queue.bank):
         if sent["unskip"]:
             skips(queue, deck.user, state=deck.state).delete()
