@@ -82,7 +82,7 @@ def bands(queue: Queue) -> list[Band]:
 def _unchanged() -> Count:
     """The first proposal counts when it is kept as a synonym, too."""
     first = Q(target=KT("offered__0"))
-    as_synonym = Exists(Decision.objects.filter(first, batch=OuterRef("batch")))
+    as_synonym = Q(Exists(Decision.objects.filter(first, batch=OuterRef("batch"))))
     return Count("pk", filter=Q(verdict=Action.ACCEPT, source=F("proposed_source")) & (first | as_synonym))
 
 
