@@ -13,11 +13,11 @@ from termbank.banks.editing import refuse_twins
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
 from termbank.banks.store import checked, open_entries, save
-from termbank.glossary.approval import GUARDED, Signer, as_proposed, waits
+from termbank.glossary.approval import Signer, as_proposed, stated, waits
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.languages import language_name
 from termbank.glossary.snapshots import entry_of
-from termbank.glossary.status import USABLE, in_force
+from termbank.glossary.status import in_force
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Signed:
     batch: uuid.UUID
     done: list[int] = field(default_factory=list)
     stale: list[int] = field(default_factory=list)  # changed, settled or removed since they were shown
+    refused: dict[int, str] = field(default_factory=dict)  # why each must go on waiting
 
 
 def approve(
@@ -88,7 +89,7 @@ def _settle(
             revision = revisions.get(homes.get(seen.term, 0))
             term = revision and _find(revision.entry, seen.term)
             if not (revision and term and (waits(term) or term.id in also)) or (
-                seen.version not in (None, revision.version) and _as_shown(revision.pk, seen) != _stated(term)
+                seen.version not in (None, revision.version) and _as_shown(revision.pk, seen) != stated(term)
             ):
                 signed.stale.append(seen.term)
                 continue
@@ -97,8 +98,13 @@ def _settle(
                     _("You are not named to approve %(language)s.") % {"language": language_name(term.language)}
                 )
             settled = (outcome(one) if one is term else one for one in revision.entry.terms)
-            revision.entry.terms = list(filter(None, settled))
-            refuse_twins(revision.entry, entry_of(revision.before))
+            entry = replace(revision.entry, terms=list(filter(None, settled)))
+            try:
+                refuse_twins(entry, revision.entry)
+            except UserError as error:
+                signed.refused[seen.term] = str(error)
+                continue
+            revision.entry = entry
             signed.done.append(seen.term)
         save(bank, revisions.values(), user=user, action=action, batch=signed.batch, signer=signer, reason=reason)
     return signed
@@ -111,10 +117,4 @@ def _find(entry: Entry, term_id: int) -> Term | None:
 def _as_shown(concept: int, seen: Seen) -> tuple[object, ...] | None:
     change = models.Change.objects.filter(concept=concept, version=seen.version or 0).first()
     term = change and _find(entry_of(change.after), seen.term)
-    return _stated(term) if term else None
-
-
-def _stated(term: Term) -> tuple[object, ...]:
-    """What a signature is for. A term that became preferred because another went is still what was shown."""
-    values = [None if name in term.derived else getattr(term, name) or None for name in GUARDED if name != "status"]
-    return *values, term.status in USABLE or term.status, term.proposed
+    return stated(term) if term else None

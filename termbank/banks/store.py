@@ -29,6 +29,7 @@ from termbank.database import insert, new_ids, update
 from termbank.glossary.approval import Signer, hold_back, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
+from termbank.glossary.languages import language_name
 from termbank.glossary.respelling import drop_stale
 from termbank.glossary.snapshots import Snapshot, entry_of, sections_snapshot, snapshot_of
 from termbank.glossary.status import in_force, settle
@@ -128,8 +129,8 @@ def tidy(revision: Revision, action: str, signer: Signer) -> None:
     for term in entry.terms if earlier and action not in _GOING_BACK else ():
         if (was := earlier.get(term.id)) and (term.language, term.text) != (was.language, was.text):
             drop_stale(term, was)
-    if action in _SIGNED:
-        sign(entry, earlier, signer)
+    if action in _SIGNED or (action == Action.IMPORT and signer.is_limited):
+        sign(entry, earlier, signer, from_file=action == Action.IMPORT)
     settle(entry, earlier)
 
 
@@ -151,9 +152,13 @@ def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, sign
         raise UserError(
             _("This entry has approved terms, so only an admin or its approvers can change “do not translate”.")
         )
-    hold_back(
-        entry, {term.id: term for term in before.terms} if before else {}, signer, from_file=action == Action.IMPORT
-    )
+    earlier = {term.id: term for term in before.terms} if before else {}
+    held = hold_back(entry, earlier, signer, from_file=action == Action.IMPORT)
+    if held and action == Action.UNDO:  # the history would call the step undone while it stayed in force
+        raise UserError(
+            _("This would change what is approved in %(language)s, so only an admin or its approvers can undo it.")
+            % {"language": language_name(min(held))}
+        )
 
 
 def checked(text: str) -> str:

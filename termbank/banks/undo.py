@@ -16,6 +16,7 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, open_entries, save
 from termbank.database import batches, give_way
+from termbank.glossary.approval import Signer
 from termbank.glossary.cells import cells_from_json
 from termbank.glossary.entries import Entry
 from termbank.glossary.merging import Clash
@@ -55,7 +56,7 @@ class _Recorded:
         )
 
 
-def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID) -> list[Left]:
+def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID, signer: Signer | None = None) -> list[Left]:
     """Take back one action, however many entries it changed. Safe to repeat."""
     waiting = Change.objects.filter(batch=batch, undone=False).order_by("-pk").values_list("pk", flat=True)
     undoing, left = uuid.uuid4(), []
@@ -63,12 +64,18 @@ def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID) -> list[Left]
         if number:
             give_way()
         with locked(bank):
-            left += undo_changes(bank, ids, user=user, batch=undoing)
+            left += undo_changes(bank, ids, user=user, batch=undoing, signer=signer)
     return list(dict.fromkeys(left))
 
 
 def undo_changes(
-    bank: Bank, ids: Iterable[int], *, user: User | None, batch: uuid.UUID | None = None, spare: Collection[int] = ()
+    bank: Bank,
+    ids: Iterable[int],
+    *,
+    user: User | None,
+    batch: uuid.UUID | None = None,
+    spare: Collection[int] = (),
+    signer: Signer | None = None,
 ) -> list[Left]:
     """Gives what had to stay. Call it when `locked`.
 
@@ -82,7 +89,7 @@ def undo_changes(
     left = [one for family in _families(rows, revisions) for one in _undo_in(family, targets, spare, bank)]
     for concept in targets.values():
         revisions[concept].vouched = {}
-    save(bank, revisions.values(), user=user, action=Action.UNDO, batch=batch)
+    save(bank, revisions.values(), user=user, action=Action.UNDO, batch=batch, signer=signer)
     Change.objects.filter(pk__in=list(targets)).update(undone=True)
     return list(dict.fromkeys(left))
 

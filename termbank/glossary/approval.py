@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from termbank.glossary.entries import TERM_FIELDS, Approval, Entry, Status, Term
-from termbank.glossary.status import in_force
+from termbank.glossary.respelling import drop_stale
+from termbank.glossary.status import in_force, is_usable
 
 REMOVED = "removed"  # among a term's proposed values: that it should go
 
@@ -36,53 +37,101 @@ def as_proposed(term: Term) -> Term | None:
     return replace(term, **term.proposed, proposed={}, derived=derived, approval=Approval.APPROVED.value)
 
 
-def hold_back(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, *, from_file: bool = False) -> None:
+def stated(term: Term) -> tuple[object, ...]:
+    """What a signature is for. A term that became preferred because another went is still the same."""
+    values = [None if name in term.derived else getattr(term, name) or None for name in GUARDED if name != "status"]
+    return *values, is_usable(term) or term.status, term.proposed
+
+
+def drafted(before: Entry, after: Entry) -> list[Term]:
+    """The terms that one step left waiting for sign-off, or changed while they waited."""
+    earlier = {term.id: term for term in before.terms if waits(term)}
+
+    def is_new(term: Term, was: Term) -> bool:
+        return not term.proposed.items() <= was.proposed.items() if in_force(term) else stated(term) != stated(was)
+
+    return [term for term in after.terms if waits(term) and (term.id not in earlier or is_new(term, earlier[term.id]))]
+
+
+def hold_back(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, *, from_file: bool = False) -> set[str]:
     """In the languages that the signer does not approve, keep what is in force, and draft what they changed.
 
-    A file is taken at its word when it says that a new term is approved.
+    Gives the languages in which that made a difference. A file is taken at its word when it says that a new term is
+    approved.
     """
-    present = {term.id for term in entry.terms}
+    _part_moves(entry, earlier, signer)
+    held, present = set(), {term.id for term in entry.terms}
     for was in earlier.values():
         if was.id not in present and in_force(was) and not signer.approves(was.language):
+            held.add(was.language)
             entry.terms.append(replace(was, proposed=was.proposed | {REMOVED: True}))
+    if held:
+        places = {term_id: place for place, term_id in enumerate(earlier)}
+        entry.terms.sort(key=lambda term: places.get(term.id, len(places)))
     led = {was.language for was in earlier.values() if was.status == Status.PREFERRED and in_force(was)}
     rising = {term.language for term in entry.terms if _rises(term, earlier.get(term.id))}
     for term in entry.terms:
         old = earlier.get(term.id)
-        if signer.approves(term.language) and (old is None or signer.approves(old.language)):
+        if signer.approves(term.language):
             continue
         if old and in_force(old):
-            _draft_changes(term, old, displaced=old.language in rising)
+            if _draft_changes(term, old, displaced=old.language in rising):
+                held.add(old.language)
             continue
-        if not (from_file and term.approval == Approval.APPROVED and old is None):
-            term.approval = Approval.DRAFT.value
+        if in_force(term) and not (from_file and term.approval == Approval.APPROVED and old is None):
+            held.add(term.language)
+            term.approval, term.approved_by, term.approved_on = Approval.DRAFT.value, "", ""
+        if old and term.status != old.status:
+            term.proposed = {name: value for name, value in term.proposed.items() if name != "status"}
         if term.language in led and _rises(term, old):
             term.status, term.proposed = Status.ADMITTED.value, term.proposed | {"status": term.status}
+    return held
+
+
+def _part_moves(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer) -> None:
+    """A term that changes language goes from one and is new in the other, so that each approver has their part."""
+    for term in entry.terms:
+        was = earlier.get(term.id)
+        if not was or not in_force(was) or term.language == was.language:
+            continue
+        if not (signer.approves(was.language) and signer.approves(term.language)):
+            drop_stale(term, was)
+            term.id, term.proposed, term.joined = None, {}, {}
+            term.status = "" if is_usable(term) else term.status
 
 
 def _rises(term: Term, was: Term | None) -> bool:
     return term.status == Status.PREFERRED and (was is None or was.status != Status.PREFERRED)
 
 
-def _draft_changes(term: Term, was: Term, *, displaced: bool) -> None:
-    proposed: dict[str, Any] = dict(term.proposed)
+def _draft_changes(term: Term, was: Term, *, displaced: bool) -> bool:
+    """Gives whether anything was held back."""
+    term.status = term.status or (was.status if is_usable(was) else Status.ADMITTED.value)
+    changes: dict[str, Any] = {}
     for name in GUARDED:
         value, old = getattr(term, name), getattr(was, name)
         if name in term.derived or value == old:
             continue
-        if not (name == "status" and displaced and (old, value) == (Status.PREFERRED, Status.ADMITTED)):
-            proposed[name] = value
+        if not (displaced and _was_displaced(term, was, name)):
+            changes[name] = value
         setattr(term, name, old)
         if name in was.derived:
             term.derived[name] = was.derived[name]
-    term.proposed = proposed
+    withdrawn = not in_force(term)
+    term.proposed = term.proposed | changes
     term.approval, term.approved_by, term.approved_on = was.approval, was.approved_by, was.approved_on
+    return bool(changes) or withdrawn
 
 
-def sign(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer) -> None:
-    """Record who put each new or changed term in force. Their own value ends a proposal for that field."""
+def sign(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, *, from_file: bool = False) -> None:
+    """Record who put each new or changed term in force. Their own value ends a proposal for that field.
+
+    Only a file can name someone else. One that changes a signed term and names nobody is signed by its importer.
+    """
     for term in entry.terms:
         was = earlier.get(term.id)
+        if from_file and not (was and was.approved_by and was.approved_by == term.approved_by):
+            continue
         if not in_force(term):
             term.approved_by = term.approved_on = ""
         elif signer.approves(term.language):
@@ -91,6 +140,8 @@ def sign(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer) -> No
             term.proposed = {name: value for name, value in term.proposed.items() if name not in changed}
             if was is None or changed or not in_force(was):
                 term.approved_by, term.approved_on = signer.name, signer.day
+            else:
+                term.approved_by, term.approved_on = was.approved_by, was.approved_on
 
 
 def _was_displaced(term: Term, was: Term | None, name: str) -> bool:

@@ -77,7 +77,7 @@ class Joining:
         if clash.name == "status":
             stricter = max(clash.theirs, clash.mine, key=list(STATUSES).index)
             question = Question(clash, (KEPT, OTHER), KEPT if stricter == clash.theirs else OTHER)
-        elif clash.name in (PREFERRED, "approval") or not clash.mine:
+        elif clash.name in (PREFERRED, "approval") or clash.name.startswith("proposed:") or not clash.mine:
             question = Question(clash, (KEPT, OTHER), KEPT)
         else:
             question = Question(clash, (KEPT, OTHER, BOTH), BOTH)

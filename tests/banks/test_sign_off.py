@@ -121,3 +121,75 @@ def test_a_guest_corrects_under_the_name_that_they_gave(bank, concept, amel):
         "The client",
     )
     assert concept.changes.latest("pk").username == "The client"
+
+
+def test_a_change_of_language_needs_the_approver_of_each(bank, concept, amel, expert, chief):
+    amel.edit(concept, {"سجادة": {"language": "fr"}})
+    going, coming = waiting(bank)
+    approve(expert, [going])
+    assert usable_pairs(bank, "fr", "ar") == [("tapis", "زربية")]
+    approve(chief, [coming])
+    assert (usable_pairs(bank, "fr", "ar"), waiting(bank)) == ([("tapis", "زربية"), ("سجادة", "زربية")], [])
+
+
+def test_a_draft_is_approved_with_the_status_that_it_was_last_given(bank, concept, amel, expert):
+    amel.edit(concept, {}, {"language": "ar", "text": "بساط", "status": "preferred"})
+    amel.edit(concept, {"بساط": {"status": "forbidden"}})
+    approve(expert, waiting(bank))
+    assert bank.terms.get(text="بساط").status == "forbidden"
+
+
+def test_only_approvers_undo_what_is_approved(bank, concept, amel, expert, chief):
+    amel.edit(concept, {}, {"language": "ar", "text": "بساط"})
+    approve(expert, waiting(bank))
+    approval = concept.changes.latest("pk")
+    editing.merge_entries(concept, chief.add(("fr", "moquette")), user=chief.user)
+    before = state(bank)
+    for step in (approval, concept.changes.latest("pk")):
+        with pytest.raises(UserError, match="only an admin or its approvers can undo"):
+            amel.undo_step(step)
+    assert (state(bank), bank.changes.filter(undone=True).exists()) == (before, False)
+
+
+def test_nobody_is_said_to_have_approved_what_they_did_not(bank, concept, amel, expert, chief):
+    expert.edit(concept, {"زربية": {"approved_by": "The minister"}})
+    assert bank.terms.get(text="زربية").approved_by == "translator"
+    chief.bring_in("fr,fr status,ar\ntapis,deprecated,زربية\n", conflicts="replace")
+    assert bank.terms.values_list("status", "approved_by").get(text="tapis") == ("deprecated", "admin")
+    lone = expert.add(("ar", "حصير"))
+    editing.delete_entry(lone, user=expert.user)
+    editing.restore_entry(lone, user=amel.user)
+    assert lone.terms.values_list("approval", "approved_by").get() == ("draft", "")
+
+
+def test_a_revert_is_drafted_and_a_second_deletion_records_nothing(bank, concept, amel, expert):
+    expert.edit(concept, {"زربية": {"text": "بساط"}})
+    editing.revert_entry(concept, user=amel.user, to_version=1)
+    assert bank.terms.get(text="بساط").proposed == {"text": "زربية"}
+    assert amel.edit(concept, {"بساط": None}) == amel.edit(concept, {"بساط": None})
+
+
+def test_one_draft_that_cannot_be_approved_does_not_stop_the_others(bank, concept, amel, expert):
+    amel.edit(concept, {"زربية": {"text": "بساط"}})
+    amel.edit(concept, {"سجادة": {"text": "بساط"}}, {"language": "ar", "text": "حصير"})
+    first, twin, third = (seen.term for seen in waiting(bank))
+    signed = approve(expert, waiting(bank))
+    assert (signed.done, list(signed.refused)) == ([first, third], [twin])
+
+
+def test_a_merge_keeps_one_of_two_drafted_changes(bank, concept, amel, expert, chief):
+    other = expert.add(("ar", "زربية"))
+    amel.edit(concept, {"زربية": {"status": "forbidden"}})
+    amel.edit(other, {"زربية": {"status": "deprecated"}})
+    editing.merge_entries(concept, other, user=chief.user)
+    assert bank.terms.get(text="زربية").proposed == {"status": "forbidden"}
+
+
+def test_drafts_go_on_waiting_when_sign_off_is_turned_off(bank, concept, amel, viewer):
+    amel.edit(concept, {"زربية": {"text": "بساط"}})
+    bank.sign_off = False
+    bank.save()
+    with pytest.raises(UserError, match="not named"):
+        approve(Person(bank, viewer), waiting(bank))
+    approve(amel, waiting(bank))
+    assert usable_pairs(bank, "fr", "ar")[0] == ("tapis", "بساط")
