@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
@@ -13,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.accounts.locking_out import end_access
 from termbank.accounts.models import Link, digest
 from termbank.banks.access import banks_for, with_role
 from termbank.banks.models import Bank, Membership
@@ -51,7 +53,9 @@ def invitation_path(*, bank: Bank, role: str, label: str, created_by: User) -> s
 
 @transaction.atomic
 def reset_path(user: User, *, created_by: User | None = None) -> str:
+    """A blocked account loses its password at once, so that unblocking it cannot let the old one in."""
     Link.objects.filter(kind=Link.Kind.RESET, user=user).delete()
+    User.objects.filter(pk=user.pk, is_active=False).update(password=make_password(None))
     return _issue(Link.Kind.RESET, user=user, created_by=created_by)
 
 
@@ -85,6 +89,10 @@ def redeem(link: Link, user: User) -> None:
     )
     if not spent.delete()[0]:
         raise UserError(_("This link has already been used."))
+    if link.kind == Link.Kind.RESET:
+        user.save(update_fields=["password"])
+        end_access(user)
+        return
     user.is_superuser |= link.kind == Link.Kind.FIRST_START
     user.save()
     if link.bank:

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -52,6 +53,8 @@ def member(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 return redirect("home:list")
         elif (role := request.POST.get("role", "")) in Role.values:
             teams.set_role(membership, role)
+            values = {"name": membership.user.username, "role": Role(role).label}
+            messages.success(request, _("The role of %(name)s is now: %(role)s.") % values)
     except UserError as error:
         messages.error(request, str(error))
     return redirect("accounts:team", slug)

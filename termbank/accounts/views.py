@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
-from termbank.accounts import services, throttle
+from termbank.accounts import locking_out, services, throttle
 from termbank.accounts.forms import ChangePasswordForm, NewAccountForm, NewPasswordForm, SignInForm
 from termbank.accounts.models import Link
 from termbank.accounts.showing import show_secret, shown_secret
@@ -62,6 +62,11 @@ def _redeem(request: HttpRequest, link: Link, user: User) -> HttpResponse:
     except UserError:
         return _dead_link(request)
     throttle.forget_attempts(user.username)
+    if link.kind == Link.Kind.RESET:
+        auth.logout(request)
+    if not user.is_active:
+        messages.warning(request, _("Your password is set. You can sign in once an admin has unblocked your account."))
+        return redirect("accounts:login")
     auth.login(request, user)
     return redirect(link.bank or "home:list")
 
@@ -105,7 +110,7 @@ def invitation(request: HttpRequest) -> HttpResponse:
 @form_page
 def reset(request: HttpRequest) -> HttpResponse:
     link = services.find_link(Link.Kind.RESET, request.GET.get("key", ""))
-    if link is None or link.user is None or not link.user.is_active:
+    if link is None or link.user is None:
         return _dead_link(request)
     form = NewPasswordForm(link.user, submitted(request))
     if form.is_valid():
@@ -123,14 +128,6 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/password.html", {"form": form})
 
 
-_SWITCHES = {
-    "block": {"is_active": False},
-    "unblock": {"is_active": True},
-    "promote": {"is_superuser": True},
-    "demote": {"is_superuser": False},
-}
-
-
 @never_cache
 @form_page
 def people(request: HttpRequest) -> HttpResponse:
@@ -140,11 +137,20 @@ def people(request: HttpRequest) -> HttpResponse:
         # Nobody acts on their own account here, so an active admin always remains.
         person = get_object_or_404(User.objects.exclude(pk=me.pk), username=clean(request.POST.get("person", "")))
         action = request.POST.get("action", "")
-        if action != "reset":
-            User.objects.filter(pk=person.pk).update(**_SWITCHES.get(action, {}))
-            return redirect("accounts:people")
-        return show_secret(request, services.reset_path(person, created_by=me))
-    context: dict[str, Any] = {"people": User.objects.order_by("username").prefetch_related("memberships__bank")}
+        if action == "reset":
+            return show_secret(request, services.reset_path(person, created_by=me))
+        if action in ("promote", "demote"):
+            User.objects.filter(pk=person.pk).update(is_superuser=action == "promote")
+        elif action == "block":
+            locking_out.block(person)
+        elif action == "unblock":
+            locking_out.unblock(person)
+        return redirect("accounts:people")
+    everyone = User.objects.order_by("username").prefetch_related("memberships__bank", "api_tokens")
+    context: dict[str, Any] = {
+        "people": everyone,
+        "tokens": [token for person in everyone for token in person.api_tokens.all()],
+    }
     if link := services.link_at(Link.Kind.RESET, path := shown_secret(request)):
         context |= {"person": link.user, "link": services.full_url(request, path)}
     return render(request, "accounts/people.html", context)

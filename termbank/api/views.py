@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from termbank.accounts.models import digest
 from termbank.accounts.showing import show_secret, shown_secret
 from termbank.api.authentication import create_token
+from termbank.api.models import Token
 from termbank.banks.access import signed_in
 from termbank.banks.forms import line, submitted
 
@@ -34,8 +35,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
-    signed_in(request).api_tokens.filter(pk=pk).delete()
-    return redirect("api:tokens")
+    user = signed_in(request)
+    tokens = Token.objects.all() if user.is_superuser else user.api_tokens
+    tokens.filter(pk=pk).delete()
+    return redirect("accounts:people" if user.is_superuser and "people" in request.POST else "api:tokens")
 
 
 @require_safe

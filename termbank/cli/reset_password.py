@@ -18,6 +18,4 @@ def run(args: argparse.Namespace) -> None:
     user = find_user(args.name)
     if user is None:
         raise UserError(f"There is no account named “{args.name}”.")
-    if not user.is_active:
-        raise UserError(f"The account “{user.username}” is blocked; unblock it on the People page first.")
     print((settings.PUBLIC_URL or f"http://127.0.0.1:{args.port}") + reset_path(user))

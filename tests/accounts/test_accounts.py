@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from termbank.accounts.models import Link, SignInAttempt
 from termbank.accounts.services import first_start_path, invitation_path, reset_path
+from termbank.api.authentication import create_token
 from termbank.cli.main import main
+from tests.forms import form_in
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "correct horse battery"
@@ -142,3 +144,62 @@ def test_an_installation_admin_blocks_others_but_not_themselves(client, owner, t
     client.post("/people/", {"person": "translator", "action": "block"})
     assert sign_in("translator") == 200
     assert client.post("/people/", {"person": "owner", "action": "demote"}).status_code == 404
+
+
+def ways_in(user, bank):
+    """Gives a function that says which of a login, a token and an invitation still work."""
+    login = Client()
+    login.force_login(user)
+    cookie = {"Cookie": f"sessionid={login.cookies['sessionid'].value}"}
+    token = {"Authorization": f"Bearer {create_token(user, name='memoQ')}"}
+    link = invitation_path(bank=bank, role="admin", label="", created_by=user)
+    tries = [("/", cookie), ("/api/banks/", token), (link, {})]
+    return lambda: [Client().get(path, headers=headers).status_code == 200 for path, headers in tries]
+
+
+def act(client, action):
+    return client.post("/people/", {"person": "admin", "action": action}, follow=True)
+
+
+def test_a_reset_ends_every_way_in(client, bank, admin):
+    working = ways_in(admin, bank)
+    assert working() == [True] * 3
+    assert client.post(reset_path(admin), {"new_password1": NEW, "new_password2": NEW}).url == "/"
+    assert working() == [False] * 3
+    assert client.get("/").status_code == 200
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_unblocking_revives_nothing(client, owner, bank, admin, by_hand):
+    working = ways_in(admin, bank)
+    client.force_login(owner)
+    act(client, "unblock")  # from a stale page
+    assert working() == [True] * 3
+    User.objects.filter(pk=admin.pk).update(is_active=False) if by_hand else act(client, "block")
+    act(client, "unblock")
+    assert working() == [False] * 3
+    assert sign_in("admin") == 302
+
+
+def test_a_blocked_account_is_reset_and_stays_blocked(client, owner, admin):
+    client.force_login(owner)
+    earlier = reset_path(admin)
+    act(client, "block")
+    assert Client().get(earlier).status_code == 404
+    link = act(client, "reset").context["link"]
+    assert not User.objects.get(pk=admin.pk).check_password(PASSWORD)
+    assert "once an admin" in Client().post(link, {"new_password1": NEW, "new_password2": NEW}, follow=True).text
+    assert sign_in("admin", NEW) == 200
+    act(client, "unblock")
+    assert sign_in("admin", NEW) == 302
+
+
+def test_only_an_installation_admin_revokes_the_tokens_of_others(client, owner, admin, translator):
+    create_token(translator, name="memoQ")
+    client.force_login(admin)
+    client.post(f"/api/tokens/{translator.api_tokens.get().pk}/revoke/")
+    client.force_login(owner)
+    page = client.get("/people/")
+    assert "memoQ" in page.text
+    assert form_in(page, "Revoke").send(client).url == "/people/"
+    assert not translator.api_tokens.exists()
