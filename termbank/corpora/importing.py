@@ -55,7 +55,10 @@ class Importer:
             self.monitor.confirm()
             for document in documents:
                 rows.remove_segments(document.pk)
-                self.own.filter(pk=document.pk).update(state=State.FAILED, message=str(error), translation=None)
+                self.own.filter(pk=document.pk).update(
+                    state=State.FAILED, message=str(error), translation=None, file=""
+                )
+                uploads.discard(document.file.name)  # it may be another client's
 
     def _conclude(self) -> None:
         files = self.own.exclude(format="zip", state=State.READY)

@@ -79,11 +79,25 @@ def align_documents(job: Job, monitor: JobMonitor) -> None:
     _queue_index(job)
 
 
+def _stop_indexing(job: Job) -> None:
+    for indexing in Job.objects.active().filter(kind="index-corpus", payload__corpus=job.payload["corpus"]):
+        cancel(indexing)
+
+
+@handler("remove-documents", title=_("Removing files"), cleanup=_queue_index)
+@in_bulk()
+def remove_documents(job: Job, monitor: JobMonitor) -> None:
+    from termbank.corpora import removing
+
+    _stop_indexing(job)
+    removing.remove_documents(_corpus(job), monitor)
+    _queue_index(job)
+
+
 @handler("delete-corpus", title=_("Deleting a corpus"))
 @in_bulk()
 def delete_corpus(job: Job, monitor: JobMonitor) -> None:
-    for indexing in Job.objects.active().filter(kind="index-corpus", payload__corpus=job.payload["corpus"]):
-        cancel(indexing)
+    _stop_indexing(job)
     documents = list(Document.objects.filter(corpus=job.payload["corpus"]).defer("sentences"))
     for number, document in enumerate(documents):
         monitor.progress(str(_("Deleting")), number / len(documents))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.jobs.models import Job, JobQuerySet
 
-CORPUS_JOBS = ("import", "pair-documents", "align-documents", "delete-corpus")
+CORPUS_JOBS = ("import", "pair-documents", "align-documents", "remove-documents", "delete-corpus")
 
 
 def upload_path(instance: models.Model | None, filename: str) -> str:
@@ -20,6 +20,19 @@ def upload_path(instance: models.Model | None, filename: str) -> str:
 class CorpusQuerySet(models.QuerySet["Corpus"]):
     def visible(self) -> "CorpusQuerySet":
         return self.filter(visible=True)
+
+    def kept(self) -> "CorpusQuerySet":
+        """Without the uploads that were refused, of which only the messages are left."""
+        return self.filter(_holds_a_file(), deleted=False)
+
+    def refused(self) -> "CorpusQuerySet":
+        return self.filter(~_holds_a_file(), deleted=False)
+
+
+def _holds_a_file() -> models.Q:
+    return models.Q(visible=True) | models.Q(
+        models.Exists(Document.objects.filter(corpus=models.OuterRef("pk")).exclude(file=""))
+    )
 
 
 class Corpus(models.Model):
@@ -75,6 +88,9 @@ class DocumentQuerySet(models.QuerySet["Document"]):
     def ready(self) -> "DocumentQuerySet":
         return self.filter(state=Document.State.READY, corpus__visible=True)
 
+    def shown(self) -> "DocumentQuerySet":
+        return self.filter(corpus__deleted=False).exclude(state=Document.State.REMOVING).defer("sentences")
+
     def unaligned(self) -> "DocumentQuerySet":
         return self.filter(state=Document.State.UNALIGNED)
 
@@ -87,6 +103,7 @@ class Document(models.Model):
         UNALIGNED = "unaligned", _("To be aligned")
         READY = "ready", _("Imported")
         FAILED = "failed", _("Not imported")
+        REMOVING = "removing", _("Being removed")
 
     corpus = models.ForeignKey(Corpus, on_delete=models.CASCADE, related_name="documents")
     job = models.ForeignKey("jobs.Job", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
@@ -114,6 +131,11 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_downloadable(self) -> bool:
+        """The file of an interrupted import is kept only for a retry."""
+        return bool(self.file) and self.state in (self.State.READY, self.State.UNALIGNED)
 
 
 class Segment(models.Model):

@@ -1,4 +1,4 @@
-"""Upload, pair and delete corpora. Pages, the API and the demo all come through here."""
+"""Upload, pair and delete corpora and their files. Pages, the API and the demo all come through here."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Q, Sum
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
@@ -116,9 +117,10 @@ def _new_corpus(bank: Bank, user: User | None, kind: str, name: str, source: str
 
 def _check_upload(corpus: Corpus, documents: list[Document]) -> None:
     if corpus.pk and corpus.jobs.active().exists():
-        raise UserError(_("Files are still being imported into this corpus. Add more when that has finished."))
+        raise UserError(_("This corpus is busy. Add more files when its job has finished."))
     hashes = {document.sha256 for document in documents}
-    held = Document.objects.filter(corpus__in=corpus.likes(), sha256__in=hashes).exclude(state=Document.State.FAILED)
+    held = Document.objects.filter(corpus__in=corpus.likes(), sha256__in=hashes)
+    held = held.exclude(state__in=[Document.State.FAILED, Document.State.REMOVING])
     found: dict[int, set[str]] = {}
     for corpus_id, sha256 in held.values_list("corpus", "sha256"):
         found.setdefault(corpus_id, set()).add(sha256)
@@ -171,10 +173,44 @@ def align_documents(corpus: Corpus, *, user: User | None) -> Job:
 
 def delete_corpus(corpus: Corpus, *, user: User | None) -> Job:
     """Hide it now and have a worker remove its files and segments. Entries and decisions stay."""
-    if Job.objects.active().filter(run__corpora=corpus).exists():
-        raise UserError(_("A run is using this corpus. Cancel the run or let it finish first."))
+    _refuse_during_a_run(corpus)
     for job in corpus.jobs.active():
         cancel(job)
     with transaction.atomic():
         Corpus.objects.filter(pk=corpus.pk).update(visible=False, deleted=True)
         return enqueue("delete-corpus", corpus.bank, user, {"corpus": corpus.pk})
+
+
+def _refuse_during_a_run(corpus: Corpus) -> None:
+    using = Q(run__corpora=corpus) | Q(run__general_corpora=corpus) | Q(run__training_corpora=corpus)
+    if Job.objects.active().filter(using).exists():
+        raise UserError(_("A run is using this corpus. Cancel the run or let it finish first."))
+
+
+def leaving_with(document: Document) -> list[Document]:
+    """Two files whose sentences are aligned go together."""
+    partner = Q(translation=document) | Q(original=document)
+    return [document, *document.corpus.documents.shown().filter(partner, state=Document.State.READY)]
+
+
+def is_all_of(corpus: Corpus, documents: list[Document]) -> bool:
+    return not corpus.documents.exclude(file="").exclude(pk__in=[document.pk for document in documents]).exists()
+
+
+def remove_document(document: Document, *, user: User | None) -> Job:
+    """Hide it now and have a worker remove it with its segments. The last file takes its corpus with it."""
+    corpus = document.corpus
+    with locked(corpus.bank):
+        _lock_when_idle(corpus)
+        _refuse_during_a_run(corpus)
+        leaving = leaving_with(document)
+        if is_all_of(corpus, leaving):
+            return delete_corpus(corpus, user=user)
+        ids = [one.pk for one in leaving]
+        corpus.documents.filter(pk__in=ids).update(state=Document.State.REMOVING, translation=None)
+        corpus.documents.filter(translation__in=ids).update(translation=None, similarity=None)
+        # The record that its archive is in would stop that from being uploaded again.
+        corpus.documents.filter(job__in=[one.job_id for one in leaving], format="zip", file="").delete()
+        left = corpus.documents.filter(state=Document.State.READY).aggregate(count=Sum("segment_count", default=0))
+        Corpus.objects.filter(pk=corpus.pk).update(segment_count=left["count"], visible=left["count"] > 0)
+        return enqueue("remove-documents", corpus.bank, user, {"corpus": corpus.pk})

@@ -14,4 +14,5 @@ urlpatterns = [
     path("<int:pk>/delete/", views.delete, name="delete"),
     path("files/<int:pk>/", views.document, name="document"),
     path("files/<int:pk>/original/", views.original, name="original"),
+    path("files/<int:pk>/remove/", views.remove, name="document-remove"),
 ]

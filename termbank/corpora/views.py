@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Min, Q, Sum
 from django.forms import Form
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,8 +40,7 @@ def _corpus(bank: Bank, pk: int) -> Corpus:
 
 
 def _document(bank: Bank, pk: int) -> Document:
-    held = Document.objects.filter(corpus__bank=bank, corpus__deleted=False).select_related("corpus")
-    return get_object_or_404(held.defer("sentences"), pk=pk)
+    return get_object_or_404(Document.objects.shown().filter(corpus__bank=bank).select_related("corpus"), pk=pk)
 
 
 def whole_number(text: str | None) -> int:
@@ -51,8 +50,11 @@ def whole_number(text: str | None) -> int:
 @require_GET
 def corpus_list(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    corpora = bank.corpora.filter(deleted=False).annotate(
-        files=Count("documents", filter=~Q(documents__format="zip")),
+    corpora = bank.corpora.kept().annotate(
+        files=Count(
+            "documents",
+            filter=Q(documents__state__in=[State.WAITING, State.UNALIGNED, State.READY]) & ~Q(documents__format="zip"),
+        ),
         failed=Count("documents", filter=Q(documents__state=State.FAILED) & ~Q(documents__format="zip")),
         unaligned=Count("documents", filter=Q(documents__state=State.UNALIGNED)),
     )
@@ -61,9 +63,17 @@ def corpus_list(request: HttpRequest, slug: str) -> HttpResponse:
         "bank": bank,
         "page": Paginator(corpora.order_by("-pk"), PAGE).get_page(request.GET.get("page")),
         "busy": busy,
+        "refused": _refusals(bank) if bank.can_manage else [],
         "glossaries": bank.glossary_imports.select_related("job").defer("report", "layout")[:PAGE],
     }
     return render(request, "corpora/list.html", context)
+
+
+def _refusals(bank: Bank) -> list[Document]:
+    """The first message of each."""
+    failed = Document.objects.filter(corpus__in=bank.corpora.refused()).exclude(message="")
+    first = failed.order_by().values("corpus").annotate(first=Min("pk")).values("first")
+    return list(Document.objects.shown().filter(pk__in=first).select_related("corpus").order_by("-pk")[:PAGE])
 
 
 @require_http_methods(["GET", "POST"])
@@ -124,18 +134,23 @@ def upload_page(
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug)
     corpus = _corpus(bank, pk)
-    documents = corpus.documents.exclude(format="zip", file="").defer("sentences")
+    documents = corpus.documents.shown().exclude(format="zip", file="")
     set_aside: Counter[str] = Counter()
     states: Counter[str] = Counter()
     for state, report in documents.values_list("state", "set_aside"):
         states[state] += 1
         set_aside.update({REASONS[reason]: found["count"] for reason, found in report.items()})
     indexing = bank.jobs.filter(kind="index-corpus", payload__corpus=corpus.pk).order_by("pk").last()
+    job = corpus.jobs.first()
     first = documents.ready().filter(segment_count__gt=0).first()
     context = {
         "bank": bank,
         "corpus": corpus,
-        "job": corpus.jobs.first(),
+        "job": job,
+        "nothing_to_retry": job
+        and job.kind == "import"
+        and job.can_retry
+        and not documents.filter(job=job, state=State.FAILED).exclude(file="").exists(),
         "failed_indexing": indexing if indexing and indexing.can_retry else None,
         "page": Paginator(documents.order_by("state", "pk"), PAGE).get_page(request.GET.get("page")),
         "states": dict(states),
@@ -177,9 +192,38 @@ def download(row: uploads.Uploaded) -> FileResponse:
     return FileResponse(row.file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream")
 
 
+def download_original(document: Document) -> FileResponse:
+    if not document.is_downloadable:
+        raise Http404
+    return download(document)
+
+
 @require_GET
 def original(request: HttpRequest, slug: str, pk: int) -> FileResponse:
-    return download(_document(get_bank(request.user, slug), pk))
+    return download_original(_document(get_bank(request.user, slug), pk))
+
+
+@require_http_methods(["GET", "POST"])
+def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    chosen = _document(bank, pk)
+    corpus, leaving = chosen.corpus, services.leaving_with(chosen)
+    if request.method == "POST":
+        try:
+            job = services.remove_document(chosen, user=signed_in(request))
+        except UserError as error:
+            messages.error(request, str(error))
+            return redirect(corpus)
+        messages.success(request, _("Removed: %s.") % ", ".join(one.name for one in leaving))
+        return redirect("corpora:list", slug) if job.kind == "delete-corpus" else redirect(corpus)
+    context = {
+        "bank": bank,
+        "corpus": corpus,
+        "documents": leaving,
+        "segment_count": sum(one.segment_count for one in leaving),
+        "is_last": services.is_all_of(corpus, leaving),
+    }
+    return render(request, "corpora/remove.html", context)
 
 
 @require_http_methods(["GET", "POST"])

@@ -29,7 +29,14 @@ NEEDED = {
     ],
     "admin": [
         *("* home:settings", "* home:delete", "* runs:new", "* review:flag*"),
-        *("* corpora:upload", "* corpora:add", "* corpora:pairing", "* corpora:delete", "* *glossaries*"),
+        *(
+            "* corpora:upload",
+            "* corpora:add",
+            "* corpora:pairing",
+            "* corpora:delete",
+            "* corpora:document-remove",
+            "* *glossaries*",
+        ),
         *("POST exports:releases", "POST exports:delete"),
     ],
     "viewer": ["GET review:dashboard"],

@@ -17,7 +17,7 @@ from termbank.banks.models import Role
 from termbank.corpora import services
 from termbank.corpora.concordance import MAX_PAGE, concordance
 from termbank.corpora.models import Corpus, Document
-from termbank.corpora.views import download
+from termbank.corpora.views import download_original
 from termbank.glossaries import importing
 from termbank.glossaries.models import GlossaryImport
 
@@ -69,7 +69,7 @@ class Corpora(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     parser_classes = [MultiPartParser]
 
     def rows(self) -> QuerySet[Corpus]:
-        return self.bank.corpora.filter(deleted=False)
+        return self.bank.corpora.kept() if self.action == "list" else self.bank.corpora.filter(deleted=False)
 
     @extend_schema(request=NewCorpus, responses={202: CorpusUpload})
     def create(self, request: Request, **_: Any) -> Response:
@@ -129,13 +129,18 @@ class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     filters = DocumentFilters
 
     def rows(self) -> QuerySet[Document]:
-        return Document.objects.filter(corpus__bank=self.bank, corpus__deleted=False).defer("sentences")
+        return Document.objects.shown().filter(corpus__bank=self.bank)
 
     @extend_schema(responses=FILE)
     @action(detail=True)
     def file(self, request: Request, **_: Any) -> FileResponse:
-        """The file as it was uploaded."""
-        return download(self.get_object())
+        """The file as it was uploaded, once it is imported. A refused one is not kept."""
+        return download_original(self.get_object())
+
+    @extend_schema(responses={202: JobSerializer})
+    def destroy(self, request: Request, **_: Any) -> Response:
+        """Remove it with its segments, and the file that it is aligned with. The last file takes its corpus with it."""
+        return self.answer(services.remove_document(self.get_object(), user=self.user), JobSerializer, 202)
 
 
 class ConcordanceQuery(serializers.Serializer):
