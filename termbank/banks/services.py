@@ -1,4 +1,4 @@
-"""Making banks and changing their settings."""
+"""Making banks."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -6,17 +6,16 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
-from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership, Role, Term
 from termbank.glossary.entries import Status
-from termbank.glossary.languages import language_name, parse_language
+from termbank.glossary.languages import parse_language
 
 MAX_LANGUAGES = 100
 _RESERVED_SLUGS = {"new"}
@@ -56,23 +55,6 @@ def _free_slug(name: str) -> str:
     return next(slug for slug in slugs if slug not in taken)
 
 
-def update_bank(bank: Bank, *, name: str, languages: Sequence[str], domain: str, guidelines: str) -> None:
-    """The slug stays, so that links and API clients keep working."""
-    kept = parse_languages(languages)
-    for language in bank.languages:
-        if language not in kept and bank.terms.filter(language=language).exists():
-            raise UserError(
-                _("%(language)s cannot be removed while the bank has terms in it.")
-                % {"language": language_name(language)}
-            )
-    with locked(bank):
-        if kept[0] != bank.source_language:
-            _sort_by(bank, kept[0])
-        bank.name, bank.languages, bank.domain, bank.guidelines = name, kept, domain, guidelines
-        bank.save(update_fields=["name", "languages", "domain", "guidelines"])
-        Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
-
-
-def _sort_by(bank: Bank, language: str) -> None:
+def sort_by(bank: Bank, language: str) -> None:
     lead = Term.objects.filter(concept=OuterRef("pk"), status=Status.PREFERRED).in_language(language).order_by("pk")
     bank.concepts.update(heading=Coalesce(Subquery(lead.values("folded")[:1]), "heading"))

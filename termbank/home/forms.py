@@ -1,4 +1,8 @@
 import re
+from functools import cache
+from itertools import product
+from string import ascii_lowercase
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -6,6 +10,42 @@ from django.utils.translation import gettext_lazy as _
 from aligner.errors import UserError
 from termbank.banks import services
 from termbank.banks.forms import LongText, line
+from termbank.glossary.languages import common_tag, declared_language, language_name
+from termbank.home.configuring import ClashError
+
+_OUTSIDE_BRACKETS = r"(?![^(]*\))"
+# A hyphen inside a word belongs to a code.
+_BETWEEN_LANGUAGES = re.compile(rf"(?:[,،;/&+–→]|(?<!\S)(?:and|et|und|и|و|-)(?!\S)){_OUTSIDE_BRACKETS}")
+_BETWEEN_WORDS = re.compile(rf"\s+(?!\(){_OUTSIDE_BRACKETS}")
+# Offered beside the languages that have a two-letter code. Any other can be typed.
+_ALSO_OFFERED = """
+    ar-DZ ar-EG ar-MA ar-SA ar-TN arq ary arz ckb de-AT de-CH de-DE en-AU en-CA en-GB en-US es-419 es-ES es-MX
+    fil fr-BE fr-CA fr-CH fr-FR kab nl-BE pt-BR pt-PT sr-Cyrl sr-Latn yue zgh zh-Hans zh-Hant
+"""
+
+
+def written(code: str) -> str:
+    """A language's name, or its code if the name would be read as another."""
+    name = language_name(code)
+    return name if declared_language(name) == code and not _BETWEEN_LANGUAGES.search(name) else code
+
+
+@cache
+def offered_languages() -> list[tuple[str, str, str]]:
+    """Each one's name, its code, and what choosing it types."""
+    short = ("".join(letters) for letters in product(ascii_lowercase, repeat=2))
+    codes = [*(code for code in short if common_tag(code) == code), *_ALSO_OFFERED.split()]
+    return sorted((language_name(code), code, written(code)) for code in codes)
+
+
+class LanguagePicker(forms.TextInput):
+    template_name = "forms/languages.html"
+
+    def format_value(self, value: Any) -> str | None:
+        return super().format_value(", ".join(map(written, value)) if isinstance(value, list) else value)
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"offered": offered_languages()}
 
 
 class BankForm(forms.Form):
@@ -19,20 +59,37 @@ class BankForm(forms.Form):
     )
     languages = forms.CharField(
         label=_("Languages"),
-        max_length=2000,
-        widget=line(placeholder=_("French, Arabic")),
-        help_text=_("Two or more names or codes, such as “French, Arabic, en-GB”. The first is the usual source."),
+        max_length=5000,
+        widget=LanguagePicker({"dir": "auto", "autocomplete": "off", "placeholder": _("French, Arabic")}),
+        help_text=_("Two or more: pick them as you type, or give codes such as en-GB. The first is the usual source."),
     )
     guidelines = LongText(label=_("Guidelines"), help_text=_("What the team should know before it starts."))
 
     def clean_languages(self) -> list[str]:
-        typed = self.cleaned_data["languages"]
-        # Commas, or else spaces or a dash between names. A hyphen belongs to a code.
-        names = re.split(r"[,،;/]" if re.search(r"[,،;/]", typed) else r"\s+(?:(?:and|-|–|→)\s+)?|[–→]", typed)
+        names = _BETWEEN_LANGUAGES.split(self.cleaned_data["languages"])
+        if len(names) == 1:
+            names = _BETWEEN_WORDS.split(names[0])
         try:
-            return services.parse_languages(names)
+            return services.parse_languages([name.strip(" .") for name in names])
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
+
+
+class SettingsForm(BankForm):
+    opened = forms.JSONField(required=False, widget=forms.HiddenInput)  # the settings that the form started from
+
+    def clean_opened(self) -> dict[str, Any]:
+        opened = self.cleaned_data["opened"]
+        return opened if isinstance(opened, dict) else {}
+
+    def show_clash(self, clash: ClashError, opened: dict[str, Any]) -> None:
+        """With their values beside the typed ones, which a second Save then puts in their place."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data["opened"] = self.fields["opened"].prepare_value(opened | clash.theirs)
+        self.add_error(None, f"{clash} {_('If you save again, your text replaces theirs.')}")
+        for name, value in clash.theirs.items():
+            theirs = self.fields[name].widget.format_value(value)
+            self.add_error(name, _("It is now: %s") % theirs if theirs else _("It is now empty."))
 
 
 class DeleteBankForm(forms.Form):

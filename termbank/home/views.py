@@ -12,8 +12,8 @@ from termbank.banks import services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Concept, Role
-from termbank.home import deleting
-from termbank.home.forms import BankForm, DeleteBankForm
+from termbank.home import configuring, deleting
+from termbank.home.forms import BankForm, DeleteBankForm, SettingsForm
 from termbank.home.jobs import unfinished_rebuild
 from termbank.review.models import Card
 
@@ -56,13 +56,20 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.ADMIN)
-    form = BankForm(submitted(request), initial=vars(bank) | {"languages": ", ".join(bank.languages)})
+    now = configuring.settings_of(bank)
+    form, status = SettingsForm(submitted(request), initial=now | {"opened": now}), 200
     if form.is_valid():
+        opened = form.cleaned_data.pop("opened")
         with errors_into(form):
-            services.update_bank(bank, **form.cleaned_data)
-            messages.success(request, _("The settings are saved."))
-            return redirect(bank)
-    return render(request, "home/settings.html", {"bank": bank, "form": form})
+            try:
+                configuring.change_settings(bank, form.cleaned_data, user=signed_in(request), opened=opened)
+            except configuring.ClashError as clash:
+                form.show_clash(clash, opened)
+                status = 409
+            else:
+                messages.success(request, _("The settings are saved."))
+                return redirect(bank)
+    return render(request, "home/settings.html", {"bank": bank, "form": form}, status=status)
 
 
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
@@ -77,7 +84,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("home:list")
     losses = [
         (_("Entries, with their history"), bank.concepts.count()),
-        (_("Corpora, with their uploaded files"), bank.corpora.count()),
+        (_("Corpora, with their uploaded files"), bank.corpora.kept().count()),
         (_("Runs, with their proposals"), bank.runs.count()),
         (_("Review decisions"), bank.decisions.count()),
         (_("Releases"), bank.outputs.filter(kind="release").count()),

@@ -3,6 +3,7 @@ from django.contrib.auth.models import User
 from django.template import Context, Template
 
 from termbank.banks.models import Bank
+from termbank.home.forms import BankForm, offered_languages
 
 
 @pytest.fixture
@@ -16,6 +17,27 @@ def owner(client, db):
 def test_languages_are_read_as_people_type_them(client, owner, typed):
     client.post("/banks/new/", {"name": "Culture", "languages": typed})
     assert Bank.objects.get().languages == ["fr", "ar"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "codes"),
+    [
+        ("French, Arabic and English", "fr ar en"),
+        ("French, Arabic, and English.", "fr ar en"),
+        ("Swiss German & English (Trinidad and Tobago), ", "gsw en-TT"),
+        ("French (Canada) Arabic", "fr-CA ar"),
+    ],
+)
+def test_lists_of_languages_are_read_as_people_type_them(client, owner, typed, codes):
+    client.post("/banks/new/", {"name": "Culture", "languages": typed})
+    assert Bank.objects.get().languages == codes.split()
+
+
+def test_each_language_that_the_picker_offers_is_read_as_itself():
+    for _name, code, text in offered_languages():
+        form = BankForm({"name": "Culture", "languages": f"{text}, gsw, "})
+        assert form.is_valid()
+        assert form.cleaned_data["languages"] == [code, "gsw"]
 
 
 @pytest.mark.parametrize(("typed", "message"), [("fr, French", "two different"), ("fr, Elvish!", "is not a language")])

@@ -14,6 +14,7 @@ from termbank.api.base import BankResource, Resource
 from termbank.banks import services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, with_role
 from termbank.banks.models import Bank, Membership, Role
+from termbank.home.configuring import change_settings
 from termbank.home.deleting import delete_bank
 
 
@@ -52,8 +53,7 @@ class Banks(Resource):
     def partial_update(self, request: Request, slug: str) -> Response:
         """The slug never changes."""
         bank = get_bank(request.user, slug, Role.ADMIN)
-        present = {name: getattr(bank, name) for name in ("name", "domain", "languages", "guidelines")}
-        services.update_bank(bank, **present | self.sent(BankSerializer, partial=True))
+        change_settings(bank, self.sent(BankSerializer, partial=True), user=self.user)
         return self.answer(bank)
 
     @extend_schema(parameters=[Confirmation])

@@ -1,0 +1,97 @@
+"""Changing a bank's settings, with all that hangs on its languages, in whichever app."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import F, Q
+from django.db.models.deletion import get_candidate_relations_to_delete
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank.banks.locking import locked
+from termbank.banks.models import Bank
+from termbank.banks.relabelling import relabel_entries
+from termbank.banks.services import parse_languages, sort_by
+from termbank.corpora.models import Document
+from termbank.database import in_bulk
+from termbank.glossary.languages import closest, language_name, same_language
+from termbank.review.models import Card
+
+SETTINGS = ("name", "domain", "languages", "guidelines")
+_SIDES = ("source_language", "target_language")
+
+
+class ClashError(UserError):
+    def __init__(self, theirs: dict[str, Any]) -> None:
+        super().__init__(_("Someone else has changed the same setting. Nothing of yours is saved yet."))
+        self.theirs = theirs
+
+
+def settings_of(bank: Bank) -> dict[str, Any]:
+    return {name: getattr(bank, name) for name in SETTINGS}
+
+
+@in_bulk()
+def change_settings(
+    bank: Bank, wanted: Mapping[str, Any], *, user: User | None, opened: Mapping[str, Any] = {}
+) -> None:
+    """Save what differs from the settings as they were `opened`. The slug stays, so that links keep working."""
+    mine = {name: parse_languages(value) if name == "languages" else value for name, value in wanted.items()}
+    mine = {name: value for name, value in mine.items() if value != opened.get(name)}
+    with locked(bank):
+        bank.refresh_from_db()
+        now = settings_of(bank)
+        mine = {name: value for name, value in mine.items() if value != now[name]}
+        if theirs := {name: now[name] for name in mine if opened.get(name, now[name]) != now[name]}:
+            raise ClashError(theirs)
+        if "languages" in mine:
+            _change_languages(bank, mine["languages"], user)
+        if mine:
+            Bank.objects.filter(pk=bank.pk).update(**mine, revision=F("revision") + 1)
+            bank.refresh_from_db()
+
+
+def _change_languages(bank: Bank, languages: list[str], user: User | None) -> None:
+    gone = [code for code in bank.languages if code not in languages]
+    added = [code for code in languages if code not in bank.languages]
+    codes = {}
+    for old in gone:
+        if new := next((code for code in added if same_language(old, code)), None):
+            added.remove(new)
+            codes[old] = new
+        elif uses := _uses(bank, old):
+            raise UserError(
+                _("%(language)s cannot be removed while the bank has these in it: %(uses)s.")
+                % {"language": language_name(old), "uses": ", ".join(uses)}
+            )
+    if gone and bank.jobs.active().exists():
+        raise UserError(_("A job is at work in this bank. Change or remove a language when it has finished."))
+    if codes:
+        relabel_entries(bank, codes, user=user)
+    for old, new in codes.items():
+        _relabel_rows(bank, old, new)
+    if languages[0] != codes.get(bank.source_language, bank.source_language):
+        sort_by(bank, languages[0])
+
+
+def _uses(bank: Bank, code: str) -> list[str]:
+    present = bank.terms.in_language(code).order_by().values_list("language", flat=True).distinct()
+    either = Q(source_language=code) | Q(target_language=code)
+    uses = {
+        _("terms"): any(closest(language, bank.languages) == code for language in present),
+        _("cards to review"): bank.cards.filter(either, state__in=[Card.State.PENDING, Card.State.FLAGGED]).exists(),
+        _("corpora"): bank.corpora.kept().filter(either).exists(),
+    }
+    return [name for name, used in uses.items() if used]
+
+
+def _relabel_rows(bank: Bank, old: str, new: str) -> None:
+    """Every table of a bank that has a direction: corpora, runs, cards, decisions, rulings, and any to come."""
+    relations: Iterable[Any] = get_candidate_relations_to_delete(Bank._meta)  # type: ignore[arg-type]
+    for relation in relations:
+        model = relation.related_model
+        rows = model._base_manager.filter(**{relation.field.name: bank})
+        for side in {field.name for field in model._meta.fields}.intersection(_SIDES):
+            rows.filter(**{side: old}).update(**{side: new})
+    Document.objects.filter(corpus__bank=bank, language=old).update(language=new)

@@ -1,0 +1,88 @@
+"""A bank's settings, and all that hangs on its languages."""
+
+import pytest
+from django.apps import apps
+from django.core import serializers
+
+from aligner.errors import UserError
+from termbank.banks import editing
+from termbank.banks.entries import bank_entries
+from termbank.banks.models import Bank
+from termbank.corpora.concordance import concordance
+from termbank.exports.scope import Scope
+from termbank.home.configuring import change_settings
+from termbank.jobs.services import enqueue
+from termbank.review import deciding
+from tests.forms import browser_client, form_in
+from tests.site.world import addresses
+
+
+def opened(client):
+    return form_in(client.get("/banks/heritage/settings/"), "Save")
+
+
+def test_a_stale_form_keeps_a_colleagues_setting_and_asks_about_a_clash(admin):
+    mine, theirs = browser_client(admin), browser_client(admin)
+    stale = opened(mine)
+    opened(theirs).typed({"guidelines": "Be brief.", "domain": "Law"}).send(theirs)
+    stale.typed({"name": "Mine"}).send(mine)
+    assert list(Bank.objects.values_list("name", "guidelines")) == [("Mine", "Be brief.")]
+    clash = stale.typed({"guidelines": "Be exact."}).send(mine)
+    assert (clash.status_code, Bank.objects.get().guidelines) == (409, "Be brief.")
+    assert "It is now: Be brief." in clash.text
+    form_in(clash, "Save").send(mine)
+    assert list(Bank.objects.values_list("name", "domain", "guidelines")) == [("Mine", "Law", "Be exact.")]
+
+
+def test_a_language_that_cards_corpora_or_a_job_use_stays(bank, admin):
+    change_settings(bank, {"languages": ["fr", "ar", "en"]}, user=admin)
+    pair = {"source_language": "fr", "target_language": "en"}
+    for make, message in (
+        (lambda: bank.cards.create(text="abri", state="pending", **pair), "cards to review"),
+        (lambda: bank.corpora.create(name="Texts", visible=True, **pair), "corpora"),
+        (lambda: enqueue("import", bank, admin, {}), "A job is at work"),
+    ):
+        row = make()
+        with pytest.raises(UserError, match=message):
+            change_settings(bank, {"languages": ["fr", "ar"]}, user=admin)
+        row.delete()
+    change_settings(bank, {"languages": ["fr", "ar"]}, user=admin)
+    assert bank.languages == ["fr", "ar"]
+
+
+def test_everything_follows_a_language_to_its_new_code(world, admin, translator):
+    bank, client = world.bank, browser_client(admin)
+    world.entry.refresh_from_db()
+    described = {"sections": {"fr": {"definition": "Un bien."}}}
+    editing.edit_entry(world.entry, user=admin, version=world.entry.version, fields=described)
+
+    def answers():
+        return [(name, client.get(path).status_code) for name, path, _ in addresses(world)]
+
+    before = answers()
+    opened(client).typed({"languages": "French (France), Arabic"}).send(client)
+    bank.refresh_from_db()
+    assert bank.languages == ["fr-FR", "ar"]
+    assert answers() == before
+    # An output's summary and a glossary's preview say what was in a file.
+    for model in apps.get_models():
+        names = [field.name for field in model._meta.fields if field.name not in ("summary", "report", "layout")]
+        assert '"fr"' not in serializers.serialize("json", model._base_manager.all(), fields=names), model
+    assert concordance(bank, "patrimoine", "fr-FR").total > 0
+    assert bank.rulings.filter(**Scope.whole(bank).pair).count() == 1
+
+    entries = bank.concepts.count()
+    accepted = bank.review_batches.filter(action="accept").first()
+    assert not deciding.undo(bank=bank, user=translator, token=accepted.token).left
+    assert bank.concepts.count() == entries - 1
+    editing.revert_entry(world.entry, user=admin, to_version=1)
+    assert set(bank.terms.values_list("language", flat=True)) == {"fr-FR", "ar"}
+
+
+def test_an_entry_with_both_codes_keeps_one_preferred_term(client, bank, admin):
+    terms = [{"language": "fr", "text": "courriel"}, {"language": "fr-FR", "text": "mail"}]
+    editing.add_entry(bank=bank, user=admin, fields={}, terms=terms)
+    client.force_login(admin)
+    client.patch("/api/banks/heritage/", {"languages": ["fr-FR", "ar"]}, content_type="application/json")
+    (entry,) = bank_entries(bank)
+    assert [(term.language, term.status) for term in entry.terms] == [("fr-FR", "preferred"), ("fr-FR", "admitted")]
