@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from aligner.text.normalize import base_language
 from termbank.banks.columns import columns
 from termbank.glossary.derived import guessed
-from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Approval
+from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Approval, Status
 from termbank.glossary.status import USABLE
 
 
@@ -224,8 +224,35 @@ class Change(models.Model):
     reason = models.TextField(blank=True)  # for a rejection
     created_at = models.DateTimeField(default=timezone.now)
 
+    # For pages. `history` fills them in.
+    size = 1  # of the step that it stands for
+    partner: "Change | None" = None  # the other half of a merge
+
     class Meta:
         indexes = [models.Index(fields=["bank", "id"])]
 
     def __str__(self) -> str:
         return f"{self.action} {self.concept_id}"
+
+    @property
+    def lead(self) -> dict[str, str] | None:
+        """A term to call the entry by."""
+        terms = (self.after or self.before or {}).get("terms", [])
+        return min(terms, key=lambda term: term.get("status") != Status.PREFERRED, default=None)
+
+
+class Step(models.Model):
+    """The changes of one batch, counted as they are saved, so that a page can list batches without reading them."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="steps", db_index=False)
+    batch = models.UUIDField()
+    action = models.CharField(max_length=10)
+    first = models.OneToOneField(Change, models.CASCADE, related_name="+")
+    size = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "action"], name="one_step_a_batch")]
+        indexes = [models.Index(fields=["bank", "id"], name="steps_in_order")]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.size}"

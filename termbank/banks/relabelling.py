@@ -4,10 +4,10 @@ The history is rewritten too. Otherwise an undo, a revert or a restore would bri
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from django.contrib.auth.models import User
-
+from termbank.banks.approvers import signer_for
 from termbank.banks.models import Action, Bank, Change, Concept
 from termbank.banks.store import open_entries, save
 from termbank.database import batches, update
@@ -17,7 +17,7 @@ _AT_ONCE = 2000
 Codes = Mapping[str, str]  # the new one for each old one
 
 
-def relabel_entries(bank: Bank, codes: Codes, *, user: User | None) -> None:
+def relabel_entries(bank: Bank, codes: Codes) -> None:
     """Call it when `locked`."""
     mixed = list(bank.terms.filter(language__in=codes.values()).values_list("concept_id", flat=True).distinct())
     for old, new in codes.items():
@@ -29,8 +29,9 @@ def relabel_entries(bank: Bank, codes: Codes, *, user: User | None) -> None:
         rows = [(_entry(was, codes), _entry(now, codes), _cells(cells, codes), pk) for was, now, cells, pk in steps]
         update(Change, ["before", "after", "vouched"], rows)
     # An entry that had terms under both codes now has two preferred ones, which saving settles.
+    signer = replace(signer_for(bank, None), is_limited=False)
     for ids in batches(mixed, _AT_ONCE):
-        save(bank, open_entries(bank, ids).values(), user=user, action=Action.EDIT)
+        save(bank, open_entries(bank, ids).values(), user=None, action=Action.EDIT, signer=signer)
 
 
 def _sections(sections: Snapshot, codes: Codes) -> Snapshot:

@@ -22,6 +22,7 @@ from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.banks.approvers import signer_for
 from termbank.banks.domains import list_domains
+from termbank.banks.history import count_step
 from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
@@ -95,13 +96,14 @@ def save(
         _write_concepts(bank, changed, keys or {})
         _write_terms(bank, changed, keys or {})
         list_domains(bank, {one.entry.domain for one in changed if one.entry.terms})
+    batch = batch or uuid.uuid4()
     shared = {
         "bank_id": bank.pk,
         "user_id": user and user.pk,
         "username": signer.name,
         "reason": reason,
         "action": str(action),
-        "batch": batch or uuid.uuid4(),
+        "batch": batch,
         "undone": False,
         "created_at": timezone.now(),
     }
@@ -113,6 +115,7 @@ def save(
             (pk, revision.pk, revision.version, *versions, cells_as_json(revision.vouched or {}), *shared.values())
         )
     insert(Change, ["id", "concept_id", "version", "before", "after", "vouched", *shared], rows)
+    count_step(bank, batch, action, [revision.change for revision in recorded])
     return recorded
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.db.models import F, Q
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils.translation import gettext as _
@@ -33,9 +32,7 @@ def settings_of(bank: Bank) -> dict[str, Any]:
 
 
 @in_bulk()
-def change_settings(
-    bank: Bank, wanted: Mapping[str, Any], *, user: User | None, opened: Mapping[str, Any] = {}
-) -> None:
+def change_settings(bank: Bank, wanted: Mapping[str, Any], *, opened: Mapping[str, Any] = {}) -> None:
     """Save what differs from the settings as they were `opened`. The slug stays, so that links keep working."""
     mine = {name: parse_languages(value) if name == "languages" else value for name, value in wanted.items()}
     mine = {name: value for name, value in mine.items() if value != opened.get(name)}
@@ -46,13 +43,13 @@ def change_settings(
         if theirs := {name: now[name] for name in mine if opened.get(name, now[name]) != now[name]}:
             raise ClashError(theirs)
         if "languages" in mine:
-            _change_languages(bank, mine["languages"], user)
+            _change_languages(bank, mine["languages"])
         if mine:
             Bank.objects.filter(pk=bank.pk).update(**mine, revision=F("revision") + 1)
             bank.refresh_from_db()
 
 
-def _change_languages(bank: Bank, languages: list[str], user: User | None) -> None:
+def _change_languages(bank: Bank, languages: list[str]) -> None:
     gone = [code for code in bank.languages if code not in languages]
     added = [code for code in languages if code not in bank.languages]
     codes = {}
@@ -68,7 +65,10 @@ def _change_languages(bank: Bank, languages: list[str], user: User | None) -> No
     if gone and bank.jobs.active().exists():
         raise UserError(_("A job is at work in this bank. Change or remove a language when it has finished."))
     if codes:
-        relabel_entries(bank, codes, user=user)
+        for member in bank.memberships.all():
+            member.approves = list(dict.fromkeys(codes.get(code, code) for code in member.approves))
+            member.save(update_fields=["approves"])
+        relabel_entries(bank, codes)
     for old, new in codes.items():
         _relabel_rows(bank, old, new)
     if languages[0] != codes.get(bank.source_language, bank.source_language):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from aligner.errors import UserError
-from termbank.banks import services
+from termbank.banks import history, services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Concept, Role
@@ -49,7 +49,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "member_count": bank.memberships.count(),
         "has_run": bank.runs.filter(job__state="done").exists(),
         "rebuild": unfinished_rebuild(bank),
-        "changes": bank.changes.order_by("-pk")[:8],
+        "changes": history.summarized(history.steps(bank)[:8]),
     }
     return render(request, "home/overview.html", context)
 
@@ -62,7 +62,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         opened = form.cleaned_data.pop("opened")
         with errors_into(form):
             try:
-                configuring.change_settings(bank, form.cleaned_data, user=signed_in(request), opened=opened)
+                configuring.change_settings(bank, form.cleaned_data, opened=opened)
             except configuring.ClashError as clash:
                 form.show_clash(clash, opened)
                 status = 409

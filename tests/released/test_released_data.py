@@ -166,3 +166,9 @@ def test_the_pages_open(api, known, client):
     ]
     pages += [f"terms/{pk}/" for pk in {row["entry"] for row in api("history/")["results"]}]
     assert [page for page in pages if client.get(f"/banks/heritage/{page}").status_code != 200] == []
+
+
+def test_its_history_is_counted_in_steps(api):
+    for bank in Bank.objects.all():
+        assert sum(bank.steps.values_list("size", flat=True)) == bank.changes.count()
+    assert Bank.objects.filter(steps__size__gt=2).exists()

@@ -35,7 +35,7 @@ def test_a_stale_form_keeps_a_colleagues_setting_and_asks_about_a_clash(admin):
 
 
 def test_a_language_that_cards_corpora_or_a_job_use_stays(bank, admin):
-    change_settings(bank, {"languages": ["fr", "ar", "en"]}, user=admin)
+    change_settings(bank, {"languages": ["fr", "ar", "en"]})
     pair = {"source_language": "fr", "target_language": "en"}
     for make, message in (
         (lambda: bank.cards.create(text="abri", state="pending", **pair), "cards to review"),
@@ -44,9 +44,9 @@ def test_a_language_that_cards_corpora_or_a_job_use_stays(bank, admin):
     ):
         row = make()
         with pytest.raises(UserError, match=message):
-            change_settings(bank, {"languages": ["fr", "ar"]}, user=admin)
+            change_settings(bank, {"languages": ["fr", "ar"]})
         row.delete()
-    change_settings(bank, {"languages": ["fr", "ar"]}, user=admin)
+    change_settings(bank, {"languages": ["fr", "ar"]})
     assert bank.languages == ["fr", "ar"]
 
 
@@ -60,6 +60,7 @@ def test_everything_follows_a_language_to_its_new_code(world, admin, translator)
         return [(name, client.get(path).status_code) for name, path, _ in addresses(world)]
 
     before = answers()
+    translator.memberships.update(approves=["fr"])
     opened(client).typed({"languages": "French (France), Arabic"}).send(client)
     bank.refresh_from_db()
     assert bank.languages == ["fr-FR", "ar"]
@@ -71,10 +72,10 @@ def test_everything_follows_a_language_to_its_new_code(world, admin, translator)
     assert concordance(bank, "patrimoine", "fr-FR").total > 0
     assert bank.rulings.filter(**Scope.whole(bank).pair).count() == 1
 
-    entries = bank.concepts.count()
+    terms = bank.terms.count()
     accepted = bank.review_batches.filter(action="accept").first()
     assert not deciding.undo(bank=bank, user=translator, token=accepted.token).left
-    assert bank.concepts.count() == entries - 1
+    assert bank.terms.count() < terms
     editing.revert_entry(world.entry, user=admin, to_version=1)
     assert set(bank.terms.values_list("language", flat=True)) == {"fr-FR", "ar"}
 

@@ -53,7 +53,7 @@ class Banks(Resource):
     def partial_update(self, request: Request, slug: str) -> Response:
         """The slug never changes."""
         bank = get_bank(request.user, slug, Role.ADMIN)
-        change_settings(bank, self.sent(BankSerializer, partial=True), user=self.user)
+        change_settings(bank, self.sent(BankSerializer, partial=True))
         return self.answer(bank)
 
     @extend_schema(parameters=[Confirmation])

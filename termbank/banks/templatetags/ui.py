@@ -57,9 +57,9 @@ def percent(fraction: float | None) -> str:
 
 
 @register.filter
-def pairs(mapping: dict) -> Iterable[tuple]:
+def pairs(mapping: dict | None) -> Iterable[tuple]:
     """For a dict whose keys users chose: `mapping.items` would find a key named "items"."""
-    return mapping.items()
+    return (mapping or {}).items()
 
 
 @register.simple_tag(takes_context=True)

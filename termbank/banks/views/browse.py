@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from termbank.banks.access import get_bank
+from termbank.banks.history import steps, summarized, with_merges
 from termbank.banks.models import Bank, Change, Concept, Term
 from termbank.banks.search import related_entries
 from termbank.banks.undo import UNDOABLE
@@ -56,6 +57,8 @@ def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     groups |= {language: [] for language in concept.sections if language not in groups}
     lead = headword(groups)
     related = related_entries(bank, lead.text, lead.language, exclude=concept.pk) if lead else []
+    page = Paginator(concept.changes.order_by("-pk"), 10).get_page(request.GET.get("page"))
+    ending = [] if lead else concept.changes.filter(before__isnull=False).order_by("-pk")[:1]
     context = {
         "bank": bank,
         "concept": concept,
@@ -64,7 +67,9 @@ def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "undoable": UNDOABLE,
         "headword": lead,
         "related": entry_rows(bank, related, bank.languages[:2]),
-        "page": Paginator(concept.changes.order_by("-pk"), 10).get_page(request.GET.get("page")),
+        "page": page,
+        "changes": with_merges(page),
+        "merge": next((change for change in with_merges(ending) if change.partner), None),
     }
     return render(request, "banks/entry.html", context)
 
@@ -85,7 +90,15 @@ def _page_of(request: HttpRequest, rows: QuerySet) -> dict:
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    return render(request, "banks/history.html", {"bank": bank, **_page_of(request, bank.changes.order_by("-pk"))})
+    asked = request.GET.get("step", "")
+    if asked.isascii() and asked.isdigit() and len(asked) < 19:
+        step = get_object_or_404(steps(bank), first=asked)
+        context = _page_of(request, Change.objects.filter(batch=step.batch, action=step.action).order_by("pk"))
+        context |= {"step": step, "changes": with_merges(context["page"])}
+    else:
+        context = _page_of(request, steps(bank))
+        context["changes"] = summarized(context["page"])
+    return render(request, "banks/history.html", {"bank": bank, **context})
 
 
 @require_safe
@@ -96,4 +109,5 @@ def deleted(request: HttpRequest, slug: str) -> HttpResponse:
     ids = list(context["page"])
     endings = Change.objects.filter(concept_id__in=ids, before__isnull=False).order_by("pk")
     last = {change.concept_id: change for change in endings}
-    return render(request, "banks/deleted.html", {"bank": bank, "changes": [last[pk] for pk in ids], **context})
+    changes = with_merges(last[pk] for pk in ids)
+    return render(request, "banks/deleted.html", {"bank": bank, "changes": changes, **context})
