@@ -18,7 +18,7 @@ from termbank.glossary.identity import same_spelling
 from termbank.review.counting import count_in_corpora
 from termbank.review.keys import key_of, search_key
 from termbank.review.models import ADD, Batch, Card, Priority, Proposal
-from termbank.review.precedents import Precedents
+from termbank.review.precedents import Rejections
 from termbank.review.queue import Queue, lease_if_free, taken_by_others
 from termbank.review.remarks import Code, remark
 from termbank.review.seeking import request_proposals
@@ -71,8 +71,9 @@ def _cards_for(queue: Queue, text: str) -> list[Card]:
 
 def _new_card(queue: Queue, text: str, **fields: Any) -> Card:
     key = key_of(text, queue.source)
-    said = Precedents(queue, about=text).remark_on(text, key)
-    if not said and (waiting := [card for card in _related_cards(queue, text) if card.state in _OPEN]):
+    related = _related_cards(queue, text)
+    said = Rejections.of_cards(queue, [card.pk for card in related]).remark_on(text, key)
+    if not said and (waiting := [card for card in related if card.state in _OPEN]):
         said = remark(Code.RELATIVE_WAITING, waiting[0].text)
     return Card.objects.create(
         **queue.fields,

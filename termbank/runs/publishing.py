@@ -95,7 +95,9 @@ def _in_use(queue: Queue, last_decision: int) -> Spellings[None]:
 def _worth_showing(fresh: list[Held], precedents: Precedents) -> list[Held]:
     """The cards of terms that are not settled, and of those that deserve another look. Each gets its remark."""
     settled = {card.pk: found for card in fresh if (found := precedents.settled(card.text))}
-    remarks = {card.pk: precedents.remark_on(card.text, card.key) for card in fresh if card.pk not in settled}
+    remarks = {
+        card.pk: precedents.rejections.remark_on(card.text, card.key) for card in fresh if card.pk not in settled
+    }
     for ids in batches([pk for pk, term in settled.items() if not term.closed], CHUNK):
         for card in Card.objects.filter(pk__in=ids).only("pk").prefetch_related("proposals"):
             if _reopen(card, settled[card.pk]):

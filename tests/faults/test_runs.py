@@ -48,7 +48,7 @@ def test_two_workers_share_a_run_and_propose_what_one_does(new_site):
         cache.unlink()
     alone = run_and_kill_while_saving(site, corpus)
     assert site.ended(alone)["result"] == {"parts_shared": 0}
-    assert site.call("count", "review.Card") == site.call("values", "runs.Run", "found")[0][0]
+    assert site.call("count", "review.Card", state="pending") == site.call("values", "runs.Run", "found")[0][0]
     assert site.call("results", alone).count("\n") > 400
     assert site.call("results", alone) == site.call("results", shared)
 

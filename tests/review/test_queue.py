@@ -179,11 +179,12 @@ def test_a_verdict_hides_only_the_same_term_and_is_shown_on_its_relatives(amel, 
     assert explanations(bank) == {
         "SIDA": "The related term “sida” was marked “Not a term”.",
         "biens": "The related term “bien” was marked “Not a term”.",
-        "portes": "The related term “porte” is in the bank, as “فناء”.",
+        "portes": "",
         "armes": "The proposals for the related term “arme” were marked wrong.",
         "luth": "",
     }
-    assert "was marked “Not a term”" in amel.get("card").text
+    page = amel.get("card").text
+    assert "was marked “Not a term”" in page and "Related in the bank" in page
 
 
 def test_a_run_replaces_no_card_of_a_related_term(bank, finish_run):
@@ -218,7 +219,4 @@ def test_a_term_is_not_in_the_bank_where_it_is_forbidden_or_must_match_case(bank
 
     finish_run({text: {"شاحنة": 0.4} for text in ("van", "fourgon", "camion", "Camion")})
 
-    assert explanations(bank) == {
-        "van": "An entry of the bank forbids this term.",
-        "camion": "The related term “Camion” is in the bank, as “شاحنة”.",
-    }
+    assert waiting(bank) == ["camion", "van"]

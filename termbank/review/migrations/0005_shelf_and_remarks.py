@@ -11,7 +11,7 @@ NOTES = {
 def notes_to_codes(apps, schema_editor):
     for note, code in NOTES.items():
         cards = apps.get_model("review", "Card").objects.filter(note=note)
-        cards.update(note="", remark={"code": code, "term": "", "targets": []})
+        cards.update(note="", remark={"code": code, "term": ""})
 
 
 class Migration(migrations.Migration):
