@@ -57,15 +57,19 @@ class TermSerializer(serializers.ModelSerializer):
         return values
 
 
+class Section(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return {
+            name: Texts(required=False) if name == "extra" else serializers.CharField(required=False, allow_blank=True)
+            for name in SECTION_FIELDS
+        }
+
+
 class Sections(serializers.DictField):
     """What an entry says in each language. Blank fields are left out."""
 
     def __init__(self) -> None:
-        section = {
-            name: Texts(required=False) if name == "extra" else serializers.CharField(required=False, allow_blank=True)
-            for name in SECTION_FIELDS
-        }
-        super().__init__(child=type("Section", (serializers.Serializer,), section)(), required=False)
+        super().__init__(child=Section(), required=False)
 
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         language = Language()
