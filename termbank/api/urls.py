@@ -3,7 +3,20 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
 from termbank.api import errors, views
-from termbank.api.resources import banks, comments, corpora, decisions, entries, jobs, matches, outputs, runs, using
+from termbank.api.resources import (
+    banks,
+    comments,
+    corpora,
+    decisions,
+    entries,
+    jobs,
+    lists,
+    matches,
+    outputs,
+    pictures,
+    runs,
+    using,
+)
 
 router = SimpleRouter(use_regex_path=False)
 router.register("banks", banks.Banks, "banks")
@@ -12,6 +25,7 @@ for resource in (
     *(corpora.Corpora, corpora.Documents, corpora.Concordance, corpora.Glossaries),
     *(jobs.Jobs, runs.Runs, runs.Proposals, decisions.Decisions, comments.Comments),
     *(entries.Entries, entries.History, matches.Matches),
+    *(lists.Fields, lists.Domains, lists.Relistings, pictures.Pictures),
     *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
     *(using.Checks, using.Annotations),
 ):

@@ -11,8 +11,9 @@ def list_domains(bank: Bank, values: Iterable[str]) -> None:
     """Add those that the list lacks. Each value is an entry's, and may hold several. Call it when `locked`."""
     names = {name for value in values for name in domains_of(value)}
     if not names.issubset(bank.domains):
-        row = Bank.objects.filter(pk=bank.pk)
-        bank.domains = sorted(
-            names.union(row.values_list("domains", flat=True).get()), key=lambda name: (fold(name), name)
-        )
-        row.update(domains=bank.domains)
+        set_domains(bank, names.union(Bank.objects.values_list("domains", flat=True).get(pk=bank.pk)))
+
+
+def set_domains(bank: Bank, names: Iterable[str]) -> None:
+    bank.domains = sorted(set(names), key=lambda name: (fold(name), name))
+    Bank.objects.filter(pk=bank.pk).update(domains=bank.domains)

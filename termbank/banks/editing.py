@@ -2,25 +2,39 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.approvers import signer_for
+from termbank.banks.links import resolved
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Concept, new_uid
 from termbank.banks.store import Revision, checked, open_entries, save, tidy
 from termbank.glossary.derived import guessed
-from termbank.glossary.entries import Entry, Section, Term
+from termbank.glossary.entries import Entry, Section, Term, domains_of
 from termbank.glossary.identity import same_term
 from termbank.glossary.joining import Joining, Question
 from termbank.glossary.languages import closest, language_name
 from termbank.glossary.merging import merge, take_mine
+from termbank.glossary.own_fields import extras
 from termbank.glossary.respelling import measure
 from termbank.glossary.snapshots import Snapshot, copy_of, entry_of
 
+Part = TypeVar("Part", Entry, Section, Term)
+
 CONFIRM = "confirm_guesses"  # among a term's values: the person says that its guessed ones are right
+
+
+class Patch(dict[str, str | None]):
+    """In place of a whole map of texts: only these change, and None removes one."""
+
+    def applied(self, texts: dict[str, str]) -> dict[str, str]:
+        # A form gives a text back without the spaces at its ends.
+        changed = {key: text for key, text in self.items() if key not in texts or text != texts[key].strip()}
+        return {key: text for key, text in (texts | changed).items() if text is not None}
 
 
 class ConflictError(UserError):
@@ -100,9 +114,11 @@ def _row(bank: Bank, revision: Revision) -> Concept:
 
 def _edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot] | None) -> Entry:
     """The entry as the person wants it. What they got wrong is refused; what an import left is let be."""
-    entry = replace(copy_of(base), **{name: value for name, value in fields.items() if name != "sections"})
+    entry = _with(copy_of(base), {name: value for name, value in fields.items() if name != "sections"})
+    if domains_of(entry.domain) == domains_of(base.domain):
+        entry.domain = base.domain
     for language, values in fields.get("sections", {}).items():
-        entry.sections[language] = replace(entry.sections.get(language, Section()), **values)
+        entry.sections[language] = _with(entry.sections.get(language, Section()), values)
     old = {term.id: term for term in entry.terms}
     if terms is not None:
         ids = [values["id"] for values in terms if values.get("id")]
@@ -118,12 +134,39 @@ def _edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot]
                 _("%(language)s is not one of this bank's languages.") % {"language": language_name(term.language)}
             )
     refuse_twins(entry, base)
+    refuse_unlisted(bank, entry, base)
+    _refuse_bad_links(bank, entry, base)
     return entry
+
+
+def _with(part: Part, values: Snapshot) -> Part:
+    patched = {name: one.applied(getattr(part, name)) for name, one in values.items() if isinstance(one, Patch)}
+    return replace(part, **values | patched)
+
+
+def refuse_unlisted(bank: Bank, entry: Entry, earlier: Entry) -> None:
+    """A pick list takes only its own values, and those that the entry had."""
+    for field in bank.fields:
+        name, level = field["name"], field["level"]
+        if field["choices"]:
+            allowed = {"", *field["choices"], *(extra.get(name) for extra in extras(earlier, level))}
+            for value in {extra.get(name, "") for extra in extras(entry, level)} - allowed:
+                raise UserError(_("“%(value)s” is not in the list of “%(name)s”.") % {"value": value, "name": name})
+
+
+def _refuse_bad_links(bank: Bank, entry: Entry, earlier: Entry) -> None:
+    added = entry.links.keys() - earlier.links.keys()
+    found = resolved(bank, added)
+    for uid in added:
+        if entry.id in (uid, uid in found and found[uid].uid):
+            raise UserError(_("An entry cannot be linked to itself."))
+        if uid not in found or found[uid].deleted_at:
+            raise UserError(_("This bank has no entry with the id %(uid)s.") % {"uid": uid})
 
 
 def _edited_term(was: Term | None, values: Snapshot) -> Term:
     given = {name: value for name, value in values.items() if name not in ("id", CONFIRM)}
-    term = replace(was, **given) if was else Term(**given)
+    term = _with(was or Term("", ""), given)
     term.text = checked(term.text)
     if was is None:
         measure(term)

@@ -1,9 +1,11 @@
 """A bank's entries as they leave it: for files, readiness, checks and runs."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from django.db.models import QuerySet
 
+from termbank.banks.links import redirects
 from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.rows import read_entries
 from termbank.glossary.derived import drop_guesses
@@ -17,7 +19,11 @@ def bank_entries(bank: Bank, concepts: QuerySet[Concept] | None = None) -> Itera
     if concepts is not None:
         terms = terms.filter(concept__in=concepts.values("pk"))
     places = {language: place for place, language in enumerate(bank.languages)}
+    merged = cache(partial(redirects, bank))
     for _pk, entry in read_entries(terms):
+        if entry.links:
+            entry.links = {merged().get(uid, uid): relation for uid, relation in entry.links.items()}
+            entry.links.pop(entry.id, None)
         entry.terms = sorted(
             map(drop_guesses, entry.terms),
             key=lambda term: (places.get(term.language, len(places)), term.language, rank(term)),

@@ -10,10 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from termbank.banks.columns import choices
 from termbank.banks.editing import CONFIRM
 from termbank.banks.forms import LongText, language_choices, line
+from termbank.banks.models import Bank
+from termbank.banks.own_forms import DomainPicker, Extras
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval
 from termbank.glossary.fields import Field, Kind
 from termbank.glossary.languages import direction
+from termbank.glossary.own_fields import at_level
 
 
 def _form_fields(fields: Mapping[str, Field]) -> dict[str, forms.Field]:
@@ -45,31 +48,46 @@ class EntryForm(forms.Form):
     base = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput)
     overrule = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict | None, *, languages: Sequence[str], initial: dict[str, Any]) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, bank: Bank, languages: Sequence[str], initial: dict[str, Any]
+    ) -> None:
         super().__init__(data, initial=initial)
         own = _form_fields(CONCEPT_FIELDS)
         self.names, self.section_names = list(own), list(_form_fields(SECTION_FIELDS))
+        own["domain"].label, own["domain"].widget = _("Domains"), DomainPicker(bank.domains)
         self.fields.update(own)
+        self.extras = Extras(self, at_level(bank.fields, "entry"), initial.get("extra", {}))
+        self.section_extras: dict[str, Extras] = {}
         self.languages = [code for code in languages if data is None or f"{code}-definition" in data]
         for code in self.languages:
+            section = initial.get("sections", {}).get(code, {})
             for name, field in _form_fields(SECTION_FIELDS).items():
                 self.fields[f"{code}-{name}"] = field
-                self.initial[f"{code}-{name}"] = initial.get("sections", {}).get(code, {}).get(name)
+                self.initial[f"{code}-{name}"] = section.get(name)
             _write_in(self.fields[f"{code}-definition"], code)
+            self.section_extras[code] = Extras(
+                self, at_level(bank.fields, "language"), section.get("extra", {}), f"{code}-"
+            )
 
     def own_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.names]
+        """Flags last."""
+        fields = [*(self[name] for name in self.names), *self.extras.own()]
+        return sorted(fields, key=lambda field: isinstance(field.field, forms.BooleanField))
 
     def sections(self) -> Iterator[tuple[str, list[forms.BoundField], bool]]:
         """Each language with its fields, and whether any is filled."""
         for code in self.languages:
-            fields = [self[f"{code}-{name}"] for name in self.section_names]
+            extras = self.section_extras[code]
+            fields = [*(self[f"{code}-{name}"] for name in self.section_names), *extras.own(), *extras.others()]
             yield code, fields, any(field.value() for field in fields)
 
     def values(self) -> dict[str, Any]:
         data = self.cleaned_data
-        sections = {code: {name: data[f"{code}-{name}"] for name in self.section_names} for code in self.languages}
-        return {name: data[name] for name in self.names} | {"sections": sections}
+        sections = {
+            code: {name: data[f"{code}-{name}"] for name in self.section_names} | {"extra": extras.values()}
+            for code, extras in self.section_extras.items()
+        }
+        return {name: data[name] for name in self.names} | {"sections": sections, "extra": self.extras.values()}
 
 
 class TermForm(forms.Form):
@@ -77,7 +95,7 @@ class TermForm(forms.Form):
 
     id = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, languages: list[str], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, bank: Bank, languages: list[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         own: dict[str, Any] = _form_fields(TERM_FIELDS)  # a row with no text is dropped
         own["language"] = forms.ChoiceField(label=own["language"].label, choices=language_choices(languages))
@@ -88,23 +106,25 @@ class TermForm(forms.Form):
             own[name].label = _("%(field)s (a guess)") % {"field": own[name].label}
         self.names = list(own)
         self.fields.update(own)
+        self.extras = Extras(self, at_level(bank.fields, "term"), self.initial.get("extra", {}))
         self.fields[CONFIRM] = forms.BooleanField(label=_("The guesses are right"), required=False)
         if (language := self["language"].value()) in languages:
             for name in ("text", "lemma", "example"):
                 _write_in(self.fields[name], language)
 
     def details(self) -> list[forms.BoundField]:
-        """Short fields first."""
+        """The bank's own fields first, then short ones."""
         names = [name for name in self.names if name not in self.MAIN]
-        return [
-            self[name] for name in sorted(names, key=lambda name: TERM_FIELDS[name].kind in (Kind.PROSE, Kind.FLAG))
-        ]
+        names.sort(key=lambda name: TERM_FIELDS[name].kind in (Kind.PROSE, Kind.FLAG))
+        return [*self.extras.own(), *(self[name] for name in names), *self.extras.others()]
 
     def values(self) -> dict[str, Any] | None:
         """None for a term that is removed, or a row that was not used."""
         if self.cleaned_data.get("DELETE") or not self.cleaned_data.get("text"):
             return None
-        return {name: self.cleaned_data[name] for name in ("id", CONFIRM, *self.names)}
+        return {name: self.cleaned_data[name] for name in ("id", CONFIRM, *self.names)} | {
+            "extra": self.extras.values()
+        }
 
 
 TermFormSet = forms.formset_factory(TermForm, extra=0, can_delete=True)

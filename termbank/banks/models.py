@@ -107,11 +107,15 @@ class Concept(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True, blank=True)
+    # Counts only while it is deleted.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+", db_index=False)
 
     objects = LiveConcepts()
     with_deleted = models.Manager["Concept"]()
 
-    links: dict[str, str]  # for the type checker
+    # For the type checker.
+    links: dict[str, str]
+    pictures: dict[str, str]
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["bank", "uid"], name="one_concept_per_uid")]
@@ -119,6 +123,7 @@ class Concept(models.Model):
             models.Index(fields=["bank", "updated_at", "id"], condition=_LIVE, name="concepts_by_date"),
             models.Index(fields=["bank", "heading", "id"], condition=_LIVE, name="concepts_by_heading"),
             models.Index(fields=["bank", "deleted_at"], condition=~_LIVE, name="deleted_concepts"),
+            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged_concepts"),
         ]
 
     def __str__(self) -> str:
@@ -126,6 +131,64 @@ class Concept(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("banks:entry", args=[self.bank.slug, self.pk])
+
+
+class Link(models.Model):
+    """The index of the links that entries hold. `store` keeps it."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="+", db_index=False)
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="+")
+    target = models.CharField(max_length=200)  # an entry's uid
+    relation = models.CharField(max_length=10)
+
+    class Meta:
+        indexes = [models.Index(fields=["bank", "target"])]
+
+    def __str__(self) -> str:
+        return f"{self.relation}: {self.target}"
+
+
+def picture_path(picture: "Picture", name: str) -> str:
+    return f"pictures/{uuid.uuid4().hex}"
+
+
+class Picture(models.Model):
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="pictures", db_index=False)
+    address = models.CharField(max_length=60)  # by which entries name it
+    file = models.FileField(upload_to=picture_path)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bank", "address"], name="one_picture_per_address")]
+
+    def __str__(self) -> str:
+        return self.address
+
+
+class ListChange(models.Model):
+    """One change to a bank's own fields or to its domains, each of which counts as a field of the level `DOMAIN`."""
+
+    DOMAIN = "domain"
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="list_changes")
+    username = models.CharField(max_length=150)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    renamed = models.JSONField(default=dict)  # the new spelling of a field's values, or of the bank's usual domain
+    joins = models.BooleanField(default=False)  # a new name was already in use, so two things became one
+    batch = models.UUIDField(default=uuid.uuid4)  # of the steps in the entries' history
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return (self.after or self.before)["name"]
+
+    @property
+    def level(self) -> str:
+        return (self.after or self.before)["level"]
+
+    @property
+    def renames(self) -> bool:
+        return bool(self.before and self.after and (self.before["name"] != self.after["name"] or self.renamed))
 
 
 class TermQuerySet(models.QuerySet["Term"]):
@@ -199,6 +262,7 @@ class Action(models.TextChoices):
     REJECT = "reject", _("Rejected")
     IMPORT = "import", _("Imported")
     ENRICH = "enrich", _("Enriched")
+    RENAME = "rename", _("Field or domain renamed")
     MERGE = "merge", _("Merged")
     SPLIT = "split", _("Split")
     DELETE = "delete", _("Deleted")

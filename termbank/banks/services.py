@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
+from termbank.banks.domains import list_domains
 from termbank.banks.models import Bank, Membership, Role, Term
 from termbank.glossary.entries import Status
 from termbank.glossary.languages import parse_language
@@ -42,6 +43,7 @@ def create_bank(
         languages=parse_languages(languages),
         analysis=current_analysis(),
     )
+    list_domains(bank, [domain])
     if user:
         Membership.objects.create(bank=bank, user=user, role=Role.ADMIN)
     bank.role = Role.ADMIN

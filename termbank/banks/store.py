@@ -24,6 +24,7 @@ from termbank.banks.approvers import signer_for
 from termbank.banks.domains import list_domains
 from termbank.banks.history import count_step
 from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
+from termbank.banks.links import index_links, refuse_circles
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
 from termbank.database import insert, new_ids, update
@@ -95,6 +96,7 @@ def save(
         Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
         _write_concepts(bank, changed, keys or {})
         _write_terms(bank, changed, keys or {})
+        _write_links(bank, changed, action)
         list_domains(bank, {one.entry.domain for one in changed if one.entry.terms})
     batch = batch or uuid.uuid4()
     shared = {
@@ -197,9 +199,28 @@ def _write_concepts(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> N
             revision.pk, entry.id = next(ids), entry.id or new_uid()
             new.append((*values, revision.pk, bank.pk, entry.id, now))
     names = [*CONCEPT_FIELDS, "sections", "heading", "version", "updated_at", "deleted_at"]
-    Concept.with_deleted.filter(pk__in=deleted).update(version=F("version") + 1, updated_at=now, deleted_at=now)
+    Concept.with_deleted.filter(pk__in=deleted).update(
+        version=F("version") + 1, updated_at=now, deleted_at=now, merged_into=None
+    )
     update(Concept, names, kept)
     insert(Concept, [*names, "id", "bank_id", "uid", "created_at"], new)
+
+
+def _write_links(bank: Bank, revisions: list[Revision], action: str) -> None:
+    """The links of an entry that someone deleted stay in the index, so that their other ends can say so."""
+    held = {
+        revision.pk: revision.entry.links if revision.entry.terms else {}
+        for revision in revisions
+        if revision.entry.terms or action in (Action.MERGE, Action.UNDO)
+    }
+    before = {revision.pk: (revision.before or {}).get("links", {}) for revision in revisions}
+    changed = {pk: links for pk, links in held.items() if links != before[pk]}
+    placed = index_links(bank, changed) if changed else set()
+    if action == Action.MERGE and len(kept := [one.pk for one in revisions if one.entry.terms]) == 1:
+        Concept.with_deleted.filter(pk__in=before.keys() - kept).update(merged_into=kept[0])
+        placed.update(kept)
+    if placed and action != Action.IMPORT:  # a file is taken as it is
+        refuse_circles(bank, placed)
 
 
 def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None:

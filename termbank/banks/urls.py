@@ -1,6 +1,6 @@
 from django.urls import path
 
-from termbank.banks.views import browse, terms, write
+from termbank.banks.views import attach, browse, terms, write
 
 app_name = "banks"
 
@@ -11,6 +11,9 @@ urlpatterns = [
     path("new/", write.add, name="entry-add"),
     path("<int:pk>/", browse.entry, name="entry"),
     path("<int:pk>/edit/", write.edit, name="entry-edit"),
+    path("<int:pk>/links/", attach.links, name="entry-links"),
+    path("<int:pk>/pictures/", attach.pictures, name="entry-pictures"),
+    path("pictures/<int:pk>/", attach.picture, name="picture"),
     path("<int:pk>/merge/", write.merge, name="entry-merge"),
     path("<int:pk>/split/", write.split, name="entry-split"),
     path("<int:pk>/delete/", write.delete, name="entry-delete"),

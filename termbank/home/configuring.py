@@ -8,6 +8,7 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.banks.domains import list_domains
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.banks.relabelling import relabel_entries
@@ -47,6 +48,7 @@ def change_settings(bank: Bank, wanted: Mapping[str, Any], *, opened: Mapping[st
         if mine:
             Bank.objects.filter(pk=bank.pk).update(**mine, revision=F("revision") + 1)
             bank.refresh_from_db()
+            list_domains(bank, [bank.domain])
 
 
 def _change_languages(bank: Bank, languages: list[str]) -> None:

@@ -1,16 +1,25 @@
-"""The job that renews what a bank has stored from the grammars. The web process loads this file too."""
+"""The jobs that go through a whole bank after an upgrade or a new name. The web process loads this file too."""
 
 from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.analysis import current_analysis
+from termbank.banks.lists import carry_out
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
+from termbank.database import in_bulk
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
 from termbank.jobs.services import enqueue, retry
 
 REBUILD = "rebuild-keys"
+RENAME = "rename-in-entries"
+
+
+@handler(RENAME, title=_("Renaming in the entries"))
+def rename_in_entries(job: Job, monitor: JobMonitor) -> dict[str, int]:
+    with in_bulk():
+        return {"left": len(carry_out(job.bank.list_changes.get(pk=job.payload["change"]), job.user, monitor))}
 
 
 @handler(REBUILD, title=_("Renewing the search keys"))

@@ -4,6 +4,7 @@ import io
 import uuid
 
 from django.core.files.base import ContentFile
+from PIL import Image
 
 from termbank.banks import editing
 from termbank.banks.locking import locked
@@ -29,6 +30,12 @@ def finish(job):
     execute(job.pk)
     job.refresh_from_db()
     assert job.state == "done", job.error
+
+
+def picture(colour="red", size=(4, 3), format="PNG", name="photo.png"):
+    out = io.BytesIO()
+    Image.new("RGB", size, colour).save(out, format)
+    return ContentFile(out.getvalue(), name)
 
 
 def make_card(bank, source, *targets, languages=("fr", "ar")):

@@ -28,7 +28,7 @@ NEEDED = {
         "POST api:matches-list",
     ],
     "admin": [
-        *("* home:settings", "* home:delete", "* runs:new", "* review:flag*"),
+        *("* home:settings", "* home:lists*", "* home:delete", "* runs:new", "* review:flag*"),
         *(
             "* corpora:upload",
             "* corpora:add",

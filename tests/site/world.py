@@ -12,8 +12,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from aligner import records
 from termbank.accounts.services import invitation_path
 from termbank.api.authentication import create_token
-from termbank.banks import editing
+from termbank.banks import editing, linking, lists
 from termbank.banks.locking import locked
+from termbank.banks.pictures import add_picture
 from termbank.corpora.services import import_files
 from termbank.exports import exporting, fixing, reports, using
 from termbank.exports.scope import Scope
@@ -25,6 +26,7 @@ from termbank.runs.cards import as_rows, save_rows
 from termbank.runs.publishing import publish
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
+from tests.banks.team import picture
 
 MARKUP = "<u id=x>&\"'"  # stands in every text that a user can give
 PAIRS = [("patrimoine", "تراث"), ("musée", "متحف"), ("loi", "قانون"), ("culture", "ثقافة"), ("mois", "شهر")]
@@ -58,7 +60,11 @@ def build(bank, admin, translator, run_jobs):
     fixing.override(finding, user=admin, reason=MARKUP)
     invitation_path(bank=bank, role="viewer", label=MARKUP, created_by=admin)
     create_token(admin, name=MARKUP)
+    lists.add_field(bank, user=admin, name=MARKUP, level="term", choices=[MARKUP])
     rows = {
+        "*:picture*": [bank.pictures.get()],
+        "home:lists*": [bank.list_changes.get()],
+        "api:relistings*": [bank.list_changes.get()],
         "banks:entry*": [entry, bank.concepts.model.with_deleted.exclude(deleted_at=None).first()],
         "accounts:member": [translator.memberships.get()],
         "accounts:withdraw": [bank.invitations.get()],
@@ -74,7 +80,7 @@ def build(bank, admin, translator, run_jobs):
         "api:revoke": [admin.api_tokens.first()],
         "api:members*": [translator.memberships.get()],
         "api:entries*": [entry],
-        "api:history*": [entry.changes.filter(action="edit").get()],
+        "api:history*": [entry.changes.filter(action="edit").first()],
         "api:proposals*": [run.cards.first()],
         "api:decisions*": [bank.decisions.first()],
         "api:findings*": [finding],
@@ -120,6 +126,9 @@ def _entries(bank, user):
             fields = {"domain": bank.domain, "definition": f"Biens hérités. {MARKUP}", **notes}
             added.append(editing.add_entry(bank=bank, user=user, fields=fields, terms=terms))
     editing.edit_entry(added[0], user=user, version=1, fields={"note": f"Revu. {MARKUP}"})
+    for other in added[-COPIES:]:
+        linking.link(other, added[0], "broader", user=user)
+    add_picture(added[0], picture(), user=user, caption=MARKUP)
     editing.merge_entries(added[0], added[len(PAIRS)], user=user)
     return added[0]
 

@@ -6,14 +6,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from termbank.api.base import BankResource
-from termbank.api.fields import Id, Language, LeftSerializer, Number, Texts
-from termbank.banks import editing, undo
+from termbank.api.fields import Id, Language, LeftSerializer, Number, Texts, Upload
+from termbank.banks import editing, linking, undo
 from termbank.banks.columns import choices
+from termbank.banks.links import links_of
 from termbank.banks.models import Change, Concept, Role, Term
+from termbank.banks.pictures import MAX_CAPTION_LENGTH, add_picture
 from termbank.banks.search import Filters, load_entries, search_entries
 from termbank.glossary.entries import (
     CONCEPT_FIELDS,
@@ -170,6 +173,27 @@ class Split(serializers.Serializer):
     copy = serializers.ListField(child=Id(), default=list, help_text="Ids of terms that belong in both.")
 
 
+class LinkSerializer(serializers.Serializer):
+    relation = serializers.ChoiceField(list(RELATIONS), help_text="What the other entry is to this one.")
+    other = Id(source="other.pk", allow_null=True, help_text="Null if the bank has no entry with the `uid`.")
+    uid = serializers.CharField()
+    deleted_at = serializers.DateTimeField(source="other.deleted_at", allow_null=True)
+
+
+class NewLink(serializers.Serializer):
+    other = Id()
+    relation = serializers.ChoiceField(list(RELATIONS), help_text="What the other entry is to this one.")
+
+
+class OldLink(serializers.Serializer):
+    uid = serializers.CharField(help_text="Of the other entry.")
+
+
+class NewPicture(serializers.Serializer):
+    file = Upload()
+    caption = serializers.CharField(max_length=MAX_CAPTION_LENGTH, default="", allow_blank=True)
+
+
 class Entries(mixins.RetrieveModelMixin, BankResource):
     """A concept with its terms. A deleted entry has `deleted_at` and no terms."""
 
@@ -237,6 +261,35 @@ class Entries(mixins.RetrieveModelMixin, BankResource):
         concept, sent = self.get_object(), self.sent(Answers)
         other = get_object_or_404(self.rows(), pk=sent["other"])
         editing.merge_entries(concept, other, user=self.user, answers=sent["answers"])
+        return self._saved(concept)
+
+    @extend_schema(responses=LinkSerializer(many=True))
+    @action(detail=True)
+    def links(self, request: Request, **_: Any) -> Response:
+        """Its links from both ends, with merges followed."""
+        return self.page(links_of(self.get_object()), LinkSerializer)
+
+    @extend_schema(request=NewLink)
+    @action(detail=True, methods=["post"])
+    def link(self, request: Request, **_: Any) -> Response:
+        """Link it to another entry, in place of any link between the two."""
+        concept, sent = self.get_object(), self.sent(NewLink)
+        linking.link(concept, get_object_or_404(self.rows(), pk=sent["other"]), sent["relation"], user=self.user)
+        return self._saved(concept)
+
+    @extend_schema(request=OldLink)
+    @action(detail=True, methods=["post"])
+    def unlink(self, request: Request, **_: Any) -> Response:
+        """Remove a link, whichever of the two entries holds it."""
+        linking.unlink(concept := self.get_object(), self.sent(OldLink)["uid"], user=self.user)
+        return self._saved(concept)
+
+    @extend_schema(request={"multipart/form-data": NewPicture})
+    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    def picture(self, request: Request, **_: Any) -> Response:
+        """Add a picture. To remove one, or change its caption, change the entry's `pictures`."""
+        concept, sent = self.get_object(), self.sent(NewPicture)
+        add_picture(concept, sent["file"], user=self.user, caption=sent["caption"])
         return self._saved(concept)
 
     @extend_schema(request=Split, responses={201: EntrySerializer})

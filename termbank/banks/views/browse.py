@@ -11,10 +11,12 @@ from django.views.decorators.http import require_safe
 
 from termbank.banks.access import get_bank
 from termbank.banks.history import steps, summarized, with_merges
+from termbank.banks.links import Linked, links_of
 from termbank.banks.models import Bank, Change, Concept, Term
-from termbank.banks.search import related_entries
+from termbank.banks.pictures import pictures_of
+from termbank.banks.search import load_entries, related_entries
 from termbank.banks.undo import UNDOABLE
-from termbank.glossary.entries import RELATIONS
+from termbank.glossary.entries import RELATIONS, domains_of
 from termbank.glossary.languages import closest
 from termbank.glossary.status import best_first
 
@@ -63,7 +65,9 @@ def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "bank": bank,
         "concept": concept,
         "groups": [(language, terms, concept.sections.get(language)) for language, terms in groups.items()],
-        "links": _links(concept),
+        "links": named_links(concept),
+        "pictures": pictures_of(bank, concept.pictures),
+        "domains": domains_of(concept.domain),
         "undoable": UNDOABLE,
         "headword": lead,
         "related": entry_rows(bank, related, bank.languages[:2]),
@@ -74,13 +78,12 @@ def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "banks/entry.html", context)
 
 
-def _links(concept: Concept) -> list[tuple[object, ...]]:
-    """Each link's relation and id, with the entry and its name if the bank has it."""
-    if not concept.links:
-        return []
-    found = concept.bank.concepts.filter(uid__in=list(concept.links)).prefetch_related("terms")
-    named = {other.uid: (other, headword(by_language(concept.bank, other))) for other in found}
-    return [(_(RELATIONS.get(how, how)), uid, *named.get(uid, (None, None))) for uid, how in concept.links.items()]
+def named_links(concept: Concept) -> list[tuple[str, Linked, Term | None]]:
+    """Each link with its relation in words, and the other entry's name."""
+    links, bank = links_of(concept), concept.bank
+    others = load_entries(bank, [link.other.pk for link in links if link.other])
+    names = {other.uid: headword(by_language(bank, other)) for other in others}
+    return [(_(RELATIONS[link.relation]), link, names.get(link.uid)) for link in links]
 
 
 def _page_of(request: HttpRequest, rows: QuerySet) -> dict:

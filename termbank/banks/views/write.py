@@ -38,10 +38,12 @@ def _errors_as_messages(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(error))
 
 
-def _term_forms(request: HttpRequest, languages: list[str], initial: list[Snapshot]) -> BaseFormSet:
+def _term_forms(request: HttpRequest, bank: Bank, languages: list[str], initial: list[Snapshot]) -> BaseFormSet:
     # A sent form gets no initial values: the rows stand for the version that it was opened at.
     data = submitted(request)
-    return TermFormSet(data, initial=None if data else initial, prefix="terms", form_kwargs={"languages": languages})
+    return TermFormSet(
+        data, initial=None if data else initial, prefix="terms", form_kwargs={"bank": bank, "languages": languages}
+    )
 
 
 def _typed_terms(term_forms: BaseFormSet) -> list[Snapshot]:
@@ -56,9 +58,9 @@ def _blank_rows(bank: Bank, text: str) -> list[Snapshot]:
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
     form = EntryForm(
-        submitted(request), languages=bank.languages[:4], initial={"domain": bank.domain, "key": new_uid()}
+        submitted(request), bank=bank, languages=bank.languages[:4], initial={"domain": bank.domain, "key": new_uid()}
     )
-    term_forms = _term_forms(request, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
+    term_forms = _term_forms(request, bank, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
     if form.is_valid() and term_forms.is_valid():
         with errors_into(form):
             typed: dict[str, Any] = {"fields": form.values(), "terms": _typed_terms(term_forms)}
@@ -82,8 +84,10 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     rows = [{name: getattr(term, name) for name in ("id", *TERM_FIELDS)} for term in terms]
     rows += [{"language": language} for language in bank.languages[:4] if not groups[language]]
     described = list(dict.fromkeys([*bank.languages[:4], *concept.sections, *(term.language for term in terms)]))
-    form = EntryForm(submitted(request), languages=described, initial=vars(concept) | {"base": concept.version})
-    term_forms = _term_forms(request, [*bank.languages, *(term.language for term in terms)], rows)
+    form = EntryForm(
+        submitted(request), bank=bank, languages=described, initial=vars(concept) | {"base": concept.version}
+    )
+    term_forms = _term_forms(request, bank, [*bank.languages, *(term.language for term in terms)], rows)
     context: dict[str, Any] = {"bank": bank, "concept": concept, "form": form, "term_forms": term_forms}
     if form.is_valid() and term_forms.is_valid():
         base = form.cleaned_data["base"] or 0
@@ -117,7 +121,8 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
-    editing.restore_entry(concept, user=signed_in(request))
+    with _errors_as_messages(request):
+        editing.restore_entry(concept, user=signed_in(request))
     return redirect(concept)
 
 

@@ -1,0 +1,71 @@
+import pytest
+from django.core.files.base import ContentFile
+
+from termbank.banks.pictures import add_picture
+from termbank.banks.services import create_bank
+from termbank.formats import images
+from termbank.home.deleting import delete_bank
+from tests.banks.team import Person, picture
+
+
+@pytest.fixture
+def entry(amel, client):
+    client.force_login(amel.user)
+    return amel.add(("fr", "masque"))
+
+
+def files(settings):
+    return [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_a_picture_is_served_safely_and_stays_for_the_history(amel, entry, client, settings):
+    page = f"{entry.get_absolute_url()}pictures/"
+    for caption in ("Un masque", ""):
+        client.post(page, {"file": picture(format="JPEG", name="page.html"), "caption": caption})
+    entry.refresh_from_db()
+    [(address, caption)], stored = entry.pictures.items(), amel.bank.pictures.get()
+    assert (caption, entry.version, len(files(settings))) == ("Un masque", 2, 1)
+    for url in (f"/banks/heritage/terms/pictures/{stored.pk}/", f"/api/banks/heritage/pictures/{stored.pk}/file/"):
+        response = client.get(url)
+        assert response.getvalue() == picture(format="JPEG").read()
+        assert (response["Content-Type"], response["X-Content-Type-Options"]) == ("image/jpeg", "nosniff")
+        assert "sandbox" in response["Content-Security-Policy"]
+    client.post(page, {"version": 2, "address": address, "remove": ""})
+    assert '<img src="/banks' not in client.get(entry.get_absolute_url()).text
+    amel.undo_step(entry.changes.latest("pk"))
+    assert f'<img src="/banks/heritage/terms/pictures/{stored.pk}/"' in client.get(entry.get_absolute_url()).text
+    delete_bank(amel.bank)
+    assert files(settings) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (b'<svg xmlns="http://www.w3.org/2000/svg"/>', "is not a PNG"),
+        (b"GIF89a<html>", "is not a PNG|pixels"),
+        (picture(size=(30, 30)).read()[:60], "damaged"),
+        (picture(format="TIFF").read(), "is not a PNG"),
+        (picture(size=(50, 50)).read(), "pixels"),
+        (picture().read() + bytes(5000), "larger than the limit"),
+        (b"", "is not a PNG"),
+    ],
+    ids=range(7),
+)
+def test_what_is_no_picture_or_too_large_is_refused(entry, client, settings, monkeypatch, content, problem):
+    monkeypatch.setattr(images, "MAX_PIXELS", 1000)
+    monkeypatch.setattr(images, "MAX_BYTES", 5000)
+    response = client.post(f"/api/banks/heritage/entries/{entry.pk}/picture/", {"file": ContentFile(content, "a.png")})
+    assert response.status_code == 400
+    assert any(words in response.text for words in problem.split("|"))
+    assert files(settings) == []
+
+
+def test_an_address_shows_neither_another_banks_picture_nor_a_foreign_one(amel, entry, client):
+    other = Person(create_bank(name="Other", languages=["fr", "ar"], user=amel.user), amel.user)
+    add_picture(other.add(("fr", "secret")), picture(), user=amel.user)
+    addresses = [other.bank.pictures.get().address, "https://example.org/a.png", "javascript:alert(1)"]
+    amel.edit(entry, pictures=dict.fromkeys(addresses, ""))
+    page = client.get(entry.get_absolute_url()).text.partition("<main")[2]
+    assert "<img" not in page
+    assert 'href="https://example.org/a.png"' in page
+    assert 'href="javascript' not in page
