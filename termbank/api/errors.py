@@ -46,7 +46,12 @@ def _flattened(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, s
         for place, inner in enumerate(detail):
             yield from _flattened(inner, path if isinstance(inner, str) else (*path, str(place)))
     else:
-        yield ".".join(path), str(detail)
+        # A message may quote what was sent, and JSON can spell half a character.
+        yield _whole(".".join(path)), _whole(str(detail))
+
+
+def _whole(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response:

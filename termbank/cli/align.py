@@ -9,6 +9,7 @@ from aligner.encoder.apart import encoder_apart
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 from aligner.records import Kind, Request, Side
+from termbank.cli.output import say_notes, write_table
 from termbank.cli.progress import ConsoleMonitor
 
 MOST_TARGETS = 50
@@ -29,11 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--general", nargs=2, type=Path, metavar=BOTH, help="general-language text")
     parser.add_argument("--corpus", nargs=2, type=Path, metavar=BOTH, help="text for a published method to train on")
     parser.add_argument("--vectors", nargs=2, type=Path, metavar=BOTH, help="word vectors for a published method")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a tab-separated file")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="tab-separated, or .csv or .xlsx"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from termbank.formats.proposals import write_proposals
+    from termbank.formats.proposals import proposal_rows
 
     if not 1 <= args.top <= MOST_TARGETS:
         raise UserError(f"--top takes a number from 1 to {MOST_TARGETS}.")
@@ -53,8 +56,7 @@ def run(args: argparse.Namespace) -> None:
         cards = align(request, encoder, monitor)
     if not any(card.proposals for card in cards):
         raise UserError("No translations were found in this text.")
-    with args.output.open("w", encoding="utf-8", newline="") as file:
-        write_proposals(cards, file)
+    write_table(proposal_rows(cards), args.output, exact=True)
 
 
 def _inputs(args: argparse.Namespace) -> list[Path]:
@@ -62,6 +64,7 @@ def _inputs(args: argparse.Namespace) -> list[Path]:
 
 
 def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Request:
+    from termbank.formats.files import as_file
     from termbank.formats.proposals import seed_pairs
     from termbank.formats.readers import read_decisions, read_glossary, read_term_list
     from termbank.formats.sides import parallel_sides, text_side
@@ -75,18 +78,20 @@ def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Re
         return text_side(paths[:1], source), text_side(paths[1:], target)
 
     monitor.progress("Reading the files")
+    terms, seeds, decisions = (as_file(path) if path else None for path in (args.terms, args.seeds, args.decisions))
+    lists = list(map(as_file, args.files)) if args.kind == Kind.LISTS else []
     if args.kind == Kind.PARALLEL:
         sides = parallel_sides(args.files, source, target, encoder=encoder, monitor=monitor)
     elif args.kind == Kind.COMPARABLE:
         sides = text_sides(args.files)
     else:
-        sides = Side(source, read_term_list(args.files[0], source)), Side(target, read_term_list(args.files[1], target))
-    return Request(
+        sides = Side(source, read_term_list(lists[0], source)), Side(target, read_term_list(lists[1], target))
+    request = Request(
         Kind(args.kind),
         *sides,
-        terms=read_term_list(args.terms, source) if args.terms else None,
-        seeds=seed_pairs(read_glossary(args.seeds, source, target), source, target) if args.seeds else [],
-        decisions=read_decisions(args.decisions) if args.decisions else [],
+        terms=read_term_list(terms, source) if terms else None,
+        seeds=seed_pairs(read_glossary(seeds, source, target), source, target) if seeds else [],
+        decisions=read_decisions(decisions) if decisions else [],
         top=args.top,
         method=args.method,
         for_review=False,
@@ -94,3 +99,5 @@ def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Re
         corpus=text_sides(args.corpus) if args.corpus else None,
         vectors=tuple(args.vectors) if args.vectors else None,
     )
+    say_notes(*lists, terms, seeds, decisions)
+    return request

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from aligner.errors import UserError
-from termbank.cli.output import output, protect_inputs, say
+from termbank.cli.output import SHEETS, output, protect_inputs, say, say_notes, suffix_of
 from termbank.usage.layouts import LAYOUTS, write_sentences
 
 
@@ -34,7 +34,9 @@ def run(args: argparse.Namespace) -> None:
     from termbank.usage.inputs import read_direction, read_lines, read_translations
 
     protect_inputs([args.output], [args.glossary, *args.text])
-    direction = read_direction(args.glossary, args.source, args.target)
+    if suffix_of(args.output) in SHEETS:
+        raise UserError(f"Annotated text is no spreadsheet, so {args.output} needs another ending, such as .txt.")
+    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target)
     languages = direction.source_language, direction.target_language
     files = [as_file(path) for path in args.text]
     if args.training:
@@ -53,5 +55,6 @@ def run(args: argparse.Namespace) -> None:
         sentences = annotate(direction, lines, by=args.match, mt_ready=args.mt_ready, monitor=ConsoleMonitor())
     with output(args.output) as out:
         write_sentences(sentences, args.format, languages, out)
+    say_notes(glossary, *files)
     marked = [len(sentence.marks) for sentence in sentences if sentence.marks]
     say(f"Terms marked: {sum(marked):,}, in {len(marked):,} of {len(sentences):,} lines.")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from termbank.cli.output import output, protect_inputs, say
+from termbank.cli.output import protect_inputs, say, say_notes, write_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,22 +27,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from termbank.cli.progress import ConsoleMonitor
     from termbank.formats.files import as_file
-    from termbank.formats.writers.delimited import write_sheet
     from termbank.usage.check import check
     from termbank.usage.inputs import read_direction, read_translations
     from termbank.usage.tables import alarm_rows, term_rows, totals
 
     protect_inputs([args.output, args.alarms], [args.glossary, *args.corpus])
-    direction = read_direction(args.glossary, args.source, args.target)
+    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target)
     files = [as_file(path) for path in args.corpus]
     translations = read_translations(files, direction.source_language, direction.target_language)
     uses = check(direction, translations.segments, ConsoleMonitor())
-    with output(args.output) as out:
-        comma = args.output and args.output.suffix.lower() == ".csv"
-        write_sheet(term_rows(uses), out, "," if comma else "\t", "utf-8-sig" if comma else "utf-8")
+    write_table(term_rows(uses), args.output)
     if args.alarms:
-        with output(args.alarms) as out:
-            write_sheet(alarm_rows(uses, translations), out)
+        write_table(alarm_rows(uses, translations), args.alarms, ".csv")
+    say_notes(glossary, *files)
     count = totals(uses, translations)
     say(
         f"{count['terms_found']:,} of {count['terms']:,} terms occur, {count['occurrences']:,} times in "

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from aligner.errors import UserError
-from termbank.cli.output import output, protect_inputs, say
+from termbank.cli.output import SHEETS, output, protect_inputs, say, say_notes, suffix_of, write_table
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
 from termbank.glossary.entries import Entry
@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from termbank.formats.files import as_file
     from termbank.formats.readers import read_glossary, read_pairs
     from termbank.glossary.languages import parse_language
     from termbank.readiness.prepare import prepare, write
@@ -47,16 +48,18 @@ def run(args: argparse.Namespace) -> None:
     protect_inputs([args.output, args.left_out, args.readiness], [args.file, args.corpus, args.vocabulary])
     if args.vocabulary and not args.readiness:
         raise UserError("--vocabulary only adds findings, so give --readiness FILE to write them to.")
-    profile = PROFILES[args.format]
+    profile = _profile(args.format, args.output)
     given = [parse_language(code) if code else None for code in (args.source, args.target)]
-    entries = read_glossary(args.file, *given)
+    entries = read_glossary(file := as_file(args.file), *given)
+    corpus = as_file(args.corpus) if args.corpus else None
     directed = profile.holds != "concepts" or any(given) or args.readiness
     languages = (
         _direction(entries, *given, whole=profile.holds == "concepts" and not args.readiness) if directed else []
     )
     if not (entries := limited(entries, args.domain, args.search)):
         raise UserError(f"No entry of {args.file} is in that domain or matches that search.")
-    segments = list(read_pairs(args.corpus, *languages)) if args.corpus and len(languages) == 2 else []
+    segments = list(read_pairs(corpus, *languages)) if corpus and len(languages) == 2 else []
+    say_notes(file, corpus)
     judged = segments and (args.readiness or profile.holds == "mt")
     evidence = gather_evidence(one_direction(entries, *languages), segments) if judged else {}
     if args.readiness:
@@ -71,6 +74,16 @@ def run(args: argparse.Namespace) -> None:
     unit = "entries" if profile.holds == "concepts" else f"pairs from {languages[0]} to {languages[1]}"
     left_out = sum(notice.action == "left out" for notice in glossary.notices)
     say(f"{profile.label}: {glossary.size:,} {unit} written" + (f", {left_out:,} left out." if left_out else "."))
+
+
+def _profile(name: str, path: Path | None) -> Profile:
+    """Our own table comes in the kind of file that its name says."""
+    profile, suffix = PROFILES[name], suffix_of(path)
+    if suffix not in SHEETS or suffix == profile.suffix:
+        return profile
+    if name in ("csv", "tsv", "xlsx"):
+        return PROFILES[suffix[1:]]
+    raise UserError(f"A file for {profile.label} is no {suffix[1:].upper()} file; give it the ending {profile.suffix}.")
 
 
 def _direction(entries: list[Entry], source: str | None, target: str | None, *, whole: bool) -> list[str]:
@@ -103,22 +116,19 @@ def _write_readiness(
     evidence: dict[str, Evidence],
 ) -> None:
     from termbank.formats.files import as_file
-    from termbank.formats.writers.delimited import write_sheet
     from termbank.readiness.report import assess, finding_rows
     from termbank.readiness.vocabulary import read_vocabulary
 
     vocabulary = read_vocabulary(as_file(args.vocabulary)) if args.vocabulary else None
     findings = assess(one_direction(entries, *languages), profile, evidence=evidence, vocabulary=vocabulary)
-    with output(args.readiness) as out:
-        write_sheet(finding_rows(findings), out)
+    write_table(finding_rows(findings), args.readiness, ".csv")
 
 
 def _report(notices: list[Notice], path: Path | None) -> None:
-    from termbank.readiness.prepare import write_notices
+    from termbank.readiness.prepare import notice_rows
 
     if path:
-        with output(path) as out:
-            write_notices(notices, out)
+        write_table(notice_rows(notices), path, ".csv")
         return
     for notice in notices:
         pair = " → ".join(filter(None, (notice.source, notice.target)))

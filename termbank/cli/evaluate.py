@@ -1,14 +1,13 @@
 """termbank evaluate: score proposals against a reference."""
 
 import argparse
-import csv
 import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aligner.errors import UserError
-from termbank.cli.output import protect_inputs, say
+from termbank.cli.output import protect_inputs, say, say_notes, write_table
 
 if TYPE_CHECKING:
     from aligner.evaluation import Ranking, Report
@@ -37,13 +36,14 @@ def run(args: argparse.Namespace) -> None:
         raise UserError("--cut takes a number from 0 to 1.")
     protect_inputs([args.errors, args.plot], [args.predictions, args.gold])
     languages = [parse_language(name) for name in (args.source, args.target) if name]
-    rows = read_rows(as_file(args.predictions))
+    rows = read_rows(predictions := as_file(args.predictions))
     if not rows:
         raise UserError(f"{args.predictions} holds no proposals.")
     pairs = any(row.target for row in rows)
     if languages and not (args.source and (args.target or not pairs)):
         raise UserError("Give both --from and --to, or neither.")
-    links = read_links(as_file(args.gold), languages, pairs)
+    links = read_links(gold := as_file(args.gold), languages, pairs)
+    say_notes(predictions, gold)
     report = evaluate(rows, links, (languages[0], languages[-1]) if languages else None, not args.partial)
     if not any(outcome.expected and outcome.proposed is not None for outcome in report.outcomes.values()):
         raise UserError(
@@ -91,11 +91,8 @@ def _table(figures: dict[str, Any]) -> str:
 
 
 def _write_errors(report: "Report", cut: float, path: Path) -> None:
-    from termbank.formats.writers.fields import guard_cell
-
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t")
-        writer.writerow(["source", "proposed", "expected", "error", "confidence", "rank"])
-        for fault, outcome in report.errors(cut):
-            texts = outcome.source, outcome.proposed or "", "|".join(outcome.expected)
-            writer.writerow([*map(guard_cell, texts), fault, outcome.confidence, outcome.rank])
+    rows: list[list[object]] = [["source", "proposed", "expected", "error", "confidence", "rank"]]
+    for fault, outcome in report.errors(cut):
+        texts = outcome.source, outcome.proposed or "", "|".join(outcome.expected)
+        rows.append([*texts, fault, outcome.confidence, outcome.rank])
+    write_table(rows, path)

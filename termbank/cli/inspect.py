@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from termbank.cli.output import say_notes
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a corpus, document, glossary or ZIP archive")
@@ -15,7 +17,8 @@ def run(args: argparse.Namespace) -> None:
     from termbank.formats.files import as_file
     from termbank.formats.inspection import inspect_file
 
-    found = inspect_file(as_file(args.file))
+    found = inspect_file(file := as_file(args.file))
+    say_notes(file)
     print(json.dumps(found, ensure_ascii=False) if args.json else "\n".join(_lines(found)))
 
 

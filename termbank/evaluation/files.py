@@ -7,6 +7,7 @@ from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, raw_entries, read_entries
 from termbank.formats.readers.layout import guess_layout
+from termbank.formats.writers.fields import unguard_cell
 from termbank.glossary.entries import Entry
 from termbank.glossary.languages import list_languages
 
@@ -22,7 +23,7 @@ def read_rows(file: InputFile) -> list[Row]:
         raise file.error("needs a header row with the columns source, target and confidence")
     rows = []
     for line, values in layout.rows(file):
-        cells = dict(zip(names, map(str.strip, values), strict=False))
+        cells = dict(zip(names, (unguard_cell(text.strip()) for text in values), strict=False))
         if line < layout.start or not cells.get("source") or ("target" in names and not cells.get("target")):
             continue
         confidence = _number(file, line, "confidence", cells.get("confidence", "")) if "confidence" in names else 1.0

@@ -8,14 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 import chardet
 
 from aligner.errors import UserError
+from aligner.text.normalize import clean
 from termbank.formats import limits
 
+_SHOWN = 20  # notes of each kind
 _HEAD_SIZE = 1 << 20
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"]
 _ENCODINGS += [f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)]
@@ -27,7 +30,11 @@ class InputFile:
     name: str
     size: int
     opener: Callable[[], IO[bytes]]
-    notes: list[str] = field(default_factory=list)  # what a reader assumed, for the user to know
+    # A reader may go over a file twice, so each of these is kept once.
+    _notes: dict[str, str] = field(default_factory=dict, init=False, repr=False)
+    _asides: dict[tuple[str, int, str], None] = field(default_factory=dict, init=False, repr=False)
+    sheet: str = field(default="", init=False)  # the one being read, when there are several
+    lost: set[str] = field(default_factory=set, init=False)  # the languages of the terms that were set aside
     _stream: IO[bytes] | None = field(default=None, init=False, repr=False)
 
     @property
@@ -41,10 +48,37 @@ class InputFile:
     def error(self, problem: str, line: int | None = None) -> UserError:
         return UserError(f"{self.name}, line {line}: {problem}." if line else f"{self.name} {problem}.")
 
+    @property
+    def notes(self) -> list[str]:
+        """What the readers assumed and what they set aside, for the user to know."""
+        shown = [f"{_place(sheet, line)}: {problem}." for sheet, line, problem in islice(self._asides, _SHOWN)]
+        more = len(self._asides) - len(shown)
+        return [*islice(self._notes.values(), _SHOWN), *shown, *([f"And {more:,} more like these."] if more else [])]
+
+    @property
+    def has_asides(self) -> bool:
+        return bool(self._asides)
+
+    def note(self, sentence: str, subject: str = "") -> None:
+        """Only the first note on a subject is kept."""
+        self._notes.setdefault(subject or sentence, sentence)
+
     def note_language(self, found: str, wanted: str) -> None:
-        note = f"Its {found} is read as {wanted}."
-        if found != wanted and note not in self.notes:
-            self.notes.append(note)
+        if found != wanted:
+            self.note(f"Its {found} is read as {wanted}.")
+
+    def note_line(self, problem: str, line: int) -> None:
+        self._asides[self.sheet, line, problem] = None
+
+    def set_aside(self, problem: str, line: int) -> None:
+        """One bad row or term does not stop the rest of the file."""
+        self.note_line(f"{problem}, so it is set aside", line)
+
+    def nothing_read(self, problem: str) -> UserError:
+        """When all was set aside, the first reason is the one to give."""
+        for sheet, line, first in self._asides:
+            return self.error(f"{problem}; {_place(sheet, line, 'line')}: {first}")
+        return self.error(problem)
 
     def check_size(self, limit: int | None = None) -> None:
         limit = limit or limits.FILE_SIZE
@@ -57,7 +91,7 @@ class InputFile:
         try:
             with self.opener() as self._stream:
                 yield self._stream
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
             raise self.error("is damaged or cut short") from error
         finally:
             self._stream = None
@@ -91,6 +125,16 @@ class InputFile:
     def text(self) -> str:
         self.check_size(limits.DOCUMENT_SIZE)
         return "".join(self.lines())
+
+
+def _place(sheet: str, line: int, word: str = "Line") -> str:
+    return f"{word} {line} of “{sheet}”" if sheet else f"{word} {line}"
+
+
+def quoted(text: str) -> str:
+    """The start of a file's text, for a message."""
+    text = clean(text[:200])
+    return f"“{text[:30]}…”" if len(text) > 30 else f"“{text}”"
 
 
 Readable = InputFile | Path | str
@@ -128,19 +172,32 @@ def check_archive(file: InputFile, archive: zipfile.ZipFile, limit: int) -> None
         raise file.error(f"unpacks to more than the limit of {limits.in_words(limit)}")
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise file.error("is protected by a password")
+    if any(member.compress_type not in (0, 8, 12, 14) for member in archive.infolist()):
+        raise file.error("is compressed in a way that Termbank cannot unpack; zip it with the usual method")
+
+
+@contextmanager
+def opened_archive(file: InputFile) -> Iterator[zipfile.ZipFile]:
+    with file.open() as stream:
+        try:
+            archive = zipfile.ZipFile(stream)
+        except ValueError as error:  # a name or an offset that cannot be
+            raise zipfile.BadZipFile from error
+        with archive:
+            if any(member.header_offset < 0 for member in archive.infolist()):
+                raise zipfile.BadZipFile
+            yield archive
 
 
 def archive_members(file: InputFile) -> Iterator[InputFile]:
     """Members are read in place, and only while this iterator is open: none of their names becomes a path."""
-    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+    with opened_archive(file) as archive:
         check_archive(file, archive, limits.UNPACKED_SIZE)
         members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
         names = sorted(name for name in members if not name.endswith("/") and not is_litter(name))
         check_count(len(names))
         if not names:
             raise file.error("is an archive with no files in it")
-        if any(member.compress_type not in (0, 8, 12, 14) for member in members.values()):
-            raise file.error("is compressed in a way that Termbank cannot unpack; zip it with the usual method")
         for name in names:
             yield InputFile(name, members[name].file_size, partial(archive.open, members[name]))
 

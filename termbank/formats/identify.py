@@ -57,7 +57,10 @@ def _share_in_script(text: str, code: str) -> float:
     letters = "".join(_WORD.findall(text))
     if not letters or not code:
         return 1.0
-    return len(regex.findall(_LETTERS.get(code, rf"\p{{Script={code}}}"), letters)) / len(letters)
+    try:
+        return len(regex.findall(_LETTERS.get(code, rf"\p{{Script={code}}}"), letters)) / len(letters)
+    except regex.error:  # a variant of a script, such as Fraktur, or a private one
+        return 1.0
 
 
 def best_language(text: str, candidates: Sequence[str]) -> str | None:
@@ -107,6 +110,17 @@ def guess_language(text: str) -> str | None:
 
 def is_word(word: str, languages: Sequence[str]) -> bool:
     return any(word.lower() in _frequencies(language) for language in languages)
+
+
+def familiarity(text: str, language: str) -> float:
+    """The share of the words that the language has. Where it has no list of words, the share in its script."""
+    share = script_share(text, language)
+    if share < 0.2:
+        return 0.0
+    if script(language) != "Latn" or not (known := _frequencies(language)):
+        return share
+    words = _WORD.findall(text)
+    return max(sum(word in known for word in words) / max(len(words), 1), 0.01)
 
 
 def _script_fits(text: str, language: str) -> bool:

@@ -1,13 +1,14 @@
 """What a file holds, over all its languages."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from aligner.errors import UserError
 from termbank.formats import identify
 from termbank.formats.files import InputFile, archive_members
-from termbank.formats.readers.detect import MEMORIES, TERMBASES, detect_format
-from termbank.formats.readers.glossary import TABULAR, raw_entries
+from termbank.formats.readers.detect import DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, TERMBASES, detect_format
+from termbank.formats.readers.glossary import raw_entries
 from termbank.formats.readers.headers import SOURCE, TARGET
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.tables import sample_lines
@@ -23,9 +24,14 @@ def inspect_file(file: InputFile) -> dict[str, Any]:
         return {"format": kind, **_memory(file, kind)}
     if kind in TERMBASES:
         return {"format": kind, **_glossary(file, kind)}
-    if kind in TABULAR and (kind != "txt" or _is_list(file)):
+    if kind in TABLES or (kind == "txt" and _is_list(file)):
         return {"format": kind, **_table(file, kind)}
-    return {"format": kind, **_document(file)}
+    found = {"format": kind, **_document(file)}
+    if kind in DOCUMENTS_WITH_TABLES:
+        with suppress(UserError):  # it has no table
+            if (layout := guess_layout(file, kind, [])).declared:
+                found |= _glossary(file, kind, layout)
+    return found
 
 
 def _is_list(file: InputFile) -> bool:
@@ -64,14 +70,14 @@ def _glossary(file: InputFile, kind: str, layout: Layout | None = None) -> dict[
 def _table(file: InputFile, kind: str) -> dict[str, Any]:
     """A table may be a glossary or parallel text, so it gets the counts of both."""
     layout = guess_layout(file, kind, [], corpus=True)
-    places = layout.term_places
-    rows = (row.cells for row in layout.rows(file) if row.line >= layout.start)
     pairs = words = cells = 0
-    for row in rows:
-        texts = [row[at] for at in places if at < len(row) and row[at].strip()]
-        pairs += len(texts) > 1
-        cells += len(texts)
-        words += sum(text.count(" ") + 1 for text in texts)
+    for sheet, rows in layout.each_sheet(file):
+        places = sheet.term_places
+        for row in (row.cells for row in rows if row.line >= sheet.start):
+            texts = [row[at] for at in places if at < len(row) and row[at].strip()]
+            pairs += len(texts) > 1
+            cells += len(texts)
+            words += sum(text.count(" ") + 1 for text in texts)
     if words >= _WORDS_IN_A_TERM * cells > 0:
         return {"languages": [code for code in layout.languages if code not in (SOURCE, TARGET)], "pairs": pairs}
     return {**_glossary(file, kind, guess_layout(file, kind, [])), "pairs": pairs}

@@ -2,11 +2,12 @@
 
 MEGABYTE = 1024**2
 FILE_SIZE = 2048 * MEGABYTE
-DOCUMENT_SIZE = 200 * MEGABYTE  # formats that are read whole: DOCX, PDF, HTML, XLSX, PO and glossaries
+DOCUMENT_SIZE = 200 * MEGABYTE  # formats that are read whole: documents, workbooks, PO, JSON and glossaries
 UNPACKED_SIZE = 4096 * MEGABYTE
-UNPACKED_DOCUMENT_SIZE = 1024 * MEGABYTE  # what a DOCX or a workbook may unpack to
+UNPACKED_DOCUMENT_SIZE = 1024 * MEGABYTE  # what an office file may unpack to
 FILES = 5_000  # in an archive
 UPLOADED_FILES = 500  # in one request, where each is an open file
+SHEETS = 1_000  # in a workbook, or tables in a document
 SEGMENT_LENGTH = 50_000
 
 

@@ -1,7 +1,7 @@
 """Between files and the aligner: seeds from a glossary, and proposals as a table."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from aligner.records import Card, Term
@@ -16,6 +16,13 @@ COLUMNS = (
 )
 
 
+class Share(float):
+    """A confidence: a number in a workbook, and four decimals in text."""
+
+    def __repr__(self) -> str:
+        return f"{self:.4f}"
+
+
 def seed_pairs(entries: Iterable[Entry], source: str, target: str) -> list[tuple[str, str]]:
     pairs = []
     for entry in entries:
@@ -24,15 +31,16 @@ def seed_pairs(entries: Iterable[Entry], source: str, target: str) -> list[tuple
     return pairs
 
 
-def write_proposals(cards: Iterable[Card], file: TextIO) -> None:
-    """One tab-separated row for each pair, best first."""
+def proposal_rows(cards: Iterable[Card]) -> Iterator[Sequence[object]]:
+    """A header, and one row for each pair, best first."""
     pairs = sorted(((card.source, p) for card in cards for p in card.proposals), key=lambda pair: -pair[1].confidence)
-    writer = csv.writer(file, delimiter="\t")
-    writer.writerow(COLUMNS)
-    writer.writerows(
-        (term.text, p.target.text, f"{p.confidence:.4f}", *_fields(term), *_fields(p.target), "; ".join(p.reasons))
-        for term, p in pairs
-    )
+    yield COLUMNS
+    for term, p in pairs:
+        yield term.text, p.target.text, Share(p.confidence), *_fields(term), *_fields(p.target), "; ".join(p.reasons)
+
+
+def write_proposals(cards: Iterable[Card], file: TextIO) -> None:
+    csv.writer(file, delimiter="\t").writerows(proposal_rows(cards))
 
 
 def _fields(term: Term) -> tuple[object, ...]:

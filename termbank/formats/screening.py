@@ -12,7 +12,9 @@ REASONS = {
     "empty": "empty",
     "untranslated": "untranslated",
     "misaligned": "clearly misaligned",
-    "unconfirmed": "fuzzy or rejected",
+    "unconfirmed": "fuzzy, draft or rejected",
+    "too-long": "over the limit of length",
+    "destroyed": "with question marks for letters",
     "other-language": "in other languages",
 }
 _LETTER = re.compile(r"[^\W\d_]")
@@ -57,6 +59,8 @@ class Screen:
     def _flaw(self, source: str, target: str) -> str:
         has_source, has_target = _LETTER.search(source), _LETTER.search(target)
         if not (has_source and has_target):
+            if "??" in (target if has_source else source):
+                return "destroyed"
             return "untranslated" if has_source or has_target else "empty"
         if source == target:
             return "untranslated"

@@ -1,7 +1,7 @@
 """Files, folders and archives as the aligner's input, for the commands that need no database."""
 
+import re
 import sys
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ from aligner.records import Kind, Side
 from aligner.text.sentences import split_sentences
 from termbank.formats import identify
 from termbank.formats.files import InputFile, Readable, as_file, walk
-from termbank.formats.markup import plain_segment
+from termbank.formats.markup import plain_segment, without_access_keys
 from termbank.formats.readers import pairs
 from termbank.formats.readers.detect import MEMORIES, detect_format
 from termbank.formats.readers.documents import read_paragraphs
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Warn = Callable[[str], None]
 _LONGEST_SENTENCE = 2_000  # text with no punctuation is cut into pieces of this length
+_PIECE = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE - 1}}}(?= |$)|\S{{1,{_LONGEST_SENTENCE}}}")
 
 
 def to_standard_error(message: str) -> None:
@@ -53,14 +54,10 @@ def read_text(file: InputFile, languages: Sequence[str]) -> Text:
     if (other := identify.other_language(sample, language)) is not None:
         seems = f"; it seems to be in {list_languages([other])}" if other else ""
         raise file.error(f"is not in {list_languages(languages, 'or')}{seems}")
-    sentences = []
+    sentences: list[str] = []
     for paragraph in paragraphs:
         for sentence in split_sentences(paragraph, language):
-            sentences += (
-                [sentence]
-                if len(sentence) <= _LONGEST_SENTENCE
-                else textwrap.wrap(sentence, _LONGEST_SENTENCE, break_on_hyphens=False)
-            )
+            sentences += [sentence] if len(sentence) <= _LONGEST_SENTENCE else _PIECE.findall(sentence)
     return Text(file.name, language, sentences)
 
 
@@ -78,6 +75,11 @@ class _Failures:
             raise self.errors[0] if self.errors else UserError("The files hold no text.")
 
 
+def _warn_of(file: InputFile, warn: Warn) -> None:
+    for note in file.notes:
+        warn(f"{file.name}: {note}")
+
+
 def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard_error) -> Side:
     """The sentences of documents, or one language's side of parallel files."""
     texts: list[str] = []
@@ -90,6 +92,7 @@ def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard
         except UserError as error:
             failures.errors.append(error)
             continue
+        _warn_of(file, warn)
         texts += sentences
         documents += [documents[-1] + 1 if documents else 0] * len(sentences)
     failures.settle(bool(texts))
@@ -105,13 +108,14 @@ def read_side(file: InputFile, language: str) -> list[str]:
         for unit in pairs.MEMORY_READERS[kind](file):
             found.update(unit.languages)
             at, _ = find_pair(unit.languages, language, "")
-            texts.append(unit.texts[at] if at is not None else unit.texts[0] if unit.languages[:1] == ("",) else "")
+            plain = without_access_keys(unit.texts)
+            texts.append(plain[at] if at is not None else plain[0] if unit.languages[:1] == ("",) else "")
     else:
         layout = guess_layout(file, kind, [language], corpus=True)
         found.update(layout.languages if layout.declared else [])
-        at, _ = find_pair([column.language * (column.field == "term") for column in layout.columns], language, "")
-        rows = (row.cells for row in layout.rows(file) if row.line >= layout.start)
-        texts = [cells[at] for cells in rows if at is not None and at < len(cells)]
+        for sheet, rows in layout.each_sheet(file):
+            at, _ = find_pair([column.language * (column.field == "term") for column in sheet.columns], language, "")
+            texts += [cells[at] for line, cells in rows if line >= sheet.start and at is not None and at < len(cells)]
     texts = list(dict.fromkeys(filter(None, map(plain_segment, texts))))
     if not texts or identify.other_language(identify.sample(texts), language) is not None:
         holds = list_languages(sorted(found - {""}))
@@ -139,8 +143,7 @@ def parallel_sides(
             if route(file, Kind.PARALLEL) is Route.PAIRS:
                 whole = list(pairs.file_pairs(file, source, target))  # a file that breaks must leave no trace
                 groups.append(list(pairs.screened(file, iter(whole), screen)))
-                if file.notes:
-                    warn(f"{file.name}: {' '.join(file.notes)}")
+                _warn_of(file, warn)
             else:
                 texts.append(read_text(file, [source, target]))
         except UserError as error:

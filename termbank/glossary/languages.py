@@ -7,13 +7,22 @@ from functools import lru_cache
 import langcodes
 
 from aligner.errors import UserError
-from aligner.text.normalize import base_language
+from aligner.text.normalize import base_language, fold
 
-_TAG = re.compile(r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?(-[a-z0-9]{5,8})?(-x(-[a-z0-9]{1,8})+)?", re.IGNORECASE)
+_TAG = re.compile(
+    r"[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?(-[a-z0-9]{5,8}|-\d[a-z0-9]{3})?(-x(-[a-z0-9]{1,8})+)?",
+    re.IGNORECASE | re.ASCII,
+)
+# Tools make up regions: Trados has ES-EM for Spanish's modern sort order, and Facebook fr_XX and ar_AR for no region.
+_WITH_ANY_REGION = re.compile(r"([a-z]{2})[-_](?:[a-z\d]{2}\*?|[a-z]{2}[-_@][a-z]+)", re.IGNORECASE | re.ASCII)
+_NO_REGION = re.compile(r"-(?:XX|ZZ)$|(?<=^ar)-AR$")
+_COUNTRIES = {"prc": "CN", "hong kong sar": "HK", "hong kong s.a.r.": "HK", "macao sar": "MO", "uk": "GB", "usa": "US"}
+_LONGEST_TAG = 35
 _RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"}
 # Thousands of short words are the code or the name of some rare language, so a column header or a file name
 # counts as a language only if that has a two-letter code or is listed here.
 _COMMON_LONG_CODES = {"arq", "ary", "arz", "ast", "ber", "ceb", "ckb", "fil", "hmn", "kab", "prs", "tzm", "yue", "zgh"}
+_UNACCENTED = {fold(name): name for name in ("français", "español", "português", "türkçe", "inglés", "néerlandais")}
 _NAME_LANGUAGES = ("en", "fr", "ar", "ru", "de", "es")
 
 
@@ -27,7 +36,26 @@ def parse_language(text: str) -> str:
 
 def declared_language(text: str | None) -> str:
     """The language that a file declares, or "" when the declaration names none."""
-    return (_from_tag(text) or _from_name(text)) if text else ""
+    return (_from_tag(text) or _without_region(text) or _from_name(text)) if text else ""
+
+
+def is_unknown_region(text: str) -> bool:
+    return not _from_tag(text) and bool(_without_region(text))
+
+
+def written_tag(text: str) -> str:
+    """As `common_tag`, for a cell that is known to be no word."""
+    return common_tag(text) or (_without_region(text) if text[3:].isupper() else "")
+
+
+def language_of_country(name: str) -> str:
+    """`zh-TW` for `Taiwan`."""
+    country = _look_up("territory", name) if len(name) > 3 else ""
+    return _from_tag(f"{langcodes.get(f'und-{country}').maximize().language}-{country}") if country else ""
+
+
+def _without_region(text: str) -> str:
+    return _from_tag(found[1]) if (found := _WITH_ANY_REGION.fullmatch(text.strip())) else ""
 
 
 def common_language(text: str) -> str:
@@ -46,9 +74,9 @@ def _if_common(code: str) -> str:
 @lru_cache(maxsize=4096)
 def _from_tag(text: str) -> str:
     tag = text.strip().replace("_", "-")
-    if not _TAG.fullmatch(tag) or not langcodes.tag_is_valid(tag):
+    if len(tag) > _LONGEST_TAG or not _TAG.fullmatch(tag) or not langcodes.tag_is_valid(tag):
         return ""
-    code = langcodes.standardize_tag(tag)
+    code = _NO_REGION.sub("", langcodes.standardize_tag(tag))
     return "" if base_language(code) in ("und", "mul", "zxx") else code
 
 
@@ -65,7 +93,8 @@ def _from_name(text: str) -> str:
             continue
         if base_language(_from_tag(rest)) == code:
             return _from_tag(rest)
-        subtag = _look_up("territory", rest) or _look_up("script", rest) or (rest if rest.isupper() else "")
+        subtag = _COUNTRIES.get(rest.lower()) or _look_up("territory", rest) or _look_up("script", rest)
+        subtag = subtag or (rest if rest.isupper() else "")
         if subtag:
             return _from_tag(f"{code}-{subtag}")
     return ""
@@ -75,7 +104,7 @@ def _look_up(category: str, name: str) -> str:
     # The library's own search also takes prefixes, which would read "French fries" as a language.
     from language_data import names
 
-    key = names.normalize_name(name)
+    key = names.normalize_name(_UNACCENTED.get(name.lower(), name))
     for language in (*_NAME_LANGUAGES, "und"):
         trie = _name_trie(category, language)
         if key in trie:

@@ -53,9 +53,13 @@ def write(glossary: Glossary, profile: Profile, out: BinaryIO) -> None:
     profile.write(glossary, out)
 
 
-def write_notices(notices: Iterable[Notice], out: BinaryIO) -> None:
+def notice_rows(notices: Iterable[Notice]) -> list[list[str]]:
     rows = [[notice.action, notice.source, notice.target, notice.rule, notice.reason] for notice in notices]
-    write_sheet([["action", "source", "target", "rule", "reason"], *rows], out)
+    return [["action", "source", "target", "rule", "reason"], *rows]
+
+
+def write_notices(notices: Iterable[Notice], out: BinaryIO) -> None:
+    write_sheet(notice_rows(notices), out)
 
 
 def _concepts(entries: list[Entry], languages: Sequence[str]) -> Glossary:
@@ -65,7 +69,9 @@ def _concepts(entries: list[Entry], languages: Sequence[str]) -> Glossary:
         if languages and any(term.language not in languages for term in entry.terms):
             kept = {id(term): term for code in languages for term in terms_in(entry, code)}
             others.update(term.language for term in entry.terms if id(term) not in kept)
-            entry = replace(entry, terms=list(kept.values()))
+            spoken = {term.language for term in kept.values()}.union(languages)
+            sections = {code: section for code, section in entry.sections.items() if code in spoken}
+            entry = replace(entry, terms=list(kept.values()), sections=sections)
         if entry.terms:
             glossary.entries.append(entry)
     present = dict.fromkeys(term.language for entry in glossary.entries for term in entry.terms)

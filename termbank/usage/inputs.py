@@ -10,6 +10,7 @@ from termbank.formats.files import InputFile, Readable, as_file
 from termbank.formats.readers import pairs
 from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
 from termbank.formats.readers.glossary import read_glossary, wrong_language
+from termbank.formats.screening import Pair
 from termbank.glossary.languages import list_languages, parse_language
 from termbank.usage.direction import Direction, one_direction
 
@@ -46,6 +47,8 @@ def read_translations(files: Sequence[InputFile], source: str, target: str) -> T
         found = pairs.file_pairs(files[0], source, target)
     result = Translations([], [])
     for pair in found:
+        if not _is_whole(files[0], pair):
+            continue
         # A draft or a fuzzy match is checked too: that is what MT output looks like.
         if pair.source and pair.target and pair.flaw in ("", "unconfirmed"):
             result.segments.append((pair.source, pair.target))
@@ -53,23 +56,33 @@ def read_translations(files: Sequence[InputFile], source: str, target: str) -> T
         elif pair.source or pair.target:
             result.skipped += 1
     if not result.segments:
-        raise files[0].error("holds no translated segments")
+        raise files[0].nothing_read("holds no translated segments")
     return result
+
+
+def _is_whole(file: InputFile, pair: Pair) -> bool:
+    if pair.flaw == "too-long":
+        file.set_aside(f"a segment is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", pair.line)
+    return pair.flaw != "too-long"
 
 
 def read_lines(file: InputFile, source: str, target: str) -> list[str]:
     """A text file's lines, blank ones too; a parallel file's sources; or a document's sentences."""
     kind = detect_format(file)
     if kind in MEMORIES | TABLES:
-        return [pair.source for pair in pairs.file_pairs(file, source, target) if pair.flaw != "other-language"]
+        found = (pair for pair in pairs.file_pairs(file, source, target) if pair.flaw != "other-language")
+        return [pair.source if _is_whole(file, pair) else "" for pair in found]
     if kind != "txt":
         from termbank.formats.sides import read_text
 
         return read_text(file, [source]).sentences
     lines = [clean(line) for line in file.lines()]
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines):
         if len(line) > limits.SEGMENT_LENGTH:
-            raise file.error(f"it is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", number)
+            file.set_aside(f"it is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", number + 1)
+            lines[number] = ""
+    if not any(lines):
+        raise file.nothing_read("has no text to annotate")
     if identify.script_share(sample := identify.sample(lines), source) < 0.1:
         raise wrong_language(file, sample, source)
     return lines

@@ -1,11 +1,14 @@
 """Small files in each format, built in memory."""
 
 import io
+import sqlite3
 import zipfile
+from contextlib import closing
 from xml.sax.saxutils import escape
 
 import openpyxl
 
+ODF_SPACES = ("office", "text", "table", "style")
 PAIRS = [
     ("La Casbah d'Alger est un site du patrimoine mondial.", "قصبة الجزائر موقع من مواقع التراث العالمي."),
     ("Les potiers façonnent l'argile à la main.", "يشكل الخزافون الطين باليد."),
@@ -67,6 +70,48 @@ def xlsx(**sheets):
             sheet.append(row)
     workbook.save(out)
     return out.getvalue()
+
+
+def odf(kind, body, styles=""):
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ODF_SPACES)
+    content = f"<office:document-content {spaces}>{styles}<office:body>{body}</office:body></office:document-content>"
+    return zipped({"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content})
+
+
+def odf_table(rows, attributes='table:name="Terms"'):
+    def cells(row):
+        return "".join(f"<table:table-cell><text:p>{escape(text)}</text:p></table:table-cell>" for text in row)
+
+    body = "".join(row if isinstance(row, str) else f"<table:table-row>{cells(row)}</table:table-row>" for row in rows)
+    return f"<table:table {attributes}>{body}</table:table>"
+
+
+def pptx(*slides):
+    """The slides are stored in the reverse of the order they are shown in."""
+    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    numbers = range(len(slides), 0, -1)
+    order = "".join(f'<sldId r:id="r{number}"/>' for number in numbers)
+    links = "".join(
+        f'<Relationship Id="r{n}" Type="{relations}/slide" Target="slides/slide{n}.xml"/>' for n in numbers[::-1]
+    )
+    parts = {f"ppt/slides/slide{n}.xml": f"<sld>{slide}</sld>" for n, slide in zip(numbers, slides, strict=True)}
+    parts["ppt/presentation.xml"] = f'<presentation xmlns:r="{relations}">{order}</presentation>'
+    parts["ppt/_rels/presentation.xml.rels"] = f"<Relationships>{links}</Relationships>"
+    return zipped({"[Content_Types].xml": "<Types/>", **parts})
+
+
+def sdltm(pairs=PAIRS):
+    def segment(text, language):
+        first, _, rest = escape(text).partition(" ")
+        parts = f"<Text><Value>{first}</Value></Text><Tag><Type>Start</Type></Tag><Text><Value> {rest}</Value></Text>"
+        return f"<Segment><Elements>{parts}</Elements><CultureName>{language}</CultureName></Segment>"
+
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE translation_units (id INTEGER PRIMARY KEY, source_segment, target_segment)")
+        rows = [(segment(source, "fr-FR"), segment(target, "ar-SA")) for source, target in pairs]
+        database.executemany("INSERT INTO translation_units VALUES (NULL, ?, ?)", rows)
+        database.commit()
+        return database.serialize()
 
 
 def pdf(*pages, letters=()):

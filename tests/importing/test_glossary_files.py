@@ -90,7 +90,6 @@ WRONG = {
     "other.tbx": (tbx(section("en", "wool") + section("de", "Wolle")), "it holds English .en. and German"),
     "russian.tsv": ("laine\tшерсть\ntapis\tковёр\nsoie\tшёлк\n", "where Arabic .ar. was expected"),
     "header-only.csv": ("fr,ar\n", "holds no terms"),
-    "comma.csv": ("fr,ar\nlaine,صوف\nvis, écrou,برغي\n", "line 3: there are more cells"),
     "long.csv": ("fr,ar\n" + "mot " * 200 + ",كلمة\n", "line 2: .* longer than the limit of 500"),
     "nameless.tbx": (tbx("<langSet><tig><term>laine</term></tig></langSet>"), "line 2: a term has no language"),
 }

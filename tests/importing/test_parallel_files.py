@@ -3,7 +3,6 @@ import unicodedata
 import pytest
 
 from aligner.errors import UserError
-from termbank.formats import limits
 from termbank.formats.files import as_file
 from termbank.formats.markup import plain_segment
 from termbank.formats.readers import read_pairs
@@ -152,8 +151,6 @@ WRONG = {
     "headed.csv": ("en,de\nhouse,Haus\n", "it holds English"),
     "one-column.tsv": ("tapis\nlaine\n", "one column"),
     "untranslated.tmx": (tmx([("tapis", "")]), r"no usable sentence pairs \(1 untranslated\)"),
-    "quote.csv": ('fr,ar\ntapis,زربية\n"laine,صوف\n', "line 3: a cell starts with a quotation mark"),
-    "long.tsv": (tsv([*PAIRS, ("mot " * limits.SEGMENT_LENGTH, "كلمة")]), "line 6: a segment is longer"),
     "page.xml": ("<rss><item/></rss>", "root <rss>"),
 }
 

@@ -62,6 +62,23 @@ def test_a_stream_holds_the_tokens_of_each_text(texts, language):
         assert all(0 <= token.start <= token.end <= len(text) for token in tokens)
 
 
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("fr", ["Le Dr. Martin et M. J. Dupont citent l'art. 5.", "Il prend la vitamine C.", "Elle aussi."]),
+        ("en", ["Ask Dr. Who.", "It is late.", "Nobody minds."]),
+        ("ar", ["قال د. محمد ذلك في ص. 5 من التقرير.", "وقال أ.د. علي غيره."]),
+    ],
+)
+def test_an_abbreviation_does_not_end_a_sentence(language, sentences):
+    assert split_sentences(" ".join(sentences), language) == sentences
+    assert split_sentences(" ".join(sentences * 900), language) == sentences * 900
+
+
+def test_any_number_of_elisions_come_apart():
+    assert len(tokenize("l'" * 1500 + "eau", "fr")) == 1501
+
+
 def test_sentences_end_at_line_breaks_but_not_at_initials():
     assert split_sentences("Titre\nM. Dupont est là. Il pleut.", "fr") == ["Titre", "M. Dupont est là.", "Il pleut."]
 

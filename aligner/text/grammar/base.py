@@ -63,9 +63,11 @@ class Grammar:
 
     def split(self, word: str) -> list[Piece]:
         """A written word as its tokens."""
-        if self.language in ("fr", "it", "ca") and (elided := _ELIDED.match(word)):
-            return [(elided[0], elided.end()), *self.split(word[elided.end() :])]
-        return [(word, len(word))]
+        pieces, start = [], 0
+        while self.language in ("fr", "it", "ca") and (elided := _ELIDED.match(word, start)):
+            pieces.append((elided[0], len(elided[0])))
+            start = elided.end()
+        return [*pieces, (word[start:], len(word) - start)]
 
     def unmistakable(self, word: str) -> str:
         """A form of a term's word in which its first letters cannot be taken for a clitic."""

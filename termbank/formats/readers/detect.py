@@ -1,25 +1,68 @@
 """Tell a file's format from its content. The name settles only what the content leaves open."""
 
+import json
 import re
-import zipfile
 
 from aligner.errors import UserError
 from termbank.formats import limits
-from termbank.formats.files import InputFile, check_archive
+from termbank.formats.files import InputFile, check_archive, opened_archive
 
-MEMORIES = {"tmx", "xliff", "po"}
-TERMBASES = {"tbx", "multiterm", "jsonl"}
-TABLES = {"tsv", "csv", "xlsx"}
-DOCUMENTS = {"txt", "markdown", "html", "docx", "pdf"}
+MEMORIES = {"tmx", "xliff", "po", "sdltm", "wordfast"}
+TERMBASES = {"tbx", "multiterm", "jsonl", "turtle", "rdf"}
+WORKBOOKS = {"xlsx", "xls", "ods"}
+TABLES = {"tsv", "csv", "json"} | WORKBOOKS
+DOCUMENTS_WITH_TABLES = {"markdown", "html", "docx", "odt", "pptx", "odp"}
+DOCUMENTS = {"txt", "pdf", "subtitles"} | DOCUMENTS_WITH_TABLES
 NAMES = {"multiterm": "MultiTerm XML", "markdown": "Markdown", "txt": "plain text", "xlsx": "spreadsheet"}
+NAMES |= {"turtle": "SKOS in Turtle", "rdf": "SKOS in RDF/XML", "sdltm": "Trados memory", "subtitles": "subtitles"}
+NAMES |= {"wordfast": "Wordfast memory"}
 
 _ROOTS = {"tmx": "tmx", "xliff": "xliff", "martif": "tbx", "tbx": "tbx", "mtf": "multiterm", "html": "html"}
+_ROOTS |= {"rdf": "rdf"}
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*+>)*+"
 _ROOT = re.compile(_PROLOG + r"<(?:[\w.-]+:)?([\w.-]+)[\s>/]", re.DOTALL | re.IGNORECASE)
+_STARTS = {
+    "wordfast": re.compile(r'"?%[\d~]*"?\t[^\n]*%(?:TU=|Wordfast)'),
+    "subtitles": re.compile(r"WEBVTT\b|\[Script Info\]|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d"),
+    "turtle": re.compile(r"(?:#.*\s+)*+(?:@?prefix +[\w.-]*: *<|@base +<|<\w+:[^\s<>]+> +(?:<\w+:|a ))", re.IGNORECASE),
+    "json": re.compile(r'(?:\[\s*)*+\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*\[\s*"'),
+}
 _PO = re.compile(r'^msgid\s+".*"\s*^(?:".*"\s*^)*(?:msgstr|msgid_plural)', re.MULTILINE)
-_XML_SUFFIXES = {".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".xml"}
+_XML_SUFFIXES = {".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".xml", ".rdf"}
 _SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html", ".xhtml": "html"}
-_SUFFIXES |= {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".po": "po", ".pot": "po"}
+_SUFFIXES |= {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "json", ".json": "json", ".po": "po", ".pot": "po"}
+_SUFFIXES |= {".ttl": "turtle", ".nt": "turtle"} | dict.fromkeys((".srt", ".vtt", ".ass", ".ssa"), "subtitles")
+_OPEN_DOCUMENTS = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
+
+# Formats that are not read, each with what to do instead.
+_AS_TABLE, _UNPACK = "put its terms in a spreadsheet, or export it as XLIFF", "unpack it, or make a ZIP archive of it"
+_AS_DOCUMENT, _RECOGNISE = "save it as DOCX or PDF", "run it through text recognition (OCR) first"
+_SIGNATURES = {
+    (b"{\\rtf",): f"is RTF; {_AS_DOCUMENT}",
+    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): f"is compressed with gzip or the like; {_UNPACK}",
+    (b"7z\xbc\xaf", b"Rar!\x1a"): f"is a 7-Zip or RAR archive; {_UNPACK}",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): f"is a picture; {_RECOGNISE}",
+    (b"\0\1\0\0Standard ",): "is a MultiTerm termbase (SDLTB) or an Access database; export it as MultiTerm XML",
+    (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde"): "is a compiled gettext catalogue (MO); use its PO file",
+    (b"<RTF Preamble>", b"<TrU>"): "is a Trados Workbench text export; export the memory as TMX",
+}
+_OTHER_SUFFIXES = {
+    ".yaml .yml": f"is YAML; {_AS_TABLE}",
+    ".toml .ini .cfg .conf": f"is a TOML or INI file; {_AS_TABLE}",
+    ".properties .strings .ftl .arb .rc .resx": f"is a program's file of strings; {_AS_TABLE}",
+    ".js .py .php .sql .java .css": f"is source code; {_AS_TABLE}",
+    ".tex .bib .mif": f"is LaTeX, BibTeX or FrameMaker source; {_AS_DOCUMENT}",
+    ".obo .owl .n3 .trig .jsonld": "is an ontology in a form that Termbank does not read; save it as SKOS in Turtle",
+    ".dsl .ifo .dict": "is a dictionary program's file; put its terms in a spreadsheet",
+    ".sbv .sub .smi .ttml .dfxp": "is a kind of subtitles that Termbank does not read; save it as SRT or WebVTT",
+    ".tar": f"is a TAR archive; {_UNPACK}",
+}
+_REFUSALS = {suffix: refusal for suffixes, refusal in _OTHER_SUFFIXES.items() for suffix in suffixes.split()}
+_OLD_OFFICE = {
+    "EncryptedPackage": "is protected by a password",
+    "WordDocument": "is in Word's older format (DOC); save it as DOCX",
+    "PowerPoint Document": "is in PowerPoint's older format (PPT); save it as PPTX",
+}
 
 
 def format_name(kind: str) -> str:
@@ -39,31 +82,67 @@ def detect_format(file: InputFile) -> str:
         return _packaged(file)
     if head.lstrip().startswith(b"%PDF-"):
         return "pdf"
-    if head.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise file.error("is in an older Office format or has a password; save it as a plain DOCX or XLSX")
+    if head.startswith(b"SQLite format 3\0"):
+        return "sdltm"
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        return _compound(file)
+    for signatures, refusal in _SIGNATURES.items():
+        if head.removeprefix(b"\xef\xbb\xbf").startswith(signatures):
+            raise file.error(refusal)
+    if file.suffix == ".tar":
+        raise file.error(_REFUSALS[".tar"])
     if not head or not file.start.strip():
         raise file.error("is empty")
-    start = file.start
+    return _textual(file, file.start.lstrip())
+
+
+def _textual(file: InputFile, start: str) -> str:
     root = match[1].lower() if (match := _ROOT.match(start)) else ""
     if root in _ROOTS:
         return _ROOTS[root]
     if file.suffix in _XML_SUFFIXES and not root:
         raise file.error("is not XML, though its name says so")
-    if _SUFFIXES.get(file.suffix) == "html" or start.lstrip()[:14].lower() == "<!doctype html":
-        return "html"
-    if root and (file.suffix in _XML_SUFFIXES or start.lstrip().startswith("<?xml")):
-        raise file.error(f"is XML with the root <{root}>, which is not TMX, XLIFF, TBX or MultiTerm XML")
+    if _SUFFIXES.get(file.suffix) == "html" or start[:14].lower() == "<!doctype html" or root == "table":
+        return "markdown" if _SUFFIXES.get(file.suffix) == "markdown" else "html"
+    if root and (file.suffix in _XML_SUFFIXES or start.startswith("<?xml")):
+        raise file.error(f"is XML with the root <{root[:40]}>, which is not TMX, XLIFF, TBX, MultiTerm XML or SKOS")
     if _PO.search(start, 0, 50_000):
         return "po"
-    if file.suffix in _SUFFIXES:
-        return _SUFFIXES[file.suffix]
-    return "jsonl" if start.startswith('{"') else "txt"
+    kind = next((kind for kind, pattern in _STARTS.items() if pattern.match(start, 0, 50_000)), "")
+    if file.suffix in _REFUSALS and kind != "turtle":
+        raise file.error(_REFUSALS[file.suffix])
+    kind = kind or _SUFFIXES.get(file.suffix, "txt")
+    return "jsonl" if kind == "json" and _is_term_record(start.partition("\n")[0]) else kind
+
+
+def _is_term_record(line: str) -> bool:
+    """A line of our own JSON Lines, or of the WMT task's. Any other JSON is read as a table."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    if not isinstance(record, dict):
+        return False
+    has_terms = any(isinstance(record.get(name), dict) for name in ("terms", "proper"))
+    return has_terms or {"source", "target", "instruction"} <= record.keys()
+
+
+def _compound(file: InputFile) -> str:
+    file.check_size(limits.DOCUMENT_SIZE)
+    with file.open() as stream:
+        data = stream.read()
+    for name, refusal in _OLD_OFFICE.items():
+        if name.encode("utf-16-le") + b"\0\0" in data and (file.suffix != ".xls" or "password" in refusal):
+            raise file.error(refusal)
+    if not any(f"{name}\0".encode("utf-16-le") in data for name in ("Workbook", "Book")):
+        raise file.error("is in an older Office format; save it as DOCX or XLSX")
+    return "xls"
 
 
 def _packaged(file: InputFile) -> str:
-    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+    with opened_archive(file) as archive:
         names = set(archive.namelist())
-        if "[Content_Types].xml" not in names and not {"mimetype", "content.xml"} <= names:
+        if "[Content_Types].xml" not in names and "mimetype" not in names:
             return "zip"
         file.check_size(limits.DOCUMENT_SIZE)
         check_archive(file, archive, limits.UNPACKED_DOCUMENT_SIZE)
@@ -71,4 +150,12 @@ def _packaged(file: InputFile) -> str:
             return "docx"
         if "xl/workbook.xml" in names:
             return "xlsx"
-    raise file.error("is an office file that Termbank does not read; save it as DOCX, XLSX or PDF")
+        if "ppt/presentation.xml" in names:
+            return "pptx"
+        if "mimetype" in names:
+            with archive.open("mimetype") as part:
+                media_type = part.read(100)
+            if kind := _OPEN_DOCUMENTS.get(media_type.rpartition(b"opendocument.")[2].partition(b"-")[0].strip()):
+                return kind
+    name = file.suffix[1:].upper() or "office"
+    raise file.error(f"is a kind of {name} file that Termbank does not read; save it as DOCX, XLSX or PDF")

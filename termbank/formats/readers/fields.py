@@ -20,7 +20,8 @@ COLUMN_FIELDS = {
     **{name: field.label for name, field in (SECTION_FIELDS | TERM_FIELDS | ENTRY_FIELDS).items()},
     "language_note": gettext_noop("Note on the language"),
     "translatable": gettext_noop("Translatable (yes or no)"),
-    "forbidden": gettext_noop("Forbidden (yes or no)"),
+    "forbidden": gettext_noop("Forbidden (yes or no, or the terms)"),
+    "deprecated": gettext_noop("Deprecated (yes or no, or the terms)"),
     "preferred": gettext_noop("Preferred (yes or no)"),
     "term_info": gettext_noop("memoQ flags"),
     "language": gettext_noop("The row's language"),
@@ -45,11 +46,13 @@ def _aliases(**names: str) -> dict[str, str]:
 _OWN_NAMES = {squeeze(n): name for level in HEADINGS.values() for name, one in level.items() for n in (name, one)}
 FIELDS = _OWN_NAMES | _aliases(
     id="conceptId entryId CID concept identifiant identifier",
-    domain="subjectField subject entryDomain entrySubject domaine topic Fachgebiet المجال مجال область тематика",
-    definition="def définition definición description التعريف تعريف определение",
+    domain="subjectField subject entryDomain entrySubject domains domaine domaines topic thème rubrique Fachgebiet "
+    "dominio ámbito المجال مجال область тематика 领域 領域 分野",
+    definition="def définition definición description definizione definição التعريف تعريف определение 定义 定義",
     definition_source="sourceOfDefinition sourceOfTheDefinition sourceDeLaDéfinition defSource مصدرالتعريف",
     note="notes comment comments commentaire commentaires remark remarks remarque usageNote entryNote termNote "
-    "translatorComments Kommentar ملاحظة ملاحظات примечание комментарий",
+    "translatorComments observations remarques Kommentar Anmerkung nota notas comentario observaciones ملاحظة ملاحظات "
+    "примечание комментарий 备注 備註 備考 비고",
     language_note="",
     do_not_translate="DNT untranslatable nonTranslatable nePasTraduire",
     translatable="traduisible",
@@ -57,16 +60,18 @@ FIELDS = _OWN_NAMES | _aliases(
     lemma="lemme",
     pos="wordClass catégorieGrammaticale nature Wortart",
     gender="grammaticalGender genre Genus",
-    status="administrativeStatus usageStatus termStatus normativeAuthorization statut état الحالة статус",
+    status="administrativeStatus evaluation usageStatus termStatus normativeAuthorization statut état الحالة статус",
     approval="approved approvalStatus processStatus elementWorkingStatus workflowStatus reviewStatus validation "
     "validationStatus validated validé validée approuvé approbation étatDeValidation statutDeValidation Freigabe "
     "aprobado validado الاعتماد معتمد المصادقة утверждено",
     approved_by="approver validatedBy validéPar approuvéPar",
     approved_on="approvalDate dateApproved validéLe approuvéLe dateDeValidation",
     region="geographicalUsage région المنطقة регион",
-    forbidden="",
+    forbidden="doNotUse notThis avoid àÉviter",
+    deprecated="",
     preferred="",
     case_sensitive="case matchCase",
+    type="TType",
     frequency="freq fréquence",
     corpus_idf="IDF",
     example="context examples exampleOfUse termExample usageExample exemple contexte Beispiel مثال пример контекст",
@@ -86,7 +91,7 @@ _OTHER_VALUES = {
     ),
     "type": _aliases(
         acronym="initialism sigle acronyme",
-        abbreviation="abbr abbreviatedForm abréviation",
+        abbreviation="abbr abbrev abbreviatedForm abréviation",
         variant="variante",
         phrase="phraseologicalUnit",
     ),
@@ -106,7 +111,8 @@ _OTHER_VALUES = {
         "notApproved unverified notVerified unconfirmed notValidated toValidate toBeValidated toReview toBeReviewed "
         "toCheck toConfirm toApprove inReview underReview needsReview inProgress pendingApproval pendingReview "
         "awaitingApproval starterElement workingElement importedElement àValider àVérifier àRevoir àConfirmer "
-        "àApprouver nonValidé nonValidée nonApprouvé enAttente enAttenteDeValidation enCours enCoursDeValidation "
+        "àApprouver àArbitrer nonValidé nonValidée nonApprouvé enAttente enAttenteDeValidation "
+        "enCours enCoursDeValidation "
         "brouillon proposé provisoire Entwurf ungeprüft borrador pendiente مسودة مقترح غيرمعتمد قيدالمراجعة "
         "للمراجعة черновик наПроверке",
     ),
@@ -143,7 +149,7 @@ def section_of(entry: Entry, language: str) -> Section:
 
 def _place(part: Part, name: str, field: str, value: str) -> bool:
     if isinstance(part, Term):
-        if field in ("status", "approval", "forbidden", "preferred", "term_info"):
+        if field in ("status", "approval", "forbidden", "deprecated", "preferred", "term_info"):
             return _rate(part, field, value)
     elif isinstance(part, Entry):
         if field in ("pictures", "links"):
@@ -176,7 +182,7 @@ def _rate(term: Term, field: str, value: str) -> bool:
     if field == "term_info":  # memoQ's flags
         flags = {squeeze(one) for one in value.split(";")}
         status, term.case_sensitive = "forbidden" * ("nonterm" in flags), "casesense" in flags
-    elif field in ("forbidden", "preferred") and yes is not None:
+    elif field in ("forbidden", "deprecated", "preferred") and yes is not None:
         status = field * yes
     elif field == "approval" and yes is not None:
         approval = (Approval.APPROVED if yes else Approval.DRAFT).value
@@ -200,7 +206,7 @@ def _add_lines(entry: Entry, name: str, field: str, value: str) -> bool:
 
 
 def flag(value: str) -> bool | None:
-    return True if squeeze(value) in _YES or value in "✓✔" else False if squeeze(value) in _NO else None
+    return True if squeeze(value) in _YES or value in ("✓", "✔") else False if squeeze(value) in _NO else None
 
 
 def _number(value: str, whole: bool) -> float | None:

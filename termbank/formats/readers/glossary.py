@@ -1,21 +1,27 @@
 """Glossaries and term lists, whatever their format."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from aligner.records import Decision, Verdict
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
-from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format, format_name
+from termbank.formats.files import InputFile, Readable, as_file, quoted
+from termbank.formats.readers import labels
+from termbank.formats.readers.detect import DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, detect_format, format_name
 from termbank.formats.readers.fields import rename_sections, squeeze
-from termbank.formats.readers.headers import SOURCE, TARGET
+from termbank.formats.readers.flaws import drop_flawed
+from termbank.formats.readers.headers import SIDES, SOURCE, TARGET
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.spreadsheet import read_table
+from termbank.formats.readers.tables import DELIMITERS
 from termbank.formats.writers.fields import unguard_cell
-from termbank.glossary.entries import MAX_TERM_LENGTH, Entry
-from termbank.glossary.languages import closest, list_languages
+from termbank.glossary.entries import Entry
+from termbank.glossary.languages import closest, common_language, list_languages, script
 
-TABULAR = TABLES | {"txt"}
+TABULAR = TABLES | DOCUMENTS_WITH_TABLES | {"txt"}
+_TEXT_SUFFIXES = {"", ".txt", ".text", ".utf8", ".lst", ".list", ".dic", ".terms", ".src", ".tgt", ".trg"}
 
 
 def raw_entries(file: InputFile, kind: str, languages: Sequence[str], layout: Layout | None = None) -> Iterator[Entry]:
@@ -25,6 +31,10 @@ def raw_entries(file: InputFile, kind: str, languages: Sequence[str], layout: La
 
         return read_termbase(file)
     file.check_size(limits.DOCUMENT_SIZE)
+    if kind in ("turtle", "rdf"):
+        from termbank.formats.readers.skos import read_skos
+
+        return read_skos(file, kind)
     if kind == "jsonl":
         from termbank.formats.readers.jsonl import read_jsonl
 
@@ -34,10 +44,24 @@ def raw_entries(file: InputFile, kind: str, languages: Sequence[str], layout: La
 
         return memory_entries(file, kind, languages)
     if kind in TABULAR:
-        return read_table(file, layout or guess_layout(file, kind, languages))
-    raise file.error(
-        f"is a {format_name(kind)} document, not a glossary; put the terms in a spreadsheet or a text file"
-    )
+        layout = layout or guess_layout(file, kind, languages)
+        if kind == "txt":
+            _refuse_other_text(file, layout)
+        return read_table(file, layout)
+    what = "an archive" if kind == "zip" else "subtitles" if kind == "subtitles" else f"a {format_name(kind)} document"
+    raise file.error(f"is {what}, not a glossary; put the terms in a spreadsheet or a text file")
+
+
+def _refuse_other_text(file: InputFile, layout: Layout) -> None:
+    """Any text at all can be read as one term a line, so that takes some sign that it is a list."""
+    is_list = len(layout.term_places) < 2 or layout.delimiter not in DELIMITERS
+    if (
+        is_list
+        and file.suffix not in _TEXT_SUFFIXES
+        and file.suffix[1:].isalpha()
+        and not common_language(file.suffix[1:])
+    ):
+        raise file.error(f"is a {file.suffix} file, which Termbank does not read; name a list of terms .txt")
 
 
 def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | None = None) -> Iterator[Entry]:
@@ -45,41 +69,73 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
     kind = detect_format(file)
     if kind in TABULAR:
         layout = layout or guess_layout(file, kind, languages)
-        entries = _checked_sides(file, list(raw_entries(file, kind, languages, layout)), layout)
+        entries = _checked_sides(file, list(raw_entries(file, kind, languages, layout)), layout, languages)
     else:
-        entries = raw_entries(file, kind, languages, layout)
-    names: dict[str, str] = {}
+        entries = _screened(file, raw_entries(file, kind, languages, layout), languages, kind)
+    renamings: dict[tuple[str, ...], dict[str, str]] = {}
     order = {language: place for place, language in enumerate(languages)}
     for entry in entries:
+        if not (held := tuple({term.language: None for term in entry.terms})):
+            continue
+        if held not in renamings:
+            renamings[held] = _wanted_names(file, held, languages)
+        names = renamings[held]
         for term in entry.terms:
-            if len(term.text) > MAX_TERM_LENGTH:
-                problem = f"“{term.text[:30]}…” is longer than the limit of {MAX_TERM_LENGTH} characters for a term"
-                raise file.error(problem, entry.line)
-            if term.language not in names:
-                if term.language in (SOURCE, TARGET) and len(languages) != 1:
-                    raise file.error("does not name its languages; name them in a header row, or give --from and --to")
-                names[term.language] = closest(term.language, languages)
-                file.note_language(term.language, names[term.language])
             term.language = names[term.language]
         if entry.sections:
-            rename_sections(entry, {code: closest(code, languages) for code in entry.sections})
-        if entry.terms:
-            entry.terms.sort(key=lambda term: order.get(term.language, len(order)))
-            yield entry
-    if not names:
-        raise file.error("holds no terms")
-    if languages and not set(names.values()) & set(languages):
-        raise file.error(f"has no terms in {list_languages(languages, 'or')}; it holds {list_languages(names)}")
+            rename_sections(entry, {code: names.get(code) or closest(code, languages) for code in entry.sections})
+        entry.terms.sort(key=lambda term: order.get(term.language, len(order)))
+        yield entry
+    found = {given: name for names in renamings.values() for given, name in names.items()}
+    if not found:
+        raise file.nothing_read("holds no terms")
+    if lost := [code for code in file.lost - found.keys() if not languages or closest(code, languages) in languages]:
+        raise file.nothing_read(f"has no usable terms in {list_languages(lost)}")
+    if languages and not set(found.values()) & set(languages):
+        raise file.error(f"has no terms in {list_languages(languages, 'or')}; it holds {list_languages(found)}")
 
 
-def _checked_sides(file: InputFile, entries: list[Entry], layout: Layout) -> Iterator[Entry]:
+def _wanted_names(file: InputFile, held: Sequence[str], languages: Sequence[str]) -> dict[str, str]:
+    if set(held) & set(SIDES) and len(languages) != 1:
+        raise file.error("does not name its languages; name them in a header row, or give --from and --to")
+    names = {code: closest(code, languages) for code in held}
+    for code, name in names.items():
+        # Traditional Chinese stands for Chinese only where an entry has no Simplified.
+        if script(code) != script(name) and any(script(one) == script(name) for one in held if names[one] == name):
+            names[code] = code
+        file.note_language(code, names[code])
+    return names
+
+
+def _screened(file: InputFile, entries: Iterator[Entry], languages: Sequence[str], kind: str) -> Iterator[Entry]:
+    trusted = b"<p>Exported from Termbank</p>" in file.head[:2000]
+    head = list(islice(entries, 300))
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for term in (term for entry in head for term in entry.terms if term.language not in SIDES):
+        texts[term.language].append(term.text)
+    names, notes = ({}, []) if trusted or kind in MEMORIES else labels.compare(texts, languages, sentences=False)
+    for note in notes:
+        file.note(note)
+    for entry in chain(head, entries):
+        if names:
+            rename_sections(entry, names)
+            for term in entry.terms:
+                term.language = names.get(term.language, term.language)
+        drop_flawed(file, entry, trusted=trusted)
+        yield entry
+
+
+def _checked_sides(file: InputFile, entries: list[Entry], layout: Layout, wanted: Sequence[str]) -> Iterator[Entry]:
     """Where the file names no languages, make sure of the ones assumed, or find them from the words."""
-    for language in [] if layout.declared else layout.languages:
+    known = list(layout.languages)
+    for language in dict.fromkeys(code for sheet in (layout, *layout.more) for code in sheet.languages):
+        if layout.declared and (language not in SIDES or wanted):
+            continue
         terms = [term for entry in entries for term in entry.terms if term.language == language]
         text = identify.sample([term.text for term in terms])
-        if language in (SOURCE, TARGET):
-            guessed = identify.guess_language(text)
-            if guessed and guessed not in layout.languages:
+        if language in SIDES:
+            if (guessed := identify.guess_language(text)) and guessed not in known:
+                known.append(guessed)
                 for term in terms:
                     term.language = guessed
                 for entry in entries:
@@ -128,8 +184,11 @@ def read_decisions(path: Readable) -> list[Decision]:
             continue
         source, target, given = (cells.get(name, "") for name in (SOURCE, TARGET, "verdict"))
         if squeeze(given) not in verdicts:
-            raise file.error(f"the verdict “{given}” is not one of {', '.join(Verdict)}", row.line)
-        if not source:
-            raise file.error("the source term is missing", row.line)
-        decisions.append(Decision(source, target, verdicts[squeeze(given)]))
+            file.set_aside(f"the verdict {quoted(given)} is not one of {', '.join(Verdict)}", row.line)
+        elif not source:
+            file.set_aside("the source term is missing", row.line)
+        else:
+            decisions.append(Decision(source, target, verdicts[squeeze(given)]))
+    if not decisions and file.has_asides:
+        raise file.nothing_read("holds no decisions")
     return decisions

@@ -8,6 +8,7 @@ from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 from termbank.formats.readers.fields import set_field
 from termbank.formats.readers.headers import SOURCE, TARGET
+from termbank.formats.readers.jsontable import cell_text
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.languages import common_tag, declared_language
 
@@ -19,9 +20,9 @@ def read_jsonl(file: InputFile, languages: Sequence[str]) -> Iterator[Entry]:
             continue
         try:
             entries = list(_entries(json.loads(text), languages))
-        except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
-            problem = 'this is not a JSON object with "source" and "target", or with "terms"'
-            raise file.error(problem, line) from error
+        except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
+            file.set_aside('it is not a JSON object with "source" and "target", or with "terms"', line)
+            continue
         for entry in entries:
             key = (entry.domain, *(term.text for term in entry.terms))
             if key not in seen:  # WMT files repeat a term for each sentence that holds it
@@ -41,10 +42,10 @@ def _entries(record: dict[str, Any], expected: Sequence[str]) -> Iterator[Entry]
             (source, text),
             *((target, t) for t in ([translations] if isinstance(translations, str) else translations)),
         ]
-        entry = Entry([Term(language, clean(text)) for language, text in texts if clean(text)])
+        entry = Entry([Term(language, bare) for language, text in texts if (bare := clean(cell_text(text)))])
         if is_pair:
             for name in ("domain", "definition", "do_not_translate"):
-                set_field(entry, name, str(record.get(name) or ""))
+                set_field(entry, name, cell_text(record.get(name) or ""))
             for term in entry.terms[:1]:
-                set_field(term, "pos", str(record.get("pos") or ""))
+                set_field(term, "pos", cell_text(record.get("pos")))
         yield entry

@@ -1,28 +1,31 @@
-"""Guess how a table is laid out: its sheet, delimiter, header row, and what each column holds."""
+"""Guess how a table is laid out: its sheets, delimiter, header row, and what each column holds."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from aligner.text.normalize import clean
 from termbank.formats import identify
-from termbank.formats.files import InputFile
+from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers import tables
+from termbank.formats.readers.content import contents_of, stands_apart
+from termbank.formats.readers.detect import WORKBOOKS, format_name
 from termbank.formats.readers.fields import squeeze
-from termbank.formats.readers.headers import SOURCE, TARGET, Column, assign_owners, read_header
-from termbank.formats.readers.tables import Row
+from termbank.formats.readers.headers import SIDES, Column, known_columns, name_columns, reads_as_header
+from termbank.formats.readers.roles import Roles
+from termbank.formats.readers.units import MAX_COLUMNS, Row
 from termbank.glossary.languages import common_tag, same_language
 
 SAMPLE_ROWS = 200
 _HEADER_SEARCH = 20
-_WORDS = re.compile(r"(?!\S*\d\S*$|https?://).*[^\W\d_]", re.DOTALL)  # not a number, an id or an address
+_DELIMITED = ("csv", "tsv", "txt")
+_OWN_HEADINGS = {"id", "domain", "definition", "note", "do not translate"}
 
 
 @dataclass
 class Layout:
     sheet: str = ""
-    delimiter: str = ""  # blank for a workbook
+    delimiter: str = ""  # blank for a file with sheets or tables
     quoted: bool = False
     header: int = 0  # the header's line; 0 when there is none
     start: int = 1  # the first line of data
@@ -30,11 +33,31 @@ class Layout:
     separators: str = "|"  # the marks that stand between synonyms in a cell
     brackets: bool = False  # move "(notes in brackets)" out of terms
     declared: bool = False  # the file itself names its languages
+    more: list["Layout"] = field(default_factory=list)  # the other sheets that are read
+    notes: list[str] = field(default_factory=list)  # what the guess assumed
+    by_hand: bool = False  # a person chose the columns
 
     def rows(self, file: InputFile) -> Iterator[Row]:
+        """Those of this sheet alone."""
+        for _, rows in replace(self, more=[]).each_sheet(file):
+            yield from rows
+            break
+
+    def each_sheet(self, file: InputFile) -> Iterator[tuple["Layout", Iterable[Row]]]:
+        layouts = {layout.sheet: layout for layout in (self, *self.more)}
+        for layout in layouts.values():
+            for note in layout.notes:
+                file.note(note)
         if self.delimiter:
-            return tables.text_rows(file, self.delimiter, self.quoted)
-        return tables.sheet_rows(file, self.sheet)
+            yield self, tables.text_rows(file, self.delimiter, self.quoted)
+            return
+        for name, rows in tables.sheets(file):
+            if name in layouts:
+                file.sheet = name if self.more else ""
+                yield layouts.pop(name), rows
+            if not layouts:
+                break
+        file.sheet = ""
 
     @property
     def term_places(self) -> list[int]:
@@ -44,12 +67,35 @@ class Layout:
     def languages(self) -> list[str]:
         return list(dict.fromkeys(self.columns[at].language for at in self.term_places))
 
+    @property
+    def headings(self) -> list[str]:
+        return [squeeze(column.name) for column in self.columns] if self.header else []
+
+    @property
+    def is_own(self) -> bool:
+        """Whether Termbank exported the table."""
+        names = {column.name for column in self.columns}
+        return names >= _OWN_HEADINGS and any(name.endswith(" lemma") for name in names)
+
+    def adopt(self, chosen: "Layout") -> bool:
+        """Take the columns that a person chose, on each sheet that has the same header."""
+        alike = [layout for layout in (self, *self.more) if layout.headings == chosen.headings]
+        alike = [layout for layout in alike if len(layout.columns) == len(chosen.columns)]
+        for layout in alike:
+            named = zip(layout.columns, chosen.columns, strict=True)
+            layout.columns = [replace(column, name=own.name) for own, column in named]
+            layout.separators, layout.brackets = chosen.separators, chosen.brackets
+            layout.declared = layout.by_hand = True
+            layout.notes = []
+        return bool(alike)
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Layout":
-        return cls(**{**data, "columns": [Column(**column) for column in data["columns"]]})
+        columns = [Column(**column) for column in data["columns"]]
+        return cls(**{**data, "columns": columns, "more": list(map(cls.from_json, data.get("more", ())))})
 
 
 def guess_layout(
@@ -63,91 +109,190 @@ def guess_layout(
     header: int | None = None,
 ) -> Layout:
     """`languages` are the ones expected. A sheet, delimiter or header line that is given is not guessed."""
-    if kind == "xlsx":
-        samples = tables.sheet_samples(file, SAMPLE_ROWS)
-        layouts = [
-            (_arrange(Layout(sheet=name), rows, languages, header), rows)
-            for name, rows in samples.items()
-            if rows and (name == sheet or sheet not in samples)
-        ]
-        if not layouts:
-            raise file.error("is empty" if sheet is None else f"has nothing on the sheet “{sheet}”")
-        return max(layouts, key=lambda pair: _promise(pair[0], pair[1], languages))[0]
+    if kind not in _DELIMITED:
+        return _guess_sheets(file, kind, languages, corpus, sheet, header)
+    if kind == "txt" and not corpus:
+        tables.refuse_code(file)
     layout = Layout(delimiter=delimiter or tables.guess_delimiter(file, kind))
-    layout.quoted = layout.delimiter != "\t" or tables.every_cell_is_quoted(file)
+    if not delimiter and layout.delimiter == "\t" and not corpus and "\t" not in "".join(tables.sample_lines(file)):
+        layout.delimiter = tables.typed_mark(file) or "\t"
+    layout.quoted = layout.delimiter in ";,|" or (layout.delimiter == "\t" and tables.every_cell_is_quoted(file))
     rows = tables.first_rows(layout.rows(file), SAMPLE_ROWS)
     if not rows:
-        raise file.error("is empty")
+        raise file.nothing_read("is empty")
     is_list = kind == "txt" and all(_width(row) == 1 for row in rows)
-    if not layout.quoted and not is_list and (kind == "csv" or not corpus):
-        layout.quoted = tables.tabs_are_quoted(file, kind == "csv" or bool(_find_header(rows, languages)))
+    if layout.delimiter == "\t" and not layout.quoted and not is_list and (kind == "csv" or not corpus):
+        layout.quoted = tables.tabs_are_quoted(file, kind == "csv" or _named_header(rows, languages) is not None)
         rows = tables.first_rows(layout.rows(file), SAMPLE_ROWS) or rows
-    return _arrange(layout, rows, languages, 0 if is_list and header is None else header)
+    return _arrange(layout, rows, languages, corpus, 0 if is_list and header is None else header)
 
 
-def _promise(layout: Layout, rows: list[Row], languages: Sequence[str]) -> tuple[int, bool, int]:
+def _guess_sheets(
+    file: InputFile, kind: str, languages: Sequence[str], corpus: bool, sheet: str | None, header: int | None
+) -> Layout:
+    """The likeliest sheet, with every other that holds terms in its languages, unless one is chosen."""
+    samples = tables.sheet_samples(file, SAMPLE_ROWS)
+    samples = {name: rows for name, rows in samples.items() if rows and (name == sheet or sheet not in samples)}
+    is_document = kind not in (*WORKBOOKS, "json")
+    if is_document and not any(_width(row) > 1 for rows in samples.values() for row in rows):
+        raise file.error(
+            f"is a {format_name(kind)} document with no table of {'segments' if corpus else 'terms'} in it"
+        )
+    if not samples:
+        raise file.nothing_read(f"has nothing on the sheet “{sheet}”" if sheet else "is empty")
+    guesses = [_arrange(Layout(sheet=name), rows, languages, corpus, None) for name, rows in samples.items()]
+    best = max(guesses, key=lambda layout: _promise(layout, samples[layout.sheet], languages))
+    main = best if header is None else _arrange(Layout(best.sheet), samples[best.sheet], languages, corpus, header)
+    for guess in guesses:
+        rows = samples[guess.sheet]
+        if guess is best:
+            continue
+        if header is not None and (guess.header, guess.headings) == (best.header, best.headings):
+            guess = _arrange(Layout(guess.sheet), rows, languages, corpus, header)
+        if other := _as_further_sheet(guess, rows, main, languages, corpus):
+            main.more.append(other)
+        elif not is_document or len(rows) > 2:
+            main.notes.append(f"{quoted(guess.sheet)} does not look like the rest, so it is not read.")
+    return main
+
+
+def _promise(layout: Layout, rows: list[Row], languages: Sequence[str]) -> tuple[int, bool, bool, int]:
     found = sum(any(same_language(code, wanted) for code in layout.languages) for wanted in languages)
-    return found * layout.declared, bool(layout.header), sum(_width(row) > 1 for row in rows) or len(rows) // 50
+    size = sum(_width(row) > 1 for row in rows) or len(rows) // 50
+    has_pairs = len(layout.languages) > 1 and _speaks(layout, rows)
+    return found * layout.declared, has_pairs or layout.declared, bool(layout.header), size
+
+
+def _speaks(layout: Layout, rows: list[Row]) -> bool:
+    """Whether each column of terms is clearly in the language that it was given."""
+    languages = layout.languages
+    if len(languages) < 2 or set(languages) & set(SIDES):
+        return False
+    contents = contents_of([row.cells for row in rows if row.line >= layout.start], len(layout.columns))
+    held = [(layout.columns[at].language, contents[at]) for at in layout.term_places if contents[at].values]
+    return len(held) > 1 and all(identify.best_language(content.sample, languages) == code for code, content in held)
+
+
+def _as_further_sheet(
+    guess: Layout, rows: list[Row], main: Layout, expected: Sequence[str], corpus: bool
+) -> Layout | None:
+    """A cover, a legend or a list of changes is none."""
+    if guess.header and guess.headings == main.headings:
+        return guess
+    if guess.declared:
+        shared = sum(any(same_language(a, b) for b in (*expected, *main.languages)) for a in guess.languages)
+        return guess if shared >= 1 + corpus or (not guess.term_places[1:] and shared) else None
+    if not guess.header:  # the table goes on, without its header
+        continued = replace(main, sheet=guess.sheet, header=0, start=guess.start, more=[], notes=[])
+        unnamed = not main.header and set(main.languages) <= set(SIDES) and len(guess.columns) == len(main.columns)
+        if len(guess.columns) <= len(main.columns) and (unnamed or _speaks(continued, rows)):
+            return continued
+    if not expected and main.declared:
+        guess = _arrange(Layout(guess.sheet), rows, main.languages, corpus, None)
+    return guess if _speaks(guess, rows) else None
 
 
 def _width(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _find_header(rows: list[Row], languages: Sequence[str]) -> tuple[int, list[Column]] | None:
+def is_comment(cells: Sequence[str]) -> bool:
+    """A line that starts with `#` and is no row, though its commas may give it cells. Or a code fence."""
+    if not cells or not cells[0].startswith(("#", "```")):
+        return False
+    alone = not any(cells[1:])
+    return (alone and bool(re.match(r"#+(?: |$)|```", cells[0]))) or (
+        cells[0][:2] == "# " and " ".join(cells).count(" ") > 8
+    )
+
+
+def _named_header(rows: list[Row], languages: Sequence[str]) -> int | None:
+    """The place of the first row whose words make it a header."""
     widest = max(map(_width, rows))
     for at, row in enumerate(rows[:_HEADER_SEARCH]):
-        under_titles = all(_width(above) < _width(row) for above in rows[:at])
+        if (_width(row) == 1 and widest > 1) or is_comment(row.cells) or max(map(len, row.cells)) > 200:
+            continue
+        under_titles = all(_width(above) < _width(row) or is_comment(above.cells) for above in rows[:at])
         after_gap = at < 8 and rows[at - 1].line < row.line - 1
-        is_title = _width(row) == 1 and widest > 1
-        if (under_titles or after_gap) and not is_title and (columns := read_header(row.cells, languages)):
-            below = [cell for row in rows[at + 1 : at + 2] for cell in row.cells]
-            # DeepL's CSV ends each row with its languages.
-            if not (len(below) == 4 and all(map(common_tag, below[2:] + row.cells[2:]))):
-                return row.line, columns
+        placed = under_titles or after_gap or (at < 6 and len(_languages_in(row.cells, languages)) > 1)
+        if placed and reads_as_header(row.cells, languages) and not _has_codes_of(row, rows[max(at - 2, 0) : at + 3]):
+            return at
     return None
 
 
-def _unknown_header(rows: list[Row]) -> tuple[int, list[Column]]:
-    """A first row is a header, whatever it says, if it alone has Latin words in a column of another script."""
-    line, cells = rows[0]
-    if len(rows) > 2 and len({squeeze(cell) for cell in cells} - {""}) > 1:
-        for at, cell in enumerate(cells):
-            below = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.cells[at].strip()]
-            is_label = re.search("[a-z]", cell) and identify.script_share(cell, "en") == 1 and len(cell.split()) < 4
-            if is_label and len(below) > 1 and all(identify.script_share(text, "en") < 0.5 for text in below):
-                return line, [Column(clean(cell)) for cell in cells]
-    return 0, []
+def _has_codes_of(row: Row, near: list[Row]) -> bool:
+    """Some files, such as DeepL's, give the languages on every row."""
+    others = (other.cells for other in near if other.cells != row.cells)
+    return any(
+        a == b and common_tag(a) for cells in others for a, b in zip(row.cells, cells, strict=False) if a != "id"
+    )
 
 
-def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], header: int | None) -> Layout:
-    if header is None:
-        layout.header, layout.columns = _find_header(rows, languages) or _unknown_header(rows)
-    elif header:
-        cells = next((row.cells for row in rows if row.line == header), [])
-        layout.header, layout.columns = header, read_header(cells, languages) or [Column(clean(c)) for c in cells]
+def _languages_in(cells: Sequence[str], expected: Sequence[str]) -> set[str]:
+    return {column.language for column in known_columns(cells, expected) if column and column.field == "term"} - {""}
+
+
+def _unlike_header(rows: list[Row], languages: Sequence[str]) -> int | None:
+    """The place of the table's first row, if it is unlike the rows below it."""
+    widths = sorted(map(_width, rows))
+    full = max(2, 0.6 * widths[len(widths) // 2])
+    places = [at for at, row in enumerate(rows[:_HEADER_SEARCH]) if _width(row) >= full and not is_comment(row.cells)]
+    after_gaps = [at for at in places[1:5] if rows[at - 1].line < rows[at].line - 1]
+    for at in after_gaps[:1] + places[:1]:
+        below = [row.cells for row in rows[at + 1 :] if not is_comment(row.cells)]
+        if stands_apart(rows[at].cells, below, languages):
+            return at
+    return None
+
+
+def _header_cells(rows: list[Row], at: int, languages: Sequence[str]) -> tuple[int, list[str]]:
+    """The header's last line and its headings. It may take two rows, with the languages above their columns."""
+    for top in (at - 1, at):
+        if not 0 <= top < len(rows) - 1 or rows[top + 1].line != rows[top].line + 1:
+            continue
+        upper, (line, lower) = rows[top].cells, rows[top + 1]
+        named = _languages_in(upper, languages)
+        if len(named) < 2 or not reads_as_header(lower, languages):
+            continue
+        if below := _languages_in(lower, languages):  # the same again, as codes or in another language
+            if {code[:2] for code in below} == {code[:2] for code in named}:
+                return line, lower
+        elif len(named) < _width(rows[top + 1]) or not any(map(str.strip, upper[1:2])):
+            headings, group = [], ""
+            for above, heading in zip([*upper, *[""] * len(lower)], lower, strict=False):
+                group = (above if _languages_in([above], languages) else "") if above.strip() else group
+                headings.append(f"{heading} ({group})" if group and heading.strip() else heading or above)
+            return line, headings
+    return rows[at]
+
+
+def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], corpus: bool, header: int | None) -> Layout:
+    rows = [Row(line, cells[:MAX_COLUMNS]) for line, cells in rows]
+    if header is not None:
+        layout.header, names = header, next((row.cells for row in rows if row.line == header), [])
+    elif (at := _named_header(rows, languages)) is not None:
+        layout.header, names = _header_cells(rows, at, languages)
+    elif (at := _unlike_header(rows, languages)) is not None:
+        layout.header, names = rows[at]
+        layout.notes.append(f"Line {layout.header} is read as the header.")
+    else:
+        names = []
+    layout.columns = name_columns(names, languages)
     layout.start = layout.header + 1 if layout.header or header == 0 else _after_titles(rows)
     data = [row.cells for row in rows if row.line >= layout.start]
+    data = [cells for cells in data if not is_comment(cells) and cells != names] or data
     width = max((at + 1 for cells in data for at, cell in enumerate(cells) if cell.strip()), default=0)
     while layout.columns and not layout.columns[-1].name:
         layout.columns.pop()
-    ragged = layout.header and layout.delimiter and sum(len(cells) > len(layout.columns) for cells in data) < len(data)
-    if not ragged:
+    fitting = sum(len(cells) <= len(layout.columns) for cells in data)
+    if not (layout.header and layout.delimiter and fitting):
         layout.columns += [Column() for _ in range(width - len(layout.columns))]
-    texts = [[cells[at].strip() for cells in data if at < len(cells)] for at in range(len(layout.columns))]
-    texts = [[text for text in column if text] for column in texts]
-    for column, values in zip(layout.columns, texts, strict=True):
-        if column.field == "term" and len(column.name) == 2 and len(values) > 1 and all(map(str.isdigit, values)):
-            column.field, column.language = "ignore", ""  # "No" over row numbers is not Norwegian
-    named = any(code not in (SOURCE, TARGET) for code in layout.languages)
-    if not layout.term_places:
-        _pick_term_columns(layout, texts, languages)
-    layout.declared = named or any(column.field == "language" for column in layout.columns)
-    _name_sides(layout, texts, languages)
-    if layout.term_places:
-        assign_owners(layout.columns, languages[0] if languages else SOURCE)
-    if any(column.field == "id" for column in layout.columns) and any(c.field == "lemma" for c in layout.columns):
-        layout.separators = ""  # our own export, which gives each synonym a row
+    roles = Roles(layout.columns, contents_of(data, len(layout.columns)), languages, corpus)
+    roles.give(own=layout.is_own)
+    layout.declared = roles.declared
+    layout.notes += roles.notes
+    if layout.is_own:
+        layout.separators = ""  # it gives each synonym a row
     return layout
 
 
@@ -157,47 +302,3 @@ def _after_titles(rows: list[Row]) -> int:
     if first and (rows[first].line > rows[first - 1].line + 1 or rows[0].cells[0].startswith("sep=")):
         return rows[first].line
     return 1
-
-
-def _pick_term_columns(layout: Layout, texts: list[list[str]], languages: Sequence[str]) -> None:
-    if len(texts) == 4 and all(values and all(map(common_tag, values)) for values in texts[2:]):
-        layout.columns = [Column("", kind, side) for kind in ("term", "language") for side in (SOURCE, TARGET)]
-        return
-    wordy = [at for at, values in enumerate(texts) if 2 * sum(bool(_WORDS.match(v)) for v in values) > len(values)]
-    if len(wordy) < 2:
-        wordy = [at for at, values in enumerate(texts) if not all(map(str.isdigit, values))]
-    chosen = wordy[:2]
-    if len(wordy) > 2 and len(languages) > 1:
-        chosen = []
-        for language in languages[:2]:
-            free = [at for at in wordy if at not in chosen]
-            fitting = (at for at in free if identify.other_language(identify.sample(texts[at]), language) is None)
-            chosen.append(next(fitting, free[0]))
-    for at, column in enumerate(layout.columns):
-        if at in chosen:
-            column.field, column.language = "term", (SOURCE, TARGET)[chosen.index(at)]
-        elif not column.name:
-            column.field = "note" if at > min(chosen, default=0) else "ignore"
-
-
-def _name_sides(layout: Layout, texts: list[list[str]], languages: Sequence[str]) -> None:
-    """Give the expected languages to the columns that name none: by what they hold, else in order."""
-    sides = sorted(code for code in layout.languages if code in (SOURCE, TARGET))
-    free = [code for code in languages if not any(same_language(code, known) for known in layout.languages)]
-    if not sides or not free:
-        return
-    samples = {
-        side: identify.sample(
-            [text for at in layout.term_places if layout.columns[at].language == side for text in texts[at]]
-        )
-        for side in sides
-    }
-    names = dict(zip(sides, free, strict=False))
-    if len(free) > 1:
-        seen = [identify.best_language(samples[side], free) for side in sides]
-        if None not in seen and len(set(seen)) == len(seen):
-            names = {side: code for side, code in zip(sides, seen, strict=True) if code}
-    elif len(sides) > 1 and identify.other_language(samples[SOURCE], free[0]) is not None:
-        names = {TARGET: free[0]}
-    for column in layout.columns:
-        column.language = names.get(column.language, column.language)

@@ -1,26 +1,38 @@
 """Segment pairs from any parallel format, streamed."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
-from termbank.formats.files import InputFile, Readable, as_file
-from termbank.formats.markup import plain_segment
-from termbank.formats.readers.detect import MEMORIES, TABLES, TERMBASES, detect_format, format_name
+from termbank.formats.files import InputFile, Readable, as_file, quoted
+from termbank.formats.markup import plain_segment, without_access_keys
+from termbank.formats.readers import labels
+from termbank.formats.readers.detect import (
+    DOCUMENTS_WITH_TABLES,
+    MEMORIES,
+    TABLES,
+    TERMBASES,
+    detect_format,
+    format_name,
+)
 from termbank.formats.readers.glossary import wrong_language
 from termbank.formats.readers.headers import SOURCE, TARGET
-from termbank.formats.readers.layout import guess_layout
+from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.po import read_po
+from termbank.formats.readers.sdltm import read_sdltm
+from termbank.formats.readers.spreadsheet import language_places
 from termbank.formats.readers.tables import guess_delimiter, sample_lines
 from termbank.formats.readers.tmx import read_tmx
-from termbank.formats.readers.units import Unit
+from termbank.formats.readers.units import Row, Unit
+from termbank.formats.readers.wordfast import read_wordfast
 from termbank.formats.readers.xliff import read_xliff
 from termbank.formats.screening import Pair, Screen
 from termbank.glossary.entries import Entry, Term
-from termbank.glossary.languages import common_tag, find_pair, list_languages, same_language
+from termbank.glossary.languages import common_tag, declared_language, find_pair, list_languages, same_language
 
-MEMORY_READERS = {"tmx": read_tmx, "xliff": read_xliff, "po": read_po}
+MEMORY_READERS = {"tmx": read_tmx, "xliff": read_xliff, "po": read_po, "sdltm": read_sdltm, "wordfast": read_wordfast}
 _SAMPLE = 300
 
 
@@ -46,14 +58,15 @@ def screened(file: InputFile, pairs: Iterator[Pair], screen: Screen) -> Iterator
         yield first
         yield from passed
     elif screen.counts["duplicate"] == before["duplicate"]:
-        raise file.error(f"has no usable sentence pairs ({screen.summary(before) or 'it holds no segments'})")
+        raise file.nothing_read(f"has no usable sentence pairs ({screen.summary(before) or 'it holds no segments'})")
 
 
 def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
     kind = detect_format(file)
     if kind in MEMORIES:
-        return _select(file, _named(file, MEMORY_READERS[kind](file), source, target), source, target)
-    if kind in TABLES or is_parallel(file, kind):
+        units = _named(file, MEMORY_READERS[kind](file), source, target)
+        return _select(file, _relabelled(file, units, [source, target], sentences=True), source, target)
+    if kind in TABLES | DOCUMENTS_WITH_TABLES or is_parallel(file, kind):
         return _table_pairs(file, kind, source, target)
     if kind == "zip":
         raise file.error("is an archive; unpack it first")
@@ -62,10 +75,28 @@ def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
     raise file.error(f"is {format_name(kind)} in one language; parallel text needs its translation too")
 
 
-def _pair(file: InputFile, source: str, target: str, line: int, flaw: str = "") -> Pair:
+def _pair(source: str, target: str, line: int, flaw: str = "") -> Pair:
     if len(source) > limits.SEGMENT_LENGTH or len(target) > limits.SEGMENT_LENGTH:
-        raise file.error(f"a segment is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", line)
+        return Pair(clean(source[:300]), clean(target[:300]), line, "too-long")
+    if "&" in source or "_" in source or "&" in target or "_" in target:
+        source, target = without_access_keys((source, target))
     return Pair(plain_segment(source), plain_segment(target), line, flaw)
+
+
+def _relabelled(file: InputFile, units: Iterator[Unit], expected: Sequence[str], *, sentences: bool) -> Iterator[Unit]:
+    """A memory that was made the wrong way round has each language's text under the other's code."""
+    head = list(islice(units, _SAMPLE))
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for unit in head:
+        for code, text in zip(unit.languages, unit.texts, strict=True):
+            if code and text.strip() and unit.confirmed:
+                texts[code].append(plain_segment(text[:1000]))
+    names, notes = labels.compare(texts, expected, sentences=sentences)
+    for note in notes:
+        file.note(note)
+    if not names:
+        return chain(head, units)
+    return (unit._replace(languages=tuple(names.get(c, c) for c in unit.languages)) for unit in chain(head, units))
 
 
 def _named(file: InputFile, units: Iterator[Unit], source: str, target: str) -> Iterator[Unit]:
@@ -98,7 +129,7 @@ def _select(file: InputFile, units: Iterator[Unit], source: str, target: str) ->
                 file.note_language(wanted if at is None else languages[at], wanted)
         first, second = places[languages]
         if first is not None and second is not None:
-            yield _pair(file, texts[first], texts[second], line, "" if confirmed else "unconfirmed")
+            yield _pair(texts[first], texts[second], line, "" if confirmed else "unconfirmed")
         else:
             alone = len(texts) < 2 and (first, second) != (None, None)
             sides = ["" if at is None else clean(texts[at][:300]) for at in (first, second)]
@@ -114,9 +145,29 @@ def _no_such_pair(file: InputFile, found: Sequence[str], source: str, target: st
 
 def _table_pairs(file: InputFile, kind: str, source: str, target: str) -> Iterator[Pair]:
     layout = guess_layout(file, kind, [source, target], corpus=True)
-    places = layout.term_places
-    if len(places) < 2:
+    if len(layout.term_places) < 2:
         raise file.error("has one column of text, and parallel text needs two, parted by a tab")
+    for sheet, rows in layout.each_sheet(file):
+        if language_places(sheet):
+            yield from _select(file, _row_units(sheet, rows), source, target)
+        elif sheet is layout or None not in find_pair(sheet.languages, source, target):
+            yield from _column_pairs(file, sheet, rows, source, target)
+
+
+def _row_units(layout: Layout, rows: Iterable[Row]) -> Iterator[Unit]:
+    """For a table whose rows name their own languages."""
+    places, naming = layout.term_places, language_places(layout)
+    for line, cells in rows:
+        if line >= layout.start and any(cells):
+            cells += [""] * (len(layout.columns) - len(cells))
+            codes = (
+                declared_language(cells[naming[at]]) if at in naming else layout.columns[at].language for at in places
+            )
+            yield Unit(tuple(codes), [cells[at] for at in places], line)
+
+
+def _column_pairs(file: InputFile, layout: Layout, rows: Iterable[Row], source: str, target: str) -> Iterator[Pair]:
+    places = layout.term_places
     first, second = find_pair([layout.columns[at].language for at in places], source, target)
     if first is None or second is None:
         raise _no_such_pair(file, [code for code in layout.languages if code not in (SOURCE, TARGET)], source, target)
@@ -125,21 +176,23 @@ def _table_pairs(file: InputFile, kind: str, source: str, target: str) -> Iterat
     file.note_language(layout.columns[second].language, target)
     names = [layout.columns[first].name, layout.columns[second].name]
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        for line, cells in layout.rows(file):
+    def filled() -> Iterator[tuple[int, list[str]]]:
+        for line, cells in rows:
             if line >= layout.start and any(cells):
                 cells += [""] * (width - len(cells))
                 if [cells[first], cells[second]] != names:
                     yield line, cells
 
-    sample = [cells for _, cells in islice(rows(), _SAMPLE)]
+    data = filled()
+    head = list(islice(data, _SAMPLE))
+    sample = [cells for _, cells in head]
     if not layout.declared:
         _check_languages(file, [[cells[at] for cells in sample] for at in (first, second)], source, target)
     # A stray delimiter inside a sentence pushes its end into a column that other rows leave empty.
     third_column = width > 2 and (layout.header or 5 * sum(any(cells[2:]) for cells in sample) > len(sample))
-    for line, cells in rows():
+    for line, cells in chain(head, data):
         shifted = len(cells) > 2 and layout.delimiter and not third_column and any(map(str.strip, cells[2:]))
-        yield _pair(file, cells[first], cells[second], line, "misaligned" if shifted else "")
+        yield _pair(cells[first], cells[second], line, "misaligned" if shifted else "")
 
 
 def _check_languages(file: InputFile, sides: Sequence[Sequence[str]], source: str, target: str) -> None:
@@ -176,13 +229,21 @@ def line_aligned_pairs(first: InputFile, second: InputFile, source: str, target:
         if identify.other_language(text := identify.sample(sample_lines(file)), language) is not None:
             raise wrong_language(file, text, language)
     for line, texts in enumerate(islice(zip_longest(first.lines(), second.lines(), fillvalue=""), counts[0]), 1):
-        yield _pair(first, *texts, line)
+        yield _pair(*texts, line)
 
 
 def memory_entries(file: InputFile, kind: str, languages: Sequence[str]) -> Iterator[Entry]:
     """Google, Amazon, Azure and memoQ all take glossaries as TMX or XLIFF."""
     units = MEMORY_READERS[kind](file)
-    for unit in _named(file, units, *languages[:2]) if len(languages) > 1 else units:
-        named = zip(unit.languages, map(clean, unit.texts), strict=True)
+    units = _named(file, units, *languages[:2]) if len(languages) > 1 else units
+    for unit in _relabelled(file, units, languages, sentences=False):
+        texts = without_access_keys(unit.texts) if kind in ("po", "xliff") else unit.texts
+        named = zip(unit.languages, map(clean, texts), strict=True)
         terms = [Term(code or (TARGET if at else SOURCE), text) for at, (code, text) in enumerate(named) if text]
+        nameless = [term for term in terms if term.language in (SOURCE, TARGET)]
+        if nameless and kind not in ("po", "xliff"):  # those may leave a side unnamed
+            file.set_aside(f"{quoted(nameless[0].text)} is in no known language", unit.line)
+            terms = [term for term in terms if term not in nameless]
+        if not unit.confirmed and terms[1:]:
+            file.set_aside(f"the translation {quoted(terms[1].text)} is fuzzy, a draft or rejected", unit.line)
         yield Entry(terms if unit.confirmed else terms[:1], line=unit.line)

@@ -10,8 +10,6 @@ from termbank.formats.files import InputFile
 from termbank.formats.readers.units import Unit
 from termbank.glossary.languages import declared_language
 
-_ACCELERATOR = re.compile(r"(?<![\w&])[&_](?=[^\W\d_]+(?![\w;]))")
-
 
 def read_po(file: InputFile) -> Iterator[Unit]:
     file.check_size(limits.DOCUMENT_SIZE)
@@ -33,5 +31,4 @@ def read_po(file: InputFile) -> Iterator[Unit]:
         # The first of Arabic's six forms is for zero; the second is the singular.
         forms = message.msgstr_plural
         translation = message.msgstr or forms.get(1 if len(forms) == 6 else 0, "")
-        texts = [_ACCELERATOR.sub("", text) for text in (message.msgid, translation)]
-        yield Unit(languages, texts, message.linenum or 0, not message.fuzzy)
+        yield Unit(languages, [message.msgid, translation], message.linenum or 0, not message.fuzzy)

@@ -1,57 +1,76 @@
-"""The rows of a delimited text file or a workbook."""
+"""The rows of a delimited text file, and the sheets of any file that holds tables."""
 
 import csv
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime, time
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from aligner.errors import UserError
+from termbank.formats import limits
 from termbank.formats.files import InputFile
-from termbank.formats.readers.headers import read_header
+from termbank.formats.readers.detect import WORKBOOKS, detect_format
+from termbank.formats.readers.headers import reads_as_header
+from termbank.formats.readers.units import Row, Sheet
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+# What people type between a term and its translation in a text file.
+TYPED_MARKS = ("→", "=>", "->", "=", " — ", " – ", " - ", ": ")
 _SAMPLE_LINES = 200
-_MAX_COLUMNS = 1000
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+_CODE = re.compile(r"""\s*(?:[{}\[\]],?\s*$|</?\w[^>]*>|"[^"]+"\s*[:=]|[A-Za-z]\w*(?:[._]\w+)+\s*[:=]|\\[a-z]+\{)""")
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 
 def sample_lines(file: InputFile) -> list[str]:
-    return [line for line in re.split(r"\r\n?|\n", file.start[:200_000]) if line.strip()][:_SAMPLE_LINES]
+    return [line for line in re.split(r"\r\n?|\n", file.start.lstrip()[:200_000]) if line.strip()][:_SAMPLE_LINES]
 
 
 def guess_delimiter(file: InputFile, kind: str) -> str:
     """The delimiter that gives most rows one width. A tab when there is none, which leaves each line whole."""
     lines = sample_lines(file)
-    if declared := re.fullmatch(r'"?sep=([\t;,|])"?\s*', lines[0]):
+    if declared := re.fullmatch(r'"?sep=([\t;,|])"?[\s;,]*', lines[0]):
         return declared[1]
-    if sum("\t" in line for line in lines) >= 0.3 * len(lines):
+    lines = [line[:20_000] for line in lines if not line.startswith("# ")] or [""]
+    if sum("\t" in line.rstrip() for line in lines) >= 0.3 * len(lines) or _has_header(lines, "\t"):
         return "\t"
-
-    lines = [line[:20_000] for line in lines]
     punctuating = {mark: sum(f"{mark} " in line for line in lines) / len(lines) for mark in ";,|"}
 
     def merit(delimiter: str) -> tuple[bool, float, float]:
-        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-        titles = min(next((at for at, row in enumerate(rows) if len(row) > 1), 0), 5)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        regularity = max(widths.values(), default=0) / (len(rows) - titles)
-        header = next((row for row in rows[:10] if sum(map(bool, row)) > 1), None)
-        return bool(header and read_header(header, ())), regularity, -punctuating[delimiter]
+        widths = [len(row) for row in _loose_rows(lines, delimiter)]
+        titles = min(next((at for at, width in enumerate(widths) if width > 1), 0), 5)
+        regularity = max(Counter(width for width in widths if width > 1).values(), default=0) / (len(widths) - titles)
+        return _has_header(lines, delimiter), regularity, -punctuating[delimiter]
 
     # In a plain list, "Dupont, Jean" and "vis ; écrou" are punctuation.
-    merits = {mark: merit(mark) for mark in ";,|" if kind == "csv" or punctuating[mark] < 0.5}
-    best = max(merits, key=merits.__getitem__, default="\t")
-    has_header, regularity, _ = merits.get(best, (False, 0, 0))
+    merits = {mark: merit(mark) for mark in ";,|"}
+    merits = {mark: one for mark, one in merits.items() if kind == "csv" or one[0] or mark == "|" or -one[2] < 0.5}
+    best = max(merits, key=merits.__getitem__)
+    has_header, regularity, _ = merits[best]
     return best if has_header or regularity >= (0.5 if kind == "csv" else 0.8) else "\t"
+
+
+def _loose_rows(lines: list[str], delimiter: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:  # each line alone, so that one stray quotation mark does not swallow the rest
+        return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+
+
+def _has_header(lines: list[str], delimiter: str) -> bool:
+    header = next((row for row in _loose_rows(lines[:10], delimiter) if sum(map(bool, row)) > 1), None)
+    return bool(header and max(map(len, header)) < 60 and reads_as_header(header, ()))
+
+
+def refuse_code(file: InputFile) -> None:
+    lines = sample_lines(file)
+    if 2 * sum(bool(_CODE.match(line)) and "\t" not in line.strip() for line in lines) > len(lines):
+        raise file.error("holds markup or a program's strings, not terms; put the terms in a spreadsheet")
+
+
+def typed_mark(file: InputFile) -> str:
+    """The mark that nearly every line has once, as in `laine = wool`."""
+    lines = [line for line in sample_lines(file) if not line.startswith("# ")]
+    fitting = (mark for mark in TYPED_MARKS if sum(line.count(mark) == 1 for line in lines) >= 0.8 * len(lines) > 1)
+    return next(fitting, "")
 
 
 def every_cell_is_quoted(file: InputFile) -> bool:
@@ -74,70 +93,67 @@ def tabs_are_quoted(file: InputFile, has_header: bool) -> bool:
 
 
 def text_rows(file: InputFile, delimiter: str, quoted: bool) -> Iterator[Row]:
-    if not quoted:
-        for number, text in enumerate(file.lines(), 1):
-            yield Row(number, text.rstrip("\n").split(delimiter))
-        return
-    reader = csv.reader(_without_padding(file.lines()), delimiter=delimiter, strict=True, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        problem = "a cell starts with a quotation mark that does not close at the cell's end; quote the whole cell"
-        raise file.error(f'{problem} and double each " inside it', line) from error
+    if quoted:
+        return _quoted_rows(file, delimiter)
+    most = 1 if delimiter in TYPED_MARKS else -1
+    return (Row(line, text.rstrip("\n").split(delimiter, most)) for line, text in enumerate(file.lines(), 1))
 
 
-def _without_padding(lines: Iterator[str]) -> Iterator[str]:
-    # Spaces at the end of a line would count as text after a closing quote.
-    return (line.rstrip(" \n") + "\n" for line in lines)
+def _quoted_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
+    """A row with a faulty cell is set aside, and reading goes on from its second line."""
+    source, line = file.lines(), 1
+    taken: list[str] = []
+    again: list[str] = []
 
+    def lines() -> Iterator[str]:
+        while text := again.pop() if again else next(source, ""):
+            taken.append(text)
+            yield text.rstrip(" \n") + "\n"  # spaces would count as text after a closing quote
 
-@contextmanager
-def _workbook(file: InputFile) -> Iterator[Any]:
-    import openpyxl
-
-    with file.open() as stream:
+    while True:
         try:
-            with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no terms
-                workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-            yield workbook
-        except (UserError, MemoryError):
-            raise
-        except Exception as error:  # openpyxl has no error class of its own
-            raise file.error("is a damaged workbook; open it and save it again") from error
+            for cells in csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=True):
+                yield Row(line, cells)
+                line += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            problem = "a cell starts with a quotation mark that does not close at the cell's end"
+            file.set_aside("a cell is too long" if len(taken[0]) > csv.field_size_limit() else problem, line)
+            again += taken[:0:-1]
+            line += 1
+            taken.clear()
+
+
+def sheets(file: InputFile) -> Iterator[Sheet]:
+    """Each sheet's rows must be read before the next sheet is asked for."""
+    kind = detect_format(file)
+    file.check_size(limits.DOCUMENT_SIZE)
+    if kind == "json":
+        from termbank.formats.readers.jsontable import json_rows
+
+        yield "JSON", json_rows(file)
+    elif kind in WORKBOOKS - {"ods"}:
+        from termbank.formats.readers import workbooks
+
+        yield from workbooks.xlsx_sheets(file) if kind == "xlsx" else workbooks.xls_sheets(file)
+    elif kind in ("html", "markdown"):
+        from termbank.formats.readers.webpage import read_page
+
+        yield from ((f"Table {number}", rows) for number, rows in enumerate(read_page(file, kind).tables, 1))
+    else:
+        from termbank.formats.readers import office
+
+        yield from office.tables(file, kind)
 
 
 def sheet_samples(file: InputFile, size: int) -> dict[str, list[Row]]:
     """The first rows with content of each visible sheet."""
-    samples: dict[str, list[Row]] = {}
-    with _workbook(file) as workbook:
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                samples[sheet.title] = first_rows(_sheet_rows(sheet), size)
+    samples = {name: first_rows(rows, size) for name, rows in islice(sheets(file), limits.SHEETS + 1)}
+    if len(samples) > limits.SHEETS:
+        raise file.error(f"has more sheets or tables than the limit of {limits.SHEETS:,}")
     return samples
 
 
-def sheet_rows(file: InputFile, name: str) -> Iterator[Row]:
-    with _workbook(file) as workbook:
-        yield from _sheet_rows(workbook[name])
-
-
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # many writers state a wrong size
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield Row(number, [_cell_text(value) for value in values[:_MAX_COLUMNS]])
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return value.replace("_x000D_", "")
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
-
-
-def first_rows(rows: Iterator[Row], size: int) -> list[Row]:
-    filled = (row for row in rows if any(cell.strip() for cell in row.cells))
-    return [row for _, row in zip(range(size), filled, strict=False)]
+def first_rows(rows: Iterable[Row], size: int) -> list[Row]:
+    return list(islice((row for row in rows if any(map(str.strip, row.cells))), size))

@@ -9,12 +9,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from aligner.text.normalize import clean
-from termbank.formats.files import InputFile
+from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers.fields import SECTION_FIELDS, TERM_FIELDS, field_named, section_of, set_field, set_packed
 from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, records
 from termbank.formats.writers.fields import unpack_note
 from termbank.glossary.entries import Entry, Section, Term
-from termbank.glossary.languages import declared_language
+from termbank.glossary.languages import declared_language, is_unknown_region
 
 _LANGUAGE_SECTIONS = {"langSet", "langSec", "langGroup", "languageGrp"}
 _TERM_SECTIONS = {"tig", "ntig", "termSec", "termGrp", "termGroup"}
@@ -163,9 +163,13 @@ def _read_language(file: InputFile, element: Element, entry: Entry) -> None:
     if not language:
         if any(name == _TERM and clean(value) for fields in groups for name, value, _ in fields):
             given = codes[0] or codes[1]
-            problem = f"“{given}” is not a language" if given else "a term has no language"
-            raise file.error(problem, element.sourceline)
+            problem = f"a term is in {quoted(given)}, which is not a language" if given else "a term has no language"
+            file.set_aside(problem, element.sourceline or 0)
         return
+    if (code := codes[0]) and is_unknown_region(code):
+        file.note(
+            f"Its {quoted(code)}, first on line {entry.line}, has no known region and is read as {language}.", code
+        )
     values, packed = _sorted_out(shared, entry)
     of_terms = []
     for name, value in values:

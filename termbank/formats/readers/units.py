@@ -1,6 +1,9 @@
-"""What the readers of parallel formats give."""
+"""What the readers of parallel formats and of tables give."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+MAX_COLUMNS = 1000
 
 
 class Unit(NamedTuple):
@@ -10,3 +13,11 @@ class Unit(NamedTuple):
     texts: list[str]
     line: int
     confirmed: bool = True
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+Sheet = tuple[str, Iterable[Row]]  # a workbook's sheet or a document's table, with its name

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 
 Element: TypeAlias = etree._Element
@@ -47,7 +48,7 @@ def records(file: InputFile, *names: str) -> Iterator[Element]:
         cause = re.sub(r",? line \d+, column \d+.*", "", error.msg or "", flags=re.DOTALL).strip()
         if "encoding" in cause.lower():
             cause = "it was saved in another encoding than its first line declares; correct that line"
-        raise file.error(f"the XML is broken ({cause})", error.lineno or 1) from error
+        raise file.error(f"the XML is broken ({clean(cause)[:200]})", error.lineno or 1) from error
 
 
 def _chunks(file: InputFile) -> Iterator[bytes]:
@@ -71,9 +72,10 @@ def local_name(element: Element) -> str:
 
 _PAIRED_CODES = frozenset({"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"})
 _LONE_CODES = frozenset({"ph", "x"})
+_DEEPEST = 100
 
 
-def inline_text(element: Element) -> str:
+def inline_text(element: Element, depth: int = 0) -> str:
     """The words of a segment: native codes go, while the text inside wrapping tags and after every tag stays."""
     text = element.text or ""
     for child in element:
@@ -83,7 +85,7 @@ def inline_text(element: Element) -> str:
         elif name == "cp":
             text += _code_point(child.get("hex", ""))
         elif name not in _PAIRED_CODES and child.get("mtype") != "x-sdl-deleted":
-            text += inline_text(child)
+            text += inline_text(child, depth + 1) if depth < _DEEPEST else "".join(child.itertext())
         text += child.tail or ""
     return text
 

@@ -11,13 +11,12 @@ from termbank.formats.writers.memoq import MEMOQ
 from termbank.formats.writers.multiterm import MULTITERM
 from termbank.formats.writers.omegat import OMEGAT
 from termbank.formats.writers.profile import Profile
+from termbank.formats.writers.skos import RDF_XML, TURTLE
 from termbank.formats.writers.tbx import TBX2, TBX3
 from termbank.formats.writers.xlsx import XLSX
 
-PROFILES = {
-    profile.name: profile
-    for profile in (TBX2, TBX3, CSV, TSV, XLSX, MULTITERM, MEMOQ, OMEGAT, DEEPL, GOOGLE, AMAZON, AZURE, WMT, LLM)
-}
+_FOR_PEOPLE = (TBX2, TBX3, CSV, TSV, XLSX, MULTITERM, MEMOQ, TURTLE, RDF_XML, OMEGAT)
+PROFILES = {profile.name: profile for profile in (*_FOR_PEOPLE, DEEPL, GOOGLE, AMAZON, AZURE, WMT, LLM)}
 
 
 def get_profile(name: str) -> Profile:

@@ -5,36 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import BinaryIO
 
-from aligner.errors import UserError
 from termbank.formats.writers.delimited import write_rows
-from termbank.formats.writers.profile import Glossary, Notice, Profile
+from termbank.formats.writers.profile import Glossary, Profile, leave_out_drafts
 from termbank.glossary.entries import Entry, Section, Term
 from termbank.glossary.languages import language_name
-from termbank.glossary.status import best_first, by_language, in_force, is_usable
+from termbank.glossary.status import by_language, is_usable
+
+_NAMES = {"zh-CN": "Chinese_PRC", "zh-Hans": "Chinese_PRC", "zh-TW": "Chinese_Taiwan", "zh-Hant": "Chinese_Taiwan"}
 
 
 def write(glossary: Glossary, out: BinaryIO) -> None:
-    _leave_out_drafts(glossary)
+    leave_out_drafts(glossary, "memoQ")
     write_rows(_rows(glossary), out, ";", "utf-8-sig")
-
-
-def _leave_out_drafts(glossary: Glossary) -> None:
-    reason = "The term is a draft, and memoQ would show it as approved."
-    entries = []
-    for entry in glossary.entries:
-        if drafts := [term for term in entry.terms if not in_force(term)]:
-            source = best_first(term for term in entry.terms if term.language == glossary.languages[0])[:1]
-            for term in drafts:
-                texts = (
-                    (source[0].text, term.text) if source and term.language != source[0].language else (term.text, "")
-                )
-                glossary.notices.append(Notice(*texts, "status", reason))
-            entry = replace(entry, terms=list(filter(in_force, entry.terms)))
-        if entry.terms:
-            entries.append(entry)
-    if glossary.entries and not entries:
-        raise UserError("Every term is a draft, and memoQ has no place for drafts.")
-    glossary.entries = entries
 
 
 def _terms(entry: Entry, languages: list[str]) -> dict[str, list[Term]]:
@@ -52,7 +34,7 @@ def _rows(glossary: Glossary) -> Iterator[list[object]]:
     widths = {code: max([1, *(len(group.get(code, ())) for group in groups)]) for code in glossary.languages}
     header: list[object] = ["Entry_ID", "Entry_Subject", "Entry_Domain", "Entry_Note"]
     for code, width in widths.items():
-        name = "_".join(re.findall(r"\w+", language_name(code)))
+        name = _NAMES.get(code) or "_".join(re.findall(r"\w+", language_name(code)))
         header += [f"{name}_Def", *[name, "Term_Info", "Term_Example"] * width]
     yield header
     for number, (entry, group) in enumerate(zip(glossary.entries, groups, strict=True)):

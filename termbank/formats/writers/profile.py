@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import BinaryIO, Literal
 
+from aligner.errors import UserError
 from termbank.glossary.entries import Entry, Term
+from termbank.glossary.status import best_first, in_force
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -45,6 +47,24 @@ class Glossary:
     @property
     def size(self) -> int:
         return len(self.entries) + len(self.pairs)
+
+
+def leave_out_drafts(glossary: Glossary, tool: str) -> None:
+    """For a format that holds concepts and has no place for a term's approval."""
+    reason = f"The term is a draft, and {tool} would show it as approved."
+    entries = []
+    for entry in glossary.entries:
+        if drafts := [term for term in entry.terms if not in_force(term)]:
+            sources = best_first(term for term in entry.terms if term.language == glossary.languages[0])
+            for term in drafts:
+                texts = (sources[0].text, term.text) if sources and term not in sources else (term.text, "")
+                glossary.notices.append(Notice(*texts, "status", reason))
+            entry = replace(entry, terms=list(filter(in_force, entry.terms)))
+        if entry.terms:
+            entries.append(entry)
+    if glossary.entries and not entries:
+        raise UserError(f"Every term is a draft, and {tool} has no place for drafts.")
+    glossary.entries = entries
 
 
 @dataclass(frozen=True)

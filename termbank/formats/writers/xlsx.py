@@ -2,14 +2,19 @@
 
 import re
 import zipfile
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, TypeVar
 
 from aligner.errors import UserError
 from termbank.formats.writers.fields import as_text
 from termbank.formats.writers.markup import escape, legal, legal_entry, note_change
 from termbank.formats.writers.profile import Glossary, Profile
 from termbank.formats.writers.table import Table
+from termbank.glossary.entries import Entry
+
+T = TypeVar("T")
+Rows = Iterable[tuple[T, Sequence[object]]]  # each with what it is about
 
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
@@ -63,45 +68,62 @@ _FRAME = {
 
 
 def write(glossary: Glossary, out: BinaryIO) -> None:
+    def text_of(entry: Entry, text: str) -> str:
+        if len(text) > MAX_CELL:
+            note_change(entry, glossary, f"Excel holds {MAX_CELL:,} characters a cell, so one was cut.")
+        return legal_entry(text[:MAX_CELL], entry, glossary)
+
+    table = Table(glossary)
+    _write_workbook(table.header, table.rows(), text_of, out, wide=len(glossary.languages))
+
+
+def write_workbook(rows: Iterable[Sequence[object]], out: BinaryIO) -> None:
+    """Any table, whose first row is its header. Text is never taken for a formula."""
+    rows = iter(rows)
+    header = list(map(as_text, next(rows)))
+    _write_workbook(header, ((None, row) for row in rows), lambda _, text: legal(text[:MAX_CELL]), out, wide=1)
+
+
+def _write_workbook(
+    header: list[str], rows: Rows[T], text_of: Callable[[T, str], str], out: BinaryIO, wide: int
+) -> None:
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in _FRAME.items():
             with archive.open(name, "w") as part:
                 part.write((_HEAD + text).encode())
         with archive.open("xl/worksheets/sheet1.xml", "w") as part:
-            strings = _write_sheet(glossary, part)
+            strings = _write_sheet(header, rows, text_of, part, wide)
         with archive.open("xl/sharedStrings.xml", "w") as part:
             part.write("".join(chain([f"{_HEAD}<sst {_MAIN}>"], strings, ["</sst>"])).encode())
 
 
-def _write_sheet(glossary: Glossary, out: IO[bytes]) -> list[str]:
-    table = Table(glossary)
-    width, languages = len(table.header), len(glossary.languages)
-    columns = [_column(number) for number in range(width)]
-    strings = [_string(legal(label)) for label in table.header]
+def _write_sheet(
+    names: list[str], rows: Rows[T], text_of: Callable[[T, str], str], out: IO[bytes], wide: int
+) -> list[str]:
+    """The first `wide` columns hold terms."""
+    columns = [_column(number) for number in range(len(names))]
+    strings = [_string(legal(label)) for label in names]
     header = "".join(f'<c r="{column}1" s="2" t="s"><v>{place}</v></c>' for place, column in enumerate(columns))
     out.write(
         f'{_HEAD}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
-        f'<cols><col min="1" max="{languages}" width="36" style="1" customWidth="1"/>'
-        f'<col min="{languages + 1}" max="{width}" width="18" style="1" customWidth="1"/></cols>'
+        f'<cols><col min="1" max="{wide}" width="36" style="1" customWidth="1"/>'
+        f'<col min="{wide + 1}" max="{max(len(names), wide + 1)}" width="18" style="1" customWidth="1"/></cols>'
         f'<sheetData><row r="1">{header}</row>'.encode()
     )
-    known: dict[str, str] = {}
-    for number, (entry, row) in enumerate(table.rows(), 2):
+    known: dict[object, str] = {}
+    for number, (owner, row) in enumerate(rows, 2):
         if number > MAX_ROWS:
-            raise UserError(f"An Excel sheet holds {MAX_ROWS:,} rows and this glossary needs more, so choose CSV.")
+            raise UserError(f"An Excel sheet holds {MAX_ROWS:,} rows and this table needs more, so choose CSV.")
         line = str(number)
         cells = []
-        for column, value in zip(columns, row, strict=True):
-            if type(value) in (int, float):
+        for column, value in zip(columns, row, strict=False):
+            if isinstance(value, float) or type(value) is int:
                 cells.append(f'<c r="{column}{line}"><v>{value}</v></c>')
             elif value:
                 if value not in known:
-                    text = as_text(value)
-                    if len(text) > MAX_CELL:
-                        note_change(entry, glossary, f"Excel holds {MAX_CELL:,} characters a cell, so one was cut.")
                     known[value] = f'" s="1" t="s"><v>{len(strings)}</v></c>'
-                    strings.append(_string(legal_entry(text[:MAX_CELL], entry, glossary)))
+                    strings.append(_string(text_of(owner, as_text(value))))
                 cells.append(f'<c r="{column}{line}{known[value]}')
         out.write(f'<row r="{line}">{"".join(cells)}</row>'.encode())
     out.write(b"</sheetData></worksheet>")
