@@ -118,10 +118,9 @@ def _entries(queue: Queue) -> Iterator[Precedent]:
     rows: Iterable[Any] = targets.values_list("concept_id", "text", "status", named=True)
     for target in rows:
         translations[target.concept_id].append(target)
-    rows = sources.values_list(
-        "concept_id", "text", "status", "case_sensitive", "concept__do_not_translate", named=True
-    )
-    for source in rows:
+    columns = "concept_id", "text", "status", "case_sensitive", "concept__do_not_translate"
+    source_rows: Iterable[Any] = sources.values_list(*columns, named=True)
+    for source in source_rows:
         held = translations[source.concept_id]
         usable = [target.text for target in held if is_usable(target)]
         if names_concept(source) and (usable or source.concept__do_not_translate):
