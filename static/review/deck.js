@@ -85,6 +85,7 @@ export const outbox = new Outbox(`termbank-outbox ${settings.user} ${settings.ur
 function receive(card, request) {
   const id = card.dataset.card;
   const twin = inDeck(id) === card ? null : inDeck(id);
+  const isResent = request.body.again === id || isStep(request, "undo");
   const added = isStep(request, "add") && cardOf.get(request.body.token);
   if (isStep(request, "add")) steps.stepOf(request.body.token)?.setAttribute("data-of", id);
   if (added) {
@@ -94,8 +95,8 @@ function receive(card, request) {
   } else if (outbox.requests.some(({ body }) => body.action && body.card === id)) card.remove();
   else if (isStep(request, "add") && isTakenBack(request)) card.remove();
   else if ("first" in card.dataset) putFirst(card);
-  else if (twin && request.body.again === id && !(request.body.idle && isBetterLeft(twin, card))) update(twin, card);
-  else if (twin || request.body.again === id) card.remove();
+  else if (twin && isResent && !(request.body.idle && isBetterLeft(twin, card))) update(twin, card);
+  else if (twin || isResent) card.remove();
 }
 
 /** News of a search must not take the sentences from under a selection. */

@@ -22,6 +22,7 @@ from termbank.glossary.status import best_first, is_usable, names_concept, rank
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
 from termbank.review.queue import Queue
+from termbank.review.remarks import Code
 from termbank.review.seeking import searches
 
 MAX_TARGETS = 5
@@ -141,6 +142,15 @@ class ShownCard:
         return [entry for entry in self.in_bank if not entry.joins]
 
     @property
+    def explanation(self) -> str:
+        """A remark on a relative in the bank gives way to the entry as it is now."""
+        is_repeated = self.related and self.row.remark.get("code") in (
+            Code.RELATIVE_IN_BANK,
+            Code.RELATIVE_UNTRANSLATED,
+        )
+        return self.row.note if is_repeated else self.row.explanation
+
+    @property
     def seen(self) -> int:
         return max((decision.pk for opinion in self.opinions for decision in opinion.decisions), default=0)
 
@@ -216,20 +226,25 @@ def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[Ban
     alike = Q(key__in={card.key for card in cards}, bank=queue.bank) | Q(
         folded__in={folded(text) for text in cards.values()}, bank=queue.bank
     )
-    rows = Term.objects.filter(alike).annotate(untranslated=F("concept__do_not_translate"))
-    holders = [term for term in rows if same_language(term.language, queue.source)]
-    terms = defaultdict(list)
-    for term in Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk"):
+    holders = [term for term in Term.objects.filter(alike) if same_language(term.language, queue.source)]
+    found: defaultdict[int, list[BankEntry]] = defaultdict(list)
+    if not holders:
+        return found
+    rows = Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk")
+    terms, untranslated = defaultdict(list), {}
+    for term in rows.annotate(untranslated=F("concept__do_not_translate")):
+        untranslated[term.concept_id] = term.untranslated
         if same_language(term.language, queue.target):
             terms[term.concept_id].append(term)
-    found = defaultdict(list)
     for card, text in cards.items():
         source = entries.Term(queue.source, text)
         for holder in sorted(holders, key=lambda term: (rank(term), term.concept_id)):
             if holder.key == card.key or spelled_alike(holder, source):
                 joins = same_term(holder, source) and names_concept(holder)
                 found[card.pk].append(
-                    BankEntry(holder, best_first(terms[holder.concept_id]), joins, holder.untranslated)
+                    BankEntry(
+                        holder, best_first(terms[holder.concept_id]), joins, untranslated.get(holder.concept_id, False)
+                    )
                 )
     return found
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Floor
 
@@ -70,20 +70,17 @@ def bands(queue: Queue) -> list[Band]:
         band = found[min(int(number), BANDS - 1)]
         band.waiting, band.confidence = band.waiting + count, band.confidence + total
     # Cards that were added by hand had no confidence to check.
-    decided = _decided(queue).filter(bulk=False, confidence__gt=0).annotate(band=_BAND).values_list("band")
-    for number, count, accepted, unchanged in decided.annotate(n=Count("pk"), accepted=_ACCEPTED, same=_unchanged()):
+    decided = _decided(queue).filter(bulk=False, confidence__gt=0)
+    # The first proposal counts when it is kept as a synonym too, and that decision does not lead.
+    unchanged = Decision.objects.filter(
+        batch__in=decided.values("batch"), verdict=Action.ACCEPT, source=F("proposed_source"), target=KT("offered__0")
+    )
+    for number, count, accepted in decided.annotate(band=_BAND).values_list("band").annotate(Count("pk"), n=_ACCEPTED):
         band = found[min(int(number), BANDS - 1)]
-        band.decided += count
-        band.accepted += accepted
-        band.unchanged += unchanged
+        band.decided, band.accepted = band.decided + count, band.accepted + accepted
+    for number, count in unchanged.annotate(band=_BAND).values_list("band").annotate(Count("pk")):
+        found[min(int(number), BANDS - 1)].unchanged += count
     return found[::-1]
-
-
-def _unchanged() -> Count:
-    """The first proposal counts when it is kept as a synonym, too."""
-    first = Q(target=KT("offered__0"))
-    as_synonym = Q(Exists(Decision.objects.filter(first, batch=OuterRef("batch"))))
-    return Count("pk", filter=Q(verdict=Action.ACCEPT, source=F("proposed_source")) & (first | as_synonym))
 
 
 @dataclass

@@ -207,3 +207,13 @@ def test_the_table_finds_what_was_typed_or_corrected_until_it_is_undone(amel, fi
         assert rows(amel.get("table", q=words, state="all")) == ["minaret"]
     amel.undo(token)
     assert rows(amel.get("table", q="صومعة", state="all")) == []
+
+
+def test_a_card_names_a_related_entry_once(amel, finish_run):
+    finish_run({"biens": {"سلع": 0.9}})
+    amel.decide("biens", "سلع")
+    finish_run({"bien": {"خير": 0.9}})
+
+    page = amel.get("card").text
+
+    assert "Related in the bank:" in page and "The related term" not in page

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from termbank.banks.locking import locked
 from termbank.banks.models import Action
-from termbank.banks.store import Revision, save
+from termbank.banks.store import Revision, open_entries, save
 from termbank.corpora.services import import_files
 from termbank.glossary.entries import Entry, Term
 from tests.review.browsing import CARD, press, saved, showing
@@ -203,6 +203,23 @@ def test_a_refused_card_comes_back_with_the_reason(open_review, translator, fini
     saved(page)
     counts(page, 1)
     assert entries()[1] == ["patrimoine culturel", "patrimoine culturel"]
+
+
+def test_a_card_whose_term_stays_in_the_bank_after_undo_says_so(open_review, translator, finish_run, bank):
+    finish_run()
+    page = open_review(translator)
+    press(page, "a")
+    saved(page)
+    with locked(bank):
+        (revision,) = open_entries(bank, [bank.concepts.get().pk]).values()
+        revision.entry.definition = "Ce qui est transmis."
+        save(bank, [revision], user=translator, action=Action.EDIT)
+
+    press(page, "u")
+
+    expect(page.locator("#notices")).to_contain_text("Left in the bank")
+    expect(page.locator(CARD)).to_contain_text("In the bank as")
+    counts(page, 0)
 
 
 def test_offline_the_page_says_why_no_card_comes_and_another_tab_saves_what_it_left(

@@ -160,8 +160,9 @@ def undo(deck: Deck) -> HttpResponse:
     sent = deck.read(TokenForm)
     batch = deciding.undo(bank=deck.queue.bank, user=deck.user, token=sent["token"])
     deck.want = 0
-    first = batch.card_id if batch and sent["show"] else None
-    return deck.answer(first=first, left=batch and batch.left, **deck.recount())
+    card, left = (batch.card_id, batch.left) if batch else (None, ())
+    again = [card] if card and left else []  # the page's own copy does not know what stayed in the bank
+    return deck.answer(first=card if sent["show"] else None, again=again, left=left, **deck.recount())
 
 
 @deck_view
