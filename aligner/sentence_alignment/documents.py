@@ -12,7 +12,8 @@ Excerpt = tuple[str, list[str]]  # a name with no language in it, and some sente
 _RUN = 10
 _SHORTLIST = 8
 _SAME_NAME_BONUS = 0.2
-_LEAST_SIMILARITY = 0.55
+# Different texts on one subject reach 0.6, and one name for both is little more proof than that.
+_LEAST_SIMILARITY, _LEAST_FOR_NAMESAKES = 0.65, 0.6
 
 
 def excerpt(sentences: Sequence[str]) -> list[str]:
@@ -41,11 +42,12 @@ def pair_documents(
         nearest = np.argsort(-(topics @ firsts[first].mean(axis=0)))[:_SHORTLIST].tolist()
         for second in {*nearest, *sorted(namesakes)[:_SHORTLIST]}:
             similarity = _similarity(firsts[first], seconds[second])
-            scored.append((similarity + _SAME_NAME_BONUS * (second in namesakes), first, second, similarity))
+            if similarity >= (_LEAST_FOR_NAMESAKES if second in namesakes else _LEAST_SIMILARITY):
+                scored.append((similarity + _SAME_NAME_BONUS * (second in namesakes), first, second, similarity))
     pairs: dict[int, tuple[int, int, float]] = {}
     taken = set()
-    for score, first, second, similarity in sorted(scored, reverse=True):
-        if score >= _LEAST_SIMILARITY and first not in pairs and second not in taken:
+    for _, first, second, similarity in sorted(scored, reverse=True):
+        if first not in pairs and second not in taken:
             pairs[first] = first, second, similarity
             taken.add(second)
     return sorted(pairs.values())

@@ -107,17 +107,17 @@ class Importer:
         if way is Route.PAIRS:
             self.store.add_pairs(document, file, pairs.file_pairs(file, *corpus.languages), partial(self._report, file))
         elif way is Route.TERMS:
-            self.store.add_texts(document, *self._term_list(document, file), self._report)
+            self.store.add_texts(document, file, *self._term_list(document, file), self._report)
         elif way is Route.LINES:
             self.plain_files.append(document)
         elif way is Route.ONE_SIDE:
             if not document.language:
                 raise file.error("is not a document; import it as parallel text, or say which language to take from it")
-            self.store.add_texts(document, document.language, read_side(file, document.language), self._report)
+            self.store.add_texts(document, file, document.language, read_side(file, document.language), self._report)
         else:
             text = read_text(file, [document.language] if document.language else corpus.languages)
             if corpus.kind == Corpus.Kind.COMPARABLE:
-                self.store.add_texts(document, text.language, text.sentences, self._report)
+                self.store.add_texts(document, file, text.language, text.sentences, self._report)
             else:
                 self.own.filter(pk=document.pk).update(
                     state=State.UNALIGNED, language=text.language, sentences=text.sentences, message=""

@@ -31,10 +31,12 @@ class Store:
         self._show(document, count, set_aside=screen.report(), message=message)
         self._screen = screen
 
-    def add_texts(self, document: Document, language: str, texts: list[str], report: Callable[[], None]) -> None:
+    def add_texts(
+        self, document: Document, file: InputFile, language: str, texts: list[str], report: Callable[[], None]
+    ) -> None:
         is_source = language == self.corpus.source_language
         count = self._write(document, ((text, "") if is_source else ("", text) for text in texts), report)
-        self._show(document, count, language=language, message="")
+        self._show(document, count, language=language, message=" ".join(file.notes))
 
     def _new_screen(self) -> Screen:
         screen = Screen(*self.corpus.languages)

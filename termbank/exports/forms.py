@@ -94,7 +94,7 @@ class CheckForm(InputForm):
     file = forms.FileField(
         label=_("Translation memory or source text"),
         required=False,
-        help_text=_("TMX, XLIFF, PO, TSV, CSV or XLSX with both languages; or plain text, one sentence a line."),
+        help_text=_("A memory, XLIFF, PO or a spreadsheet with both languages; or plain text, one sentence a line."),
     )
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -11,8 +12,6 @@ from termbank.glossary.languages import language_name
 
 COLUMN_FIELDS = {name: _(label) for name, label in fields.COLUMN_FIELDS.items()}
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
-
-
 DELIMITER_LABELS = {"tab": _("Tab"), "semicolon": _("Semicolon"), "comma": _("Comma"), "bar": _("Vertical bar")}
 
 
@@ -32,11 +31,14 @@ class LayoutForm(forms.Form):
         self.initial = {name: getattr(layout, name) for name in self.base_fields}
         self.layout = layout
         if layout.delimiter:
-            self.initial["delimiter"] = next(name for name, mark in DELIMITERS.items() if mark == layout.delimiter)
-            self.fields["delimiter"] = forms.ChoiceField(label=_("Delimiter"), choices=DELIMITER_LABELS)
+            typed = {} if layout.delimiter in DELIMITERS.values() else {"typed": layout.delimiter}
+            self.delimiters = DELIMITERS | typed
+            self.initial["delimiter"] = next(name for name, mark in self.delimiters.items() if mark == layout.delimiter)
+            self.fields["delimiter"] = forms.ChoiceField(label=_("Delimiter"), choices={**DELIMITER_LABELS, **typed})
         else:
-            self.initial["sheet"] = layout.sheet
-            self.fields["sheet"] = forms.ChoiceField(label=_("Sheet"), choices=[(name, name) for name in sheets])
+            self.initial["sheet"] = "" if layout.more else layout.sheet
+            choices = [("", _("All that hold terms")), *((name, name) for name in sheets)]
+            self.fields["sheet"] = forms.ChoiceField(label=_("Sheet"), choices=choices, required=False)
         codes = [code for code in dict.fromkeys(languages + layout.languages) if code not in ("source", "target", "")]
         owners = [("", _("Whole entry")), *((code, language_name(code)) for code in codes)]
         for at, column in enumerate(layout.columns):
@@ -53,19 +55,30 @@ class LayoutForm(forms.Form):
         changed = {"sheet", "delimiter", "header"} & set(self.changed_data)
         if not changed:
             return {}
-        data = self.cleaned_data
-        header = data["header"] if "header" in changed else None
-        return {"sheet": data.get("sheet"), "delimiter": DELIMITERS.get(data.get("delimiter", "")), "header": header}
+        data, chosen = self.cleaned_data, self.chosen()
+        # Another header row leaves the columns where they are, so the choices made for them still hold.
+        touched = {
+            int(name.rpartition("_")[2]) for name in self.changed_data if name.startswith(("field_", "language_"))
+        }
+        places = [] if changed != {"header"} else range(len(chosen.columns)) if self.layout.by_hand else touched
+        return {
+            "sheet": data.get("sheet"),
+            "delimiter": self.delimiters[data["delimiter"]] if "delimiter" in data else None,
+            "header": data["header"] if "header" in changed else None,
+            "kept": {
+                "separators": chosen.separators,
+                "brackets": chosen.brackets,
+                "columns": [(at, chosen.columns[at].field, chosen.columns[at].language) for at in places],
+            },
+        }
 
     def chosen(self) -> Layout:
         data, layout = self.cleaned_data, Layout.from_json(self.layout.as_json())
-        layout.separators, layout.brackets, layout.declared = (
-            "".join(data["separators"].split()),
-            data["brackets"],
-            True,
-        )
-        for at, column in enumerate(layout.columns):
-            column.field, column.language = data[f"field_{at}"], data[f"language_{at}"]
+        columns = [
+            Column(one.name, data[f"field_{at}"], data[f"language_{at}"]) for at, one in enumerate(layout.columns)
+        ]
+        separators = "".join(data["separators"].split())
+        layout.adopt(replace(layout, columns=columns, separators=separators, brackets=data["brackets"]))
         return layout
 
     def clean(self) -> dict[str, Any]:

@@ -18,9 +18,10 @@ from termbank.banks.models import Action, Bank, Term
 from termbank.banks.store import save
 from termbank.banks.undo import Left, undo_batch
 from termbank.corpora import uploads
+from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, read_entries
-from termbank.formats.readers.layout import Layout, guess_layout
+from termbank.formats.readers.layout import Layout, guess_layout, recall_layout
 from termbank.formats.readers.tables import first_rows, sheet_samples
 from termbank.glossaries.consolidating import consolidate
 from termbank.glossaries.keying import keyed
@@ -35,6 +36,7 @@ State = GlossaryImport.State
 _CHUNK = 500  # entries to a transaction
 _GROWN = (4, 32, 256)  # the chunks after which the bank may be many times larger than before
 _SHOWN_ROWS = 8
+_RECALLED = 100  # layouts made by hand
 _SHOWN_LEFT = 200
 
 
@@ -170,8 +172,7 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) 
     file, languages = uploads.stored_file(glossary), glossary.bank.languages
     glossary.format, glossary.report, layout = detect_format(file), {}, None
     if glossary.format in TABULAR:
-        chosen = Layout.from_json(glossary.layout) if glossary.layout else None
-        layout = chosen or guess_layout(file, glossary.format, languages, **given)
+        layout = _layout(glossary, file, given)
         data = (row for row in layout.rows(file) if row.line >= layout.start)
         shown = [[cell.replace("\0", "")[:80] for cell in row.cells] for row in first_rows(data, _SHOWN_ROWS)]
         glossary.layout = layout.as_json()
@@ -183,4 +184,19 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) 
         monitor.progress(_("Reading the file"), file.fraction_read)
         read += batch
     glossary.report["notes"] = file.notes
-    return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm"))
+    return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm", "turtle", "rdf"))
+
+
+def _layout(glossary: GlossaryImport, file: InputFile, given: dict[str, Any]) -> Layout:
+    bank = glossary.bank
+    if glossary.layout:
+        return Layout.from_json(glossary.layout)
+    if not given:
+        mapped = bank.glossary_imports.filter(layout__by_hand=True).exclude(state=State.UNDONE).order_by("-pk")
+        earlier = [Layout.from_json(layout) for layout in mapped.values_list("layout", flat=True)[:_RECALLED]]
+        return recall_layout(file, glossary.format, bank.languages, earlier)
+    options = {name: value for name, value in given.items() if name != "kept"}
+    layout = guess_layout(file, glossary.format, bank.languages, **options)
+    if "kept" in given:
+        layout.keep(**given["kept"])
+    return layout

@@ -215,3 +215,9 @@ def test_deleting_a_bank_takes_its_rows_and_files_and_nothing_else(
     assert [model for model in ours if model._base_manager.exists()] == [Token]
     assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []
     assert User.objects.count() == 3
+
+
+def test_half_a_character_as_a_choice_is_a_plain_error(api):
+    body = '{"terms": [{"language": "fr", "text": "laine", "status": "\\ud800"}]}'
+    response = api.post(f"{BANK}/entries/", body, content_type="application/json")
+    assert (response.status_code, list(response.json()["error"]["fields"])) == (400, ["terms.0.status"])

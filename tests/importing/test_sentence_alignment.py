@@ -1,8 +1,10 @@
 import tracemalloc
 
 import numpy as np
+import pytest
 
 from aligner.encoder import MINILM, Encoder
+from aligner.errors import UserError
 from aligner.sentence_alignment import align_sentences
 from aligner.sentence_alignment.sentences import align_vectors
 from termbank.formats.sides import parallel_sides
@@ -55,3 +57,9 @@ def test_a_folder_of_translated_documents_is_paired_by_content(save):
     folder = save("docs/y.html", "<p>" + " ".join(ARABIC[:6])).parent
     source, target = parallel_sides([folder], "fr", "ar", encoder=Encoder(MINILM))
     assert list(zip(source.texts, target.texts, strict=True)) == STORY
+
+
+def test_unrelated_documents_are_not_paired_for_their_names(save):
+    paths = [save("report_fr.md", " ".join(FRENCH[:6])), save("report_ar.md", " ".join(ARABIC[6:]))]
+    with pytest.raises(UserError, match="no file given translates it"):
+        parallel_sides(paths, "fr", "ar", lambda _: None, encoder=Encoder(MINILM))

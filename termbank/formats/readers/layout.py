@@ -19,6 +19,7 @@ from termbank.glossary.languages import common_tag, same_language
 SAMPLE_ROWS = 200
 _HEADER_SEARCH = 20
 _DELIMITED = ("csv", "tsv", "txt")
+_NOT_READ = "does not look like the rest, so it is not read."
 _OWN_HEADINGS = {"id", "domain", "definition", "note", "do not translate"}
 
 
@@ -86,8 +87,19 @@ class Layout:
             layout.columns = [replace(column, name=own.name) for own, column in named]
             layout.separators, layout.brackets = chosen.separators, chosen.brackets
             layout.declared = layout.by_hand = True
-            layout.notes = []
+            layout.notes = [note for note in layout.notes if note.endswith(_NOT_READ)]
         return bool(alike)
+
+    def keep(self, separators: str, brackets: bool, columns: Iterable[tuple[int, str, str]]) -> None:
+        """Carry a person's choices over to a fresh guess: for each column its place, its field and its language."""
+        chosen = replace(self, columns=list(self.columns))
+        for at, role, language in columns:
+            if at < len(chosen.columns):
+                chosen.columns[at] = Column(self.columns[at].name, role, language)
+        if columns:
+            self.adopt(chosen)
+        for layout in (self, *self.more):
+            layout.separators, layout.brackets = separators, brackets
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -127,6 +139,20 @@ def guess_layout(
     return _arrange(layout, rows, languages, corpus, 0 if is_list and header is None else header)
 
 
+def recall_layout(file: InputFile, kind: str, languages: Sequence[str], earlier: Sequence[Layout]) -> Layout:
+    """The guess, unless a person chose the columns for one of the `earlier` files with the same header."""
+    guess = guess_layout(file, kind, languages)
+    by_header = {guess.header: guess}
+    for chosen in (layout for layout in earlier if layout.header):
+        for line in dict.fromkeys((guess.header, chosen.header)):
+            if line not in by_header:
+                by_header[line] = guess_layout(file, kind, languages, header=line)
+            if by_header[line].adopt(chosen):
+                by_header[line].notes.append("Its columns are read as was chosen for an earlier file with this header.")
+                return by_header[line]
+    return guess
+
+
 def _guess_sheets(
     file: InputFile, kind: str, languages: Sequence[str], corpus: bool, sheet: str | None, header: int | None
 ) -> Layout:
@@ -152,7 +178,7 @@ def _guess_sheets(
         if other := _as_further_sheet(guess, rows, main, languages, corpus):
             main.more.append(other)
         elif not is_document or len(rows) > 2:
-            main.notes.append(f"{quoted(guess.sheet)} does not look like the rest, so it is not read.")
+            main.notes.append(f"{quoted(guess.sheet)} {_NOT_READ}")
     return main
 
 
