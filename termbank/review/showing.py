@@ -22,7 +22,6 @@ from termbank.glossary.status import best_first, is_usable, names_concept, rank
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
 from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
 from termbank.review.queue import Queue
-from termbank.review.remarks import Code
 from termbank.review.seeking import searches
 
 MAX_TARGETS = 5
@@ -140,15 +139,6 @@ class ShownCard:
     @property
     def related(self) -> list[BankEntry]:
         return [entry for entry in self.in_bank if not entry.joins]
-
-    @property
-    def explanation(self) -> str:
-        """A remark on a relative in the bank gives way to the entry as it is now."""
-        is_repeated = self.related and self.row.remark.get("code") in (
-            Code.RELATIVE_IN_BANK,
-            Code.RELATIVE_UNTRANSLATED,
-        )
-        return self.row.note if is_repeated else self.row.explanation
 
     @property
     def seen(self) -> int:

@@ -10,7 +10,8 @@ from termbank.banks.entries import bank_entries
 from termbank.banks.models import Bank
 from termbank.jobs import sweeper
 from termbank.jobs.models import Job
-from termbank.review.models import Lease, Priority, Skip
+from termbank.review.keys import search_key
+from termbank.review.models import Decision, Lease, Priority, Skip
 
 pytestmark = pytest.mark.django_db
 
@@ -122,6 +123,11 @@ def test_waiting_cards_keep_their_skips_leases_comments_and_notes(api, known, cl
     assert "Voir la loi de 1998." in page and "The corpus has another translation." in page
     api("decisions/", {"proposal": cards["sent"], "verdict": "accept"}, by="translator")
     assert terms(api, "calligraphie") == [["calligraphie", "خط عربي"]]
+
+
+def test_the_review_table_can_search_its_decisions(api):
+    keys = Decision.objects.values_list("source", "target", "folded")
+    assert keys and all(held == search_key(source, target) for source, target, held in keys)
 
 
 def test_glossary_imports_can_be_applied_and_undone(api, finish_jobs):
