@@ -4,6 +4,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
@@ -19,7 +20,7 @@ from termbank.glossary.entries import Approval, Entry, Status, Term
 from termbank.glossary.identity import same_spelling, twin_of
 from termbank.glossary.languages import same_language
 from termbank.glossary.merging import PREFERRED, Clash, merge
-from termbank.glossary.snapshots import copy_of
+from termbank.glossary.snapshots import copy_of, entry_of
 from termbank.glossary.status import is_usable, names_concept, rank
 from termbank.glossary.undo import Step
 
@@ -31,7 +32,7 @@ class Pair:
     new_sense: bool = False  # make an entry even if one holds the source term
     do_not_translate: bool = False
     # When it takes the place of an earlier decision:
-    own: int = 0  # the entry that the earlier one made
+    own: int = 0  # the entry that the earlier one made, or that its source term has moved to
     joined: Collection[int] = ()  # the entry that it joined
     leads: bool = False  # the earlier one had given the entry its preferred target
 
@@ -76,20 +77,28 @@ def foreseen_refusal(pair: Pair, entries: Iterable[Entry]) -> str:
 
 def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: User, batch: uuid.UUID) -> list[Left]:
     """Undo a card's acceptances, and make `pair` ready to take their place in the same entry, with the same ids."""
-    earlier = list(Change.objects.filter(pk__in=changes).values_list("concept_id", "before"))
-    former = open_entries(bank, [concept for concept, _before in earlier])
+    earlier = list(Change.objects.filter(pk__in=changes).values_list("concept_id", "before", "after"))
+    old, new = ({term.id for row in earlier for term in entry_of(row[at]).terms} for at in (1, 2))
+    # A merge or a split may have moved its terms since.
+    homes = models.Term.objects.filter(pk__in=[pk or 0 for pk in new - old]).values_list("concept_id", flat=True)
+    former = open_entries(bank, [*(row[0] for row in earlier), *homes])
     left = undo_changes(bank, changes, user=user, batch=batch)
     if pair is None:
         return left
-    pair.own = next((concept for concept, before in earlier if before is None and former[concept].before), 0)
+    made = {concept for concept, before, _after in earlier if before is None and former[concept].before}
+    sources = {pk: twin_of(pair.source, revision.entry.terms) for pk, revision in former.items()}
+    moved = [pk for pk, twin in sources.items() if twin and twin.id not in old and not pair.new_sense]
+    pair.own = next(iter([*moved, *made]), 0)
     pair.joined = former.keys() - {pair.own}
     remaining = {term.id: term for one in open_entries(bank, former).values() for term in one.entry.terms}
     terms = [term for revision in former.values() for term in revision.entry.terms]
     gone = [term for term in terms if term.id not in remaining]
-    pair.source, *pair.targets = [
-        replace(twin, status="") if (twin := twin_of(term, gone)) and twin.text == term.text else term
-        for term in (pair.source, *pair.targets)
-    ]
+
+    def again(term: Term, **changes: Any) -> Term:
+        twin = twin_of(term, gone)
+        return replace(twin, **changes) if twin and twin.text == term.text else term
+
+    pair.source, pair.targets = again(pair.source), [again(target, status="") for target in pair.targets]
     pair.leads = any(
         term.status == Status.PREFERRED != getattr(remaining.get(term.id), "status", "")
         for term in terms
@@ -139,7 +148,7 @@ def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
     if complete := next((one for one in senses if _is_complete(pair, one.entry)), None):
         return complete
     own = next((one for one in holders[pair.own] if one in senses or not twins.get(one)), None)
-    if pair.new_sense or (own and (own in senses or not senses or _was_named(pair, own))):
+    if pair.new_sense or (own and (own in senses or not senses or pair.source.id is not None)):
         return own
     if senses or pair.do_not_translate:
         return next(iter(senses), None)
@@ -153,11 +162,6 @@ def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
         )
     ]
     return lacking[0] if len(lacking) == 1 else None
-
-
-def _was_named(pair: Pair, own: Revision) -> bool:
-    """The source term comes from the entry that withdrawing has just emptied."""
-    return pair.source.id is not None and not own.entry.terms
 
 
 def _is_complete(pair: Pair, entry: Entry) -> bool:

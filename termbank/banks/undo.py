@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from termbank.banks.differences import label
 from termbank.banks.editing import ConflictError
 from termbank.banks.keys import heading
 from termbank.banks.locking import locked
@@ -17,9 +18,9 @@ from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, open_entries, save
 from termbank.database import batches, give_way
 from termbank.glossary.approval import Signer
-from termbank.glossary.cells import cells_from_json
+from termbank.glossary.cells import EXISTS, HOME, cells_from_json
 from termbank.glossary.entries import Entry
-from termbank.glossary.merging import Clash
+from termbank.glossary.merging import PREFERRED, Clash
 from termbank.glossary.undo import Step, take_back
 
 # What an entry's history offers to undo. Acceptances and imports are undone with their decision or their import.
@@ -36,6 +37,7 @@ class Left(NamedTuple):
     entry: int
     language: str
     text: str
+    fields: tuple[str, ...] = ()  # their labels, where only some of its values stay
 
 
 @dataclass(eq=False)
@@ -127,7 +129,8 @@ def _undo_in(family: list[_Recorded], targets: Collection[int], spare: Collectio
     entries = {uid: revision.entry for uid, revision in revisions.items() if revision.entry.terms}
     # These steps can be the last to hold what an undo had to leave only if it came after them, or if they put it back.
     since = list(dropwhile(lambda row: row.pk not in targets, (recorded.rows[0] for recorded in family)))
-    again = since[0].action == Action.REINSTATE or any(row.action == Action.UNDO for row in since[1:])
+    renewed = dict(cells_from_json(since[0].vouched)) if since[0].action == Action.REINSTATE else {}
+    again = bool(renewed) or any(row.action == Action.UNDO for row in since[1:])
     later: list[Step] = []
     clashes: list[Clash] = []
     for recorded in reversed(family):
@@ -142,21 +145,27 @@ def _undo_in(family: list[_Recorded], targets: Collection[int], spare: Collectio
         elif not row.undone or row.pk in spare:
             later.append(recorded.step)
         elif again and row.action not in _MOVING:
-            entries = take_back(recorded.step, list(entries.values()), later).entries
+            merged = take_back(recorded.step, list(entries.values()), later)
+            entries = merged.entries
+            clashes += [clash for clash in merged.clashes if clash.owner in renewed]
     for uid, revision in revisions.items():
         revision.entry = entries.get(uid) or Entry([], uid)
     return _left(clashes, revisions, bank)
 
 
 def _left(clashes: list[Clash], revisions: dict[str, Revision], bank: Bank) -> list[Left]:
+    def fields(found: list[Clash]) -> tuple[str, ...]:
+        if any(clash.name in (EXISTS, HOME) for clash in found):
+            return ()
+        return tuple(dict.fromkeys(label(one.owner, "status" if one.name == PREFERRED else one.name) for one in found))
+
     left = []
     for uid in dict.fromkeys(clash.entry for clash in clashes):
-        if terms := revisions[uid].entry.terms:
-            named = [term for term in terms if any(clash.owner == term.id for clash in clashes)]
-            left += [
-                Left(revisions[uid].pk, term.language, term.text)
-                for term in named or [heading(terms, bank.source_language)]
-            ]
+        pk, terms = revisions[uid].pk, revisions[uid].entry.terms
+        named = [(term, found) for term in terms if (found := [one for one in clashes if one.owner == term.id])]
+        if terms and not named:
+            named = [(heading(terms, bank.source_language), [one for one in clashes if one.entry == uid])]
+        left += [Left(pk, term.language, term.text, fields(found)) for term, found in named]
     return left
 
 
@@ -169,5 +178,7 @@ def undo_step(change: Change, *, bank: Bank, user: User) -> list[Left]:
 
 def in_words(left: Sequence[Left]) -> str:
     """For the person who asked for the undo."""
-    texts = ", ".join(f"“\u2068{one.text}\u2069”" for one in left[:10]) + ("…" if len(left) > 10 else "")
+    texts = ", ".join(
+        f"“\u2068{one.text}\u2069”" + (f" ({', '.join(one.fields)})" if one.fields else "") for one in left[:10]
+    ) + ("…" if len(left) > 10 else "")
     return _("Left in the bank, because other work has changed or relied on it since: %(terms)s.") % {"terms": texts}

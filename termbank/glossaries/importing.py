@@ -162,7 +162,7 @@ def take_back(glossary: GlossaryImport, user: User | None) -> list[Left]:
 @database.in_bulk()
 def undo(glossary: GlossaryImport, user: User | None) -> None:
     left = {one.entry: one for one in reversed(take_back(glossary, user))}
-    glossary.report |= {"left_alone": len(left), "left": sorted(left.values())[:_SHOWN_LEFT]}
+    glossary.report |= {"left_alone": len(left), "left": [one[:3] for one in sorted(left.values())[:_SHOWN_LEFT]]}
     glossary.state = State.UNDONE
     glossary.save(update_fields=["report", "state"])
 

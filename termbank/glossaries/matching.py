@@ -7,22 +7,28 @@ from typing import Any
 
 from aligner.text.normalize import base_language, clean, fold
 from termbank.banks.keys import folded
-from termbank.banks.models import Bank, Concept, Term
+from termbank.banks.models import Action, Bank, Change, Concept, Term
 from termbank.banks.store import Revision, open_entries
 from termbank.glossaries.consolidating import headwords, is_own_id
 from termbank.glossaries.models import GlossaryImport
 from termbank.glossary.cells import field_of
 from termbank.glossary.entries import Entry
-from termbank.glossary.identity import twin_of
+from termbank.glossary.identity import spelled_alike, twin_of
 from termbank.glossary.merging import PREFERRED, Clash
+from termbank.glossary.snapshots import entry_of
 from termbank.glossary.status import names_concept
-from termbank.glossary.updating import FOREIGN_ID, SPELLING, update
+from termbank.glossary.updating import FOREIGN_ID, SPELLING, Update, update, update_from
 
 Policy = GlossaryImport.Conflicts
 NEW, SAME, EXTENDED, CONFLICT = "new", "same", "extended", "conflict"
 CORRECTED = "corrected"  # those of the conflicts in which the file only spells a term otherwise
+# Beside its outcome, an entry can be one of these, which the preview lists too.
+OUTDATED = "outdated"  # the bank has changed or deleted it since the file was exported
+RELATED = "related"  # it is new, and another entry is spelled alike
 
-_EXAMPLES = {NEW: 20, SAME: 5, EXTENDED: 20, CONFLICT: 200, CORRECTED: 200}
+_SAID = {"True": "yes", "False": "no", "None": ""}
+_VERSIONS = 30  # of an entry, among which the one that was exported is looked for
+_EXAMPLES = {OUTDATED: 200, RELATED: 200, NEW: 20, SAME: 5, EXTENDED: 20, CONFLICT: 200, CORRECTED: 200}
 
 
 @dataclass
@@ -50,6 +56,9 @@ class Matcher:
         by_id = dict(Concept.with_deleted.filter(bank=self.bank, uid__in=uids).values_list("uid", "pk"))
         opened = open_entries(self.bank, [*by_id.values(), *(pk for ids in by_text.values() for pk in ids)])
         self.claimed.update(by_id.values())
+        deleted = [pk for pk in by_id.values() if not opened[pk].before]
+        endings = Change.objects.filter(concept__in=deleted, before__isnull=False).order_by("pk")
+        removed = {pk for pk, action in dict(endings.values_list("concept", "action")).items() if action != Action.UNDO}
         revisions = {}
         for place, (entry, texts) in enumerate(zip(chunk, heads, strict=True)):
             if entry.links:
@@ -57,7 +66,12 @@ class Matcher:
             alike = [opened[pk] for text in texts for pk in sorted(by_text.get(text, ()))]
             revision = opened[by_id[entry.id]] if entry.id in by_id else self._match(entry, alike)
             self.counts["by id"] += entry.id in by_id
-            if revision is None or not revision.before:
+            if revision and not revision.before and self.policy != Policy.OVERWRITE and revision.pk in removed:
+                self._count(SAME, entry, [])
+                self._list(OUTDATED, entry, [["entry", "", "deleted", "present"]])
+            elif revision is None or not revision.before:
+                if near := revision is None and self._near(entry, alike):
+                    self._list(RELATED, entry, near)
                 revisions[place] = replace(revision, entry=entry) if revision else Revision(entry)
                 self._count(NEW, entry, [])
             elif self._update(revision, entry, by_id=entry.id in by_id):
@@ -81,15 +95,26 @@ class Matcher:
 
     def _update(self, revision: Revision, entry: Entry, *, by_id: bool) -> bool:
         self.claimed.add(revision.pk)
-        spellings = self.policy in (Policy.REPLACE, Policy.CORRECT)
-        found = update(
-            revision.entry, entry, by_id=by_id, take_values=self.policy == Policy.REPLACE, take_spellings=spellings
-        )
-        self._count(
-            CONFLICT if found.clashes else SAME if found.entry == revision.entry else EXTENDED, entry, found.clashes
-        )
-        revision.entry, revision.vouched = found.entry, found.agreed
+        held, values = revision.entry, self.policy in (Policy.REPLACE, Policy.OVERWRITE)
+        policy = {"take_values": values, "take_spellings": values or self.policy == Policy.CORRECT}
+        found = update(held, entry, by_id=by_id, **policy)
+        revision.vouched, differs = found.agreed, found.clashes or found.entry != held
+        may_be_behind = by_id and differs and revision.version > 1 and self.policy != Policy.OVERWRITE
+        if may_be_behind and (edited := update_from(_past(revision), held, entry, **policy)):
+            self._list(OUTDATED, entry, _passed_over(found, edited))
+            found = edited
+        self._count(CONFLICT if found.clashes else SAME if found.entry == held else EXTENDED, entry, found.clashes)
+        revision.entry = found.entry
         return not (found.clashes and self.policy == Policy.SKIP)
+
+    def _near(self, entry: Entry, candidates: list[Revision]) -> list[list[str]]:
+        heads = headwords(entry, self.bank.languages) if candidates else []
+        pairs = ((held, head) for revision in candidates for held in revision.entry.terms for head in heads)
+        return [
+            ["term", head.language, held.text, head.text]
+            for held, head in pairs
+            if held.text != head.text and spelled_alike(held, head)
+        ]
 
     def _match(self, entry: Entry, candidates: list[Revision]) -> Revision | None:
         """By the same source term; or by one that is spelled alike, if a translation is too."""
@@ -123,9 +148,16 @@ class Matcher:
             self.languages[term.language] += 1
             self.extra_fields |= term.extra
         self.extra_fields |= entry.extra
-        if len(self.examples[outcome]) < _EXAMPLES[outcome]:
+        self._show(outcome, entry, list(map(_row, clashes)))
+
+    def _list(self, group: str, entry: Entry, rows: list[list[str]]) -> None:
+        self.counts[group] += 1
+        self._show(group, entry, rows)
+
+    def _show(self, group: str, entry: Entry, rows: list[list[str]]) -> None:
+        if len(self.examples[group]) < _EXAMPLES[group]:
             terms = [[term.language, term.text] for term in entry.terms[:8]]
-            self.examples[outcome].append({"line": entry.line, "terms": terms, "clashes": list(map(_row, clashes[:8]))})
+            self.examples[group].append({"line": entry.line, "terms": terms, "clashes": rows[:8]})
 
     def report(self) -> dict[str, Any]:
         return {
@@ -136,10 +168,26 @@ class Matcher:
         }
 
 
+def _past(revision: Revision) -> list[Entry]:
+    steps = Change.objects.filter(concept=revision.pk, version__lt=revision.version, after__isnull=False)
+    return [
+        entry_of(after, revision.entry.id)
+        for after in steps.order_by("-pk").values_list("after", flat=True)[:_VERSIONS]
+    ]
+
+
+def _passed_over(whole: Update, edited: Update) -> list[list[str]]:
+    """What the file says that nobody edited in it, and the bank no longer does."""
+    asked = {(clash.owner, clash.name) for clash in edited.clashes}
+    rows = [_row(clash) for clash in whole.clashes if (clash.owner, clash.name) not in asked]
+    listed = {row[3] for row in rows} | {term.text for term in edited.entry.terms}
+    return rows + [["term", term.language, "", term.text] for term in whole.entry.terms if term.text not in listed]
+
+
 def _row(clash: Clash) -> list[str]:
     """The field, its language, the bank's value and the file's."""
     if clash.name in (SPELLING, PREFERRED, "text"):
         name = "term"
     else:
         name = field_of(clash.owner, clash.name).column or clash.name.partition(":")[2]
-    return [name, clash.language, str(clash.theirs)[:300], str(clash.mine)[:300]]
+    return [name, clash.language, *(_SAID.get(repr(value), str(value))[:300] for value in (clash.theirs, clash.mine))]

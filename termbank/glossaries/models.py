@@ -20,6 +20,10 @@ class GlossaryImport(models.Model):
         KEEP = "keep", _("Keep the bank's values, and add other translations as synonyms")
         CORRECT = "correct", _("Take the file's spellings, and keep the bank's other values")
         REPLACE = "replace", _("Take the file's values")
+        OVERWRITE = (
+            "overwrite",
+            _("Take the file's values even where the bank's are newer, and bring back what was deleted"),
+        )
         SKIP = "skip", _("Leave those entries as they are")
 
     bank = models.ForeignKey("banks.Bank", on_delete=models.CASCADE, related_name="glossary_imports")

@@ -63,9 +63,12 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     titles = {
         "corrected": _("Corrections"),
         "conflict": _("In conflict"),
+        "outdated": _("Changed in the bank since the file was exported"),
+        "related": _("New, and spelled like another entry"),
         "extended": _("With something to add"),
         "new": _("New"),
     }
+    needless = {policy for policy, group in (("correct", "corrected"), ("overwrite", "outdated")) if not counts[group]}
     context = {
         "bank": bank,
         "glossary": glossary,
@@ -75,12 +78,14 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "form": form,
         "rows": [(cells + [""] * width)[:width] for cells in report.get("rows", ())],
         "counts": dict(+counts),
-        "groups": [(title, counts[name], examples[name]) for name, title in titles.items() if name in examples],
+        "groups": [
+            (title, counts[name], examples[name], name not in ("extended", "new"))
+            for name, title in titles.items()
+            if name in examples
+        ],
         "other_languages": [code for code, _count in report.get("languages", ()) if code not in bank.languages],
         "corpora": bank.corpora.visible(),
-        "choices": [
-            choice for choice in GlossaryImport.Conflicts.choices if choice[0] != "correct" or counts["corrected"]
-        ],
+        "choices": [choice for choice in GlossaryImport.Conflicts.choices if choice[0] not in needless],
     }
     return render(request, "glossaries/detail.html", context)
 

@@ -99,6 +99,7 @@ class Term:
     # A change to an approved term that waits for sign-off: the new value of each field.
     proposed: dict[str, Any] = row(Kind.MAP, gettext_noop("Drafted change"), internal=True)
     id: int | None = field(default=None, compare=False)  # in a bank
+    denied: frozenset[str] = field(default=frozenset(), compare=False)  # the flags that a file says no to
 
 
 @dataclass(slots=True)
@@ -127,6 +128,7 @@ class Entry:
     extra: dict[str, str] = row(Kind.MAP, gettext_noop("Other fields"))
     sections: dict[str, Section] = field(default_factory=dict)  # by language
     line: int = field(default=0, compare=False)  # where a reader found it
+    denied: frozenset[str] = field(default=frozenset(), compare=False)  # the flags that a file says no to
 
 
 TERM_FIELDS, SECTION_FIELDS, CONCEPT_FIELDS = table(Term), table(Section), table(Entry)

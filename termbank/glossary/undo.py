@@ -10,6 +10,8 @@ from termbank.glossary.merging import Merged, merge
 from termbank.glossary.snapshots import Snapshot, entry_of
 from termbank.glossary.status import names_concept
 
+_STAMPS = ("approved_by", "approved_on")  # any later edit renews them
+
 
 @dataclass
 class Step:
@@ -64,7 +66,11 @@ def take_back(step: Step, entries: Sequence[Entry], later: Sequence[Step]) -> Me
         held = union([held, anchors])
         merged = merge(step.after, step.before, entries, held=held)
     # A status that changed only because another term came or went is nobody's.
-    merged.clashes = [clash for clash in merged.clashes if clash.name != "status" or "status" in held[clash.owner]]
+    merged.clashes = [
+        clash
+        for clash in merged.clashes
+        if clash.name not in _STAMPS and (clash.name != "status" or "status" in held[clash.owner])
+    ]
     return merged
 
 

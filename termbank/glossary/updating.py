@@ -1,17 +1,18 @@
 """Bring a file's entry into the bank's. A blank never erases, and no term is removed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from rapidfuzz.distance import Indel
 
 from aligner.text.normalize import fold, unvowelled
-from termbank.glossary.cells import Cells, field_of
+from termbank.glossary.cells import EXISTS, Cells, field_of, parts_of, written
 from termbank.glossary.entries import TERM_FIELDS, Entry, Status, Term
 from termbank.glossary.identity import same_term, spelled_alike
 from termbank.glossary.languages import closest, same_language
-from termbank.glossary.merging import PREFERRED, Clash, merge
+from termbank.glossary.merging import PREFERRED, Clash, keep_theirs, merge, take_mine
 from termbank.glossary.snapshots import copy_of
 from termbank.glossary.status import by_language, is_usable
 
@@ -32,6 +33,8 @@ def update(held: Entry, given: Entry, *, by_id: bool, take_values: bool, take_sp
     """`by_id` says that `given` is this very entry come back, so a term that it lacks may have been retyped."""
     mine, clashes = copy_of(given), []
     mine.id = held.id
+    for copy, part in zip((mine, *mine.terms), (given, *given.terms), strict=True):
+        copy.denied = part.denied
     twins = _pair_up(mine.terms, held.terms, by_id=by_id)
     respelled: dict[int | None, str] = {}
     for term in mine.terms:
@@ -50,7 +53,7 @@ def update(held: Entry, given: Entry, *, by_id: bool, take_values: bool, take_sp
                 _make_synonym(term, twin)
                 continue
         term.id, term.language, term.text = twin.id, twin.language, twin.text
-    _propose_preferred(mine, held)
+    _propose_preferred(mine, held, by_id=by_id)
 
     def resolve(clash: Clash) -> Any:
         if _is_incidental(clash) and not (by_id and clash.name == "lemma"):
@@ -62,7 +65,47 @@ def update(held: Entry, given: Entry, *, by_id: bool, take_values: bool, take_sp
     entry = merged.entries[held.id]
     for term in entry.terms:
         term.text = respelled.get(term.id, term.text)
+    for clash, part in _denials(mine, entry):
+        setattr(part, clash.name, resolve(clash))
     return Update(entry, clashes, merged.agreed)
+
+
+def update_from(past: Sequence[Entry], held: Entry, given: Entry, **policy: bool) -> Update | None:
+    """For a file that was exported before the entry last changed, bring in only what was changed in the file.
+
+    The file does not say which of the `past` versions, newest first, it was made from. It is the one that it differs
+    from least. None if that is the present one.
+    """
+
+    def distance(version: Entry) -> int:
+        taken = update(version, given, by_id=True, take_values=True, take_spellings=True).entry
+        return sum(
+            1 if EXISTS in names else len(names) for names in written(parts_of([version]), parts_of([taken])).values()
+        )
+
+    base = min([held, *past], key=distance)
+    if base is held:
+        return None
+    edited = update(base, given, by_id=True, **policy)
+    merged = merge([base], [edited.entry], [held], resolve=take_mine if policy["take_values"] else keep_theirs)
+    both = [clash for clash in merged.clashes if clash.name != EXISTS]
+    only_file = [
+        one for one in edited.clashes if not any((one.owner, one.name) == (two.owner, two.name) for two in both)
+    ]
+    # A term that has since been removed or moved is not brought back by a change to it.
+    entry = merged.entries[held.id]
+    gone = {term.id for term in base.terms} - {term.id for term in held.terms}
+    entry.terms = [term for term in entry.terms if term.id not in gone]
+    return Update(entry, both + only_file, {})
+
+
+def _denials(mine: Entry, entry: Entry) -> Iterator[tuple[Clash, Entry | Term]]:
+    """A flag that is not set looks like a blank, so the merge does not see a file's "no"."""
+    yield from ((Clash(entry.id, entry.id, name, False, True), entry) for name in mine.denied if getattr(entry, name))
+    denied = {term.id: term.denied for term in mine.terms}
+    for term in entry.terms:
+        for name in filter(partial(getattr, term), denied.get(term.id, ())):
+            yield Clash(entry.id, term.id or 0, name, False, True, term.language, term.text), term
 
 
 def _is_incidental(clash: Clash) -> bool:
@@ -124,12 +167,14 @@ def _make_synonym(term: Term, old: Term) -> None:
     term.status = Status.ADMITTED.value if is_usable(term) and is_usable(old) else term.status or old.status
 
 
-def _propose_preferred(mine: Entry, held: Entry) -> None:
+def _propose_preferred(mine: Entry, held: Entry, *, by_id: bool) -> None:
     """Leave the file at most one preferred term a language: the bank's, unless the file lacks it or names another."""
     leaders = {term.language: term.id for term in held.terms if term.status == Status.PREFERRED}
     for language, terms in by_language(replace(mine, terms=list(filter(is_usable, mine.terms)))).items():
         sitting = next((term for term in terms if term.id and term.id == leaders.get(language)), None)
         stated = [term for term in terms if term.status == Status.PREFERRED]
+        if by_id and sitting and len(stated) > 1:  # someone marked another row, and left the old one as it was
+            stated, sitting.status = [term for term in stated if term is not sitting], ""
         if sitting and (not stated or sitting.status == Status.PREFERRED):
             leader, sitting.status = sitting, sitting.status if stated else ""
         else:

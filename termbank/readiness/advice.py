@@ -9,7 +9,7 @@ from aligner.text.matcher import Matcher
 from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.derived import guessed
-from termbank.glossary.entries import TERM_FIELDS
+from termbank.glossary.entries import TERM_FIELDS, Term
 from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
@@ -70,19 +70,27 @@ def with_notes(source: Source, pair: Pair) -> Finding | None:
     for term in (pair.source, pair.target):
         spellings, note = without_notes(term.text)
         if spellings != [term.text]:
-            edits.append(edit(pair.entry, term, spellings, note))
+            edits += _everywhere(source, pair, term, spellings, note)
     reason = "An engine takes brackets and slashes literally, so it would not find the term, or would write them out."
     return _respelling("notes", source, reason, edits, "Tidy the entry")
 
 
 def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Finding | None:
     edits = [
-        edit(pair.entry, term, [form])
+        one
         for term, form in zip((pair.source, pair.target), cited, strict=True)
         if form != term.text
+        for one in _everywhere(source, pair, term, [form])
     ]
     reason = "An engine inflects a term from its dictionary form, and may not recognise another."
     return _respelling("form", source, reason, edits, "Use the citation form")
+
+
+def _everywhere(source: Source, pair: Pair, term: Term, spellings: Sequence[str], note: str = "") -> list[Edit]:
+    """A source that only one of its entries respelled would become two, and the choice among its targets be lost."""
+    if term is not pair.source:
+        return [edit(pair.entry, term, spellings, note)]
+    return [edit(entry, twin, spellings, note) for entry, twin in zip(source.entries, source.terms, strict=True)]
 
 
 def _respelling(rule: str, source: Source, reason: str, edits: list[Edit], label: str) -> Finding | None:
@@ -92,7 +100,9 @@ def _respelling(rule: str, source: Source, reason: str, edits: list[Edit], label
         + (f", with the note “{one.note}”." if one.note else ".")
         for one in edits
     ]
-    return finding(rule, source, reason, lines, [Fix("edit", label, edits=edits)]) if edits else None
+    return (
+        finding(rule, source, reason, list(dict.fromkeys(lines)), [Fix("edit", label, edits=edits)]) if edits else None
+    )
 
 
 def missing_metadata(source: Source, pair: Pair) -> Finding | None:

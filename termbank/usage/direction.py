@@ -15,11 +15,15 @@ from termbank.glossary.status import best_first, in_force, is_usable, names_conc
 
 @dataclass(slots=True, eq=False)
 class Source:
-    entry: Entry  # the first that holds it
+    entries: list[Entry]  # those that hold it
     terms: list[Term]  # as each entry has it
     pairs: list[Pair] = field(default_factory=list)  # one for each usable target, best first
     leaders: list[Pair] = field(default_factory=list)  # the pairs that their own entry puts first
     banned: list[Term] = field(default_factory=list)
+
+    @property
+    def entry(self) -> Entry:
+        return self.entries[0]
 
     @property
     def term(self) -> Term:
@@ -102,9 +106,10 @@ class _Sources:
             term = replace(term, case_sensitive=True)
         alike = self._by_fold.setdefault(fold(term.text), [])
         if source := alike and self._among(alike, term):
+            source.entries.append(entry)
             source.terms.append(term)
             return source
-        alike.append(Source(entry, [term]))
+        alike.append(Source([entry], [term]))
         self.all.append(alike[-1])
         return alike[-1]
 

@@ -88,7 +88,7 @@ def test_undoing_an_edit_keeps_later_ones_and_says_what_it_left(bank, amel, chie
     concept = add(fr="tapis", ar="زربية")
     edit = amel.edit(concept, {"زربية": {"note": "Algérie"}}, definition="mine", note="mine")
     chief.edit(concept, note="theirs")
-    assert [left.text for left in amel.undo_step(edit)] == ["tapis"]
+    assert [(left.text, left.fields) for left in amel.undo_step(edit)] == [("tapis", ("Note",))]
     assert bank.concepts.values_list("definition", "note").get() == ("", "theirs")
     assert not bank.terms.exclude(note="").exists()
 
@@ -111,3 +111,25 @@ def test_a_split_is_not_undone_under_someones_definition(bank, amel, chief, add)
     with pytest.raises(UserError, match="cannot be undone"):
         amel.undo_step(split)
     assert state(bank) == before
+
+
+def test_deciding_again_after_a_merge_stays_in_the_merged_entry(bank, card, amel, add, contents):
+    kept = add(fr="carpette", definition="Ouvrage noué.")
+    amel.decide(card, "زربية")
+    editing.merge_entries(kept, bank.concepts.exclude(pk=kept.pk).get(), user=amel.user)
+    amel.decide(card, "زربية", "سجادة")
+    assert (contents(), identity(bank)[0]) == ([["carpette*", "tapis", "زربية*", "سجادة"]], kept.pk)
+
+
+def test_the_second_undo_says_what_it_left_too(bank, card, amel, chief):
+    first = amel.decide(card, "زربية")
+    chief.edit(bank.concepts.get(), definition="Ouvrage noué.")
+    amel.undo(amel.decide(card, "سجادة"))
+    assert [left.text for left in amel.undo(first)] == ["tapis"]
+
+
+def test_an_undo_that_goes_through_claims_to_leave_nothing(bank, amel, chief, add):
+    concept = add(fr="tapis")
+    ban = chief.edit(concept, {"tapis": {"status": "forbidden"}})
+    amel.edit(concept, {"tapis": {"note": "Vu."}})
+    assert (chief.undo_step(ban), bank.terms.get().status) == ([], "preferred")

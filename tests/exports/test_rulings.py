@@ -60,8 +60,8 @@ def test_rulings_outlive_the_fixes_that_respell_their_terms(bank, admin, add, as
     assert ready(report) == 2
     for finding in report.findings.filter(rule__in=["form", "notes"]):
         fixing.apply_fix(finding, user=admin)
-    assert mt_pairs(bank) == {"ville": "مدينة", "citadelle": "قلعة", "citadelle (fort)": "حصن"}
-    assert (ready(report), ready(assess())) == (None, 3)
+    assert mt_pairs(bank) == {"ville": "مدينة", "citadelle": "قلعة"}
+    assert (ready(report), ready(assess())) == (None, 2)
 
 
 def test_a_ruling_follows_its_term_through_deleting_merging_and_splitting(

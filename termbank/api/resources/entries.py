@@ -28,6 +28,7 @@ from termbank.glossary.entries import (
     TERM_FIELDS,
 )
 from termbank.glossary.joining import BOTH, KEPT, OTHER
+from termbank.glossary.languages import parse_language
 
 MAX_TERMS = 500
 
@@ -53,6 +54,17 @@ class TermSerializer(serializers.ModelSerializer):
             "proposed",
             editing.CONFIRM,
         ]
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        """A region that the bank's languages do not tell apart is kept on the term."""
+        values = super().to_internal_value(data)
+        if (
+            "language" in values
+            and (given := parse_language(str(data["language"]))) != values["language"]
+            and "-" in given
+        ):
+            values.setdefault("region", given.partition("-")[2])
+        return values
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         if not values.get("id") and not values.keys() >= {"language", "text"}:

@@ -155,8 +155,7 @@ def _place(part: Part, name: str, field: str, value: str) -> bool:
         if field in ("pictures", "links"):
             return _add_lines(part, name, field, value)
         if field == "translatable" and (translatable := flag(value)) is not None:
-            part.do_not_translate = not translatable
-            return True
+            return _place(part, name, "do_not_translate", "no" if translatable else "yes")
     elif field == "language_note":
         field = "note"
     if not (row := CARRIED[type(part)].get(field)):
@@ -165,6 +164,8 @@ def _place(part: Part, name: str, field: str, value: str) -> bool:
         setattr(part, field, joined(getattr(part, field), clean(value) if row.kind is Kind.LINE else value))
     elif (parsed := _parsed(row, field, value)) is not None:
         setattr(part, field, parsed)
+        if parsed is False and not isinstance(part, Section):
+            part.denied |= {field}
     else:
         return row.kind is Kind.CHOICE and squeeze(value) == "notselected"
     return True

@@ -19,6 +19,7 @@ from termbank.formats.readers.tables import DELIMITERS
 from termbank.formats.writers.fields import unguard_cell
 from termbank.glossary.entries import Entry
 from termbank.glossary.languages import closest, common_language, list_languages, script
+from termbank.glossary.regions import keep_regions
 
 TABULAR = TABLES | DOCUMENTS_WITH_TABLES | {"txt"}
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".utf8", ".lst", ".list", ".dic", ".terms", ".src", ".tgt", ".trg"}
@@ -75,6 +76,7 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
     renamings: dict[tuple[str, ...], dict[str, str]] = {}
     order = {language: place for place, language in enumerate(languages)}
     for entry in entries:
+        keep_regions(entry.terms, languages)
         if not (held := tuple({term.language: None for term in entry.terms})):
             continue
         if held not in renamings:
