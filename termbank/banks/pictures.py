@@ -1,14 +1,16 @@
 """A bank's pictures. An entry names one by its address, and the file stays for as long as the bank and its history."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from typing import IO
 
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
 from django.utils.translation import gettext as _
 
@@ -20,6 +22,7 @@ from termbank.banks.models import Action, Bank, Concept, Picture
 from termbank.banks.store import open_entries, save
 from termbank.formats.files import InputFile
 from termbank.formats.images import MEDIA_TYPES, CheckedImage, check_image
+from termbank.glossary.entries import Entry
 
 MAX_PICTURES = 20  # that a person can give one entry
 MAX_CAPTION_LENGTH = 500
@@ -40,6 +43,17 @@ class Shown:
 def pictures_of(bank: Bank, captions: Mapping[str, str]) -> list[Shown]:
     stored = dict(bank.pictures.filter(address__in=list(captions)).values_list("address", "pk"))
     return [Shown(address, caption, stored.get(address)) for address, caption in captions.items()]
+
+
+def picture_files(bank: Bank, entries: Iterable[Entry]) -> dict[str, Callable[[], IO[bytes]]]:
+    """Those that these entries name and the bank has, by address."""
+    named = {address for entry in entries for address in entry.pictures}
+    stored = bank.pictures.order_by("address").values_list("address", "file") if named else ()
+    return {
+        address: partial(default_storage.open, name)
+        for address, name in stored
+        if address in named and default_storage.exists(name)
+    }
 
 
 def keep_image(bank: Bank, image: CheckedImage) -> None:

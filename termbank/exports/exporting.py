@@ -13,13 +13,15 @@ from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
+from termbank.banks.pictures import picture_files
 from termbank.exports import files, outputs
 from termbank.exports.differences import save_contents
 from termbank.exports.evidence import corpus_evidence
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
-from termbank.formats.writers.profile import Glossary, Notice
+from termbank.formats.writers.profile import Glossary, Notice, Profile
+from termbank.formats.writers.tbx import with_pictures
 from termbank.jobs.models import Job
 from termbank.readiness.findings import REASONS
 from termbank.readiness.prepare import prepare, write
@@ -32,6 +34,7 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
     if profile.holds == "concepts":
         glossary = prepare(scope.entries(), profile, title=scope.bank.name)
         others = [code for code in glossary.languages if code not in scope.languages]
+        glossary.own_fields, glossary.pictures = scope.bank.fields, picture_files(scope.bank, glossary.entries)
         return replace(glossary, languages=[*scope.languages, *others])
     entries = list(scope.entries())
     evidence = corpus_evidence(scope, entries, monitor, output)[0] if profile.holds == "mt" else {}
@@ -40,14 +43,17 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
 
 def write_export(scope: Scope, format: str, out: BinaryIO) -> Glossary:
     glossary = prepare_export(scope, format)
-    write(glossary, get_profile(format), out)
+    write(glossary, packaged(format, glossary), out)
     return glossary
 
 
-def file_name(scope: Scope, format: str, release: str = "") -> str:
-    profile = get_profile(format)
+def packaged(format: str, glossary: Glossary) -> Profile:
+    return with_pictures(get_profile(format), glossary)
+
+
+def file_name(scope: Scope, profile: Profile, release: str = "") -> str:
     parts = [scope.bank.slug, release, scope.domain, *([] if profile.holds == "concepts" else scope.languages)]
-    parts += [] if profile.suffix == f".{format}" else [format]
+    parts += [] if profile.suffix == f".{profile.name}" else [profile.name.removesuffix("-zip")]
     return slugify("-".join(filter(None, parts)).replace(".", "-"), allow_unicode=True)[:150] + profile.suffix
 
 
@@ -72,8 +78,9 @@ def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output
 
 def build_export(output: Output, monitor: Monitor) -> None:
     """An export that holds nothing still has its page, which lists why. A release must hold something."""
-    scope, profile = Scope.of(output), get_profile(output.format)
+    scope = Scope.of(output)
     glossary = prepare_export(scope, output.format, monitor, output)
+    profile = packaged(output.format, glossary)
     summary: dict[str, object] = {"count": glossary.size}
     if glossary.size or output.kind == Output.Kind.RELEASE or not glossary.notices:
         monitor.progress("Writing the file")
@@ -81,8 +88,8 @@ def build_export(output: Output, monitor: Monitor) -> None:
             write(glossary, profile, file)
             summary["size"] = file.tell()
             file.seek(0)
-            summary["sha256"] = hashlib.sha256(file.read()).hexdigest()
-        summary |= {"file_name": file_name(scope, output.format, output.name), "media_type": profile.media_type}
+            summary["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
+        summary |= {"file_name": file_name(scope, profile, output.name), "media_type": profile.media_type}
     order = list(REASONS)
     notices = sorted(glossary.notices, key=lambda notice: order.index(notice.rule))
     rows = [[notice.source, notice.target, notice.rule, notice.reason, notice.action] for notice in notices]

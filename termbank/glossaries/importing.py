@@ -18,12 +18,14 @@ from termbank.banks.models import Action, Bank, Term
 from termbank.banks.store import save
 from termbank.banks.undo import Left, undo_batch
 from termbank.corpora import uploads
+from termbank.formats.bundles import termbase_in
 from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, read_entries
 from termbank.formats.readers.layout import Layout, guess_layout, recall_layout
 from termbank.formats.readers.tables import first_rows, sheet_samples
 from termbank.glossaries.consolidating import consolidate
+from termbank.glossaries.illustrating import take_pictures
 from termbank.glossaries.keying import keyed
 from termbank.glossaries.matching import Matcher
 from termbank.glossaries.models import GlossaryImport
@@ -128,7 +130,7 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank
     take_back(glossary, user)  # what an attempt that was killed wrote
-    chunks = list(database.batches(_read(glossary, {}, monitor), _CHUNK))
+    chunks = list(database.batches(_read(glossary, {}, monitor, keep=True), _CHUNK))
     matcher = Matcher(bank, glossary.conflicts)
     write = partial(save, bank, user=user, action=Action.IMPORT, batch=glossary.batch)
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
@@ -167,9 +169,10 @@ def undo(glossary: GlossaryImport, user: User | None) -> None:
     glossary.save(update_fields=["report", "state"])
 
 
-def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) -> list[Entry]:
+def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor, *, keep: bool = False) -> list[Entry]:
     monitor.progress(_("Reading the file"))
-    file, languages = uploads.stored_file(glossary), glossary.bank.languages
+    upload, languages = uploads.stored_file(glossary), glossary.bank.languages
+    file = termbase_in(upload)
     glossary.format, glossary.report, layout = detect_format(file), {}, None
     if glossary.format in TABULAR:
         layout = _layout(glossary, file, given)
@@ -184,6 +187,8 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor) 
         monitor.progress(_("Reading the file"), file.fraction_read)
         read += batch
     glossary.report["notes"] = file.notes
+    if file is not upload:
+        glossary.report["notes"] += take_pictures(glossary.bank, upload, read, monitor, keep=keep)
     return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm", "turtle", "rdf"))
 
 

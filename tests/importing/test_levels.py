@@ -97,3 +97,13 @@ def test_memoq_pairs_a_kept_name_with_its_best_spelling(save):
         ("fr", "Vaxorra"),
         ("ar", "Vaxora"),
     ]
+
+
+def test_multiterm_keeps_its_entry_number_and_what_a_link_points_to(tmp_path):
+    links = '<xref Ulink="https://example.org/a">ici</xref>, <xref Tlink="French:loup">loup</xref>'
+    (path := tmp_path / "a.xml").write_text(
+        f'<mtf><conceptGrp><concept>57</concept><descripGrp><descrip type="Note">Voir {links}.</descrip></descripGrp>'
+        '<languageGrp><language lang="FR"/><termGrp><term>masque</term></termGrp></languageGrp></conceptGrp></mtf>'
+    )
+    [entry] = read_glossary(path)
+    assert (entry.id, entry.note) == ("57", "Voir ici (https://example.org/a), loup.")

@@ -20,7 +20,7 @@ from termbank.formats.writers.profile import Glossary, Pair
 from termbank.glossary.entries import RELATIONS, Entry, Section, Term
 
 RELEASED = Path(__file__).with_name("released")  # exported by version 0.2, with what that read from them
-WHOLE = ["tbx2", "tbx3", "csv", "tsv", "xlsx", "multiterm"]
+WHOLE = ["tbx2", "tbx3", "csv", "tsv", "xlsx", "multiterm", "multiterm-zip"]
 MARKS = " \"',;&<>=+-@#()%\\😀1"
 quick = settings(max_examples=25, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 
@@ -137,7 +137,7 @@ def test_tbx_is_valid_whatever_it_holds(shared, name, structure, rules):
     check()
 
 
-@pytest.mark.parametrize("name", [*WHOLE, "memoq"])
+@pytest.mark.parametrize("name", [*WHOLE[:6], "memoq"])
 def test_a_file_of_the_first_release_reads_as_it_did(name):
     expected = json.loads((RELEASED / "read.json").read_text())["memoq" if name == "memoq" else "whole"]
     found = read_glossary(RELEASED / f"{name}{PROFILES[name].suffix}", "fr", "ar")

@@ -1,7 +1,7 @@
 """The export page, its results, and releases."""
 
 from collections import Counter
-from io import BytesIO
+from tempfile import TemporaryFile
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -49,7 +49,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     form = ExportForm(bank, request.GET)
     if not form.is_valid() or (profile := PROFILES[form.cleaned_data["format"]]).holds != "concepts":
         return redirect("exports:index", slug)
-    buffer = BytesIO()
+    buffer = TemporaryFile()  # noqa: SIM115 (the response closes it)
     try:
         glossary = exporting.write_export(form.scope(), profile.name, buffer)
     except UserError as error:
@@ -59,7 +59,8 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
         context = {"bank": bank, "section": "exports:index", "notices": glossary.notices, "profile": profile}
         return render(request, "exports/changed.html", context)
     buffer.seek(0)
-    name = exporting.file_name(form.scope(), profile.name)
+    profile = exporting.packaged(profile.name, glossary)
+    name = exporting.file_name(form.scope(), profile)
     return FileResponse(buffer, as_attachment=True, filename=name, content_type=profile.media_type)
 
 

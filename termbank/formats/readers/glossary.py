@@ -7,6 +7,7 @@ from itertools import chain, islice
 from aligner.records import Decision, Verdict
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
+from termbank.formats.bundles import termbase_in
 from termbank.formats.files import InputFile, Readable, as_file, quoted
 from termbank.formats.readers import labels
 from termbank.formats.readers.detect import DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, detect_format, format_name
@@ -154,7 +155,11 @@ def wrong_language(file: InputFile, text: str, expected: str) -> Exception:
 
 
 def read_glossary(path: Readable, source: str | None = None, target: str | None = None) -> list[Entry]:
-    return list(read_entries(as_file(path), [code for code in (source, target) if code]))
+    file = termbase_in(given := as_file(path))
+    entries = list(read_entries(file, [code for code in (source, target) if code]))
+    for note in file.notes if file is not given else ():
+        given.note(note)
+    return entries
 
 
 def read_term_list(path: Readable, language: str) -> list[str]:

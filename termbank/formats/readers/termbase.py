@@ -35,7 +35,8 @@ class Field(NamedTuple):
 
 def read_termbase(file: InputFile) -> Iterator[Entry]:
     for concept in records(file, "termEntry", "conceptEntry", "conceptGrp"):
-        entry = Entry([], id=clean(concept.get("id", "")), line=concept.sourceline or 0)
+        given = concept.get("id") or concept.findtext("{*}concept", "")  # MultiTerm numbers its entries
+        entry = Entry([], id=clean(given), line=concept.sourceline or 0)
         fields: list[Field] = []
         sections = []
         for child in concept:
@@ -71,6 +72,10 @@ def _name(tag: str) -> str:
 
 
 def _text(element: Element) -> str:
+    for link in element.iterchildren("{*}xref"):  # in MultiTerm, to an address or to `language:term`
+        target = link.get("Ulink") or link.get("Tlink", "").rpartition(":")[2]
+        if clean(target) not in clean(inline_text(link)):
+            link.tail = f" ({target}){link.tail or ''}"
     text = inline_text(element) if len(element) else element.text or ""
     return _INDENTED.sub(" ", text) if "\n" in text else text
 
@@ -152,10 +157,14 @@ def _read_language(file: InputFile, element: Element, entry: Entry) -> None:
     language = declared_language(codes[0]) or declared_language(codes[1])
     shared: list[Field] = []
     groups: list[list[Field]] = []
+    is_bare = False
     for child in element:
         tag = _name(child.tag)
         if tag in _TERM_SECTIONS or tag == "term":
-            groups.append([])
+            # A group with no term describes one that was left outside it.
+            if not (is_bare and tag != "term" and child.find(".//{*}term") is None):
+                groups.append([])
+            is_bare = tag == "term"
             for part in [child] if tag == "term" else child:
                 _collect(part, groups[-1])
         else:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import BinaryIO, Literal
+from typing import IO, BinaryIO, Literal
 
 from aligner.errors import UserError
 from termbank.glossary.entries import Entry, Term
+from termbank.glossary.own_fields import OwnField
 from termbank.glossary.status import best_first, in_force
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -43,6 +44,8 @@ class Glossary:
     pairs: list[Pair] = field(default_factory=list)  # for formats that hold pairs
     title: str = "Glossary"
     notices: list[Notice] = field(default_factory=list)  # a writer adds what it had to change
+    own_fields: list[OwnField] = field(default_factory=list)
+    pictures: dict[str, Callable[[], IO[bytes]]] = field(default_factory=dict)  # the files at hand, by address
 
     @property
     def size(self) -> int:

@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, BinaryIO
 
 from aligner.text.normalize import clean
+from termbank.formats.bundles import write_bundle
 from termbank.formats.writers.fields import CARRIED, Part, pack_note
 from termbank.formats.writers.markup import attribute, escape, legal, legal_entry
 from termbank.formats.writers.profile import Glossary, Profile
@@ -86,6 +87,17 @@ def write(edition: Edition, glossary: Glossary, out: BinaryIO) -> None:
     for xml_id, entry in named:
         out.write(legal_entry(_entry(edition, entry, xml_id, targets), entry, glossary).encode())
     out.write(f"</body></text>\n</{root}>\n".encode())
+
+
+def with_pictures(profile: Profile, glossary: Glossary) -> Profile:
+    """A TBX file that names pictures which are at hand goes into a ZIP with them."""
+    if profile not in (TBX2, TBX3) or not glossary.pictures:
+        return profile
+
+    def write_zip(glossary: Glossary, out: BinaryIO) -> None:
+        write_bundle({"termbase.tbx": partial(profile.write, glossary)}, glossary.pictures, out)
+
+    return replace(profile, suffix=".zip", media_type="application/zip", write=write_zip)
 
 
 def _xml_id(entry_id: str, number: int, used: set[str]) -> str:
