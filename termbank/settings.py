@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "template_partials",
     "termbank.accounts",
     "termbank.banks",
+    "termbank.approval",
     "termbank.corpora",
     "termbank.jobs",
     "termbank.runs",

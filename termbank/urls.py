@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+from termbank.approval.urls import guest_urls
+
 urlpatterns = [
     path("", include("termbank.accounts.urls")),
     path("", include("termbank.home.urls")),
@@ -9,6 +11,8 @@ urlpatterns = [
     path("banks/<slug:slug>/jobs/", include("termbank.jobs.urls")),
     path("banks/<slug:slug>/runs/", include("termbank.runs.urls")),
     path("banks/<slug:slug>/review/", include("termbank.review.urls")),
+    path("banks/<slug:slug>/approval/", include("termbank.approval.urls")),
+    path("sign-off/", include(guest_urls)),
     path("banks/<slug:slug>/export/", include("termbank.exports.urls")),
     path("banks/<slug:slug>/compare/", include("termbank.evaluation.urls")),
     path("api/", include("termbank.api.urls")),

@@ -12,9 +12,11 @@ from termbank.api.resources import (
     jobs,
     lists,
     matches,
+    notes,
     outputs,
     pictures,
     runs,
+    sign_off,
     using,
 )
 
@@ -26,6 +28,7 @@ for resource in (
     *(jobs.Jobs, runs.Runs, runs.Proposals, decisions.Decisions, comments.Comments),
     *(entries.Entries, entries.History, matches.Matches),
     *(lists.Fields, lists.Domains, lists.Relistings, pictures.Pictures),
+    *(sign_off.Coverage, sign_off.Drafts, sign_off.Verdicts, sign_off.ReviewLinks, notes.Notes),
     *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
     *(using.Checks, using.Annotations),
 ):

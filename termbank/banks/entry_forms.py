@@ -1,6 +1,6 @@
 """The form of an entry, made from the table of fields."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -95,12 +95,21 @@ class TermForm(forms.Form):
 
     id = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, bank: Bank, languages: list[str], **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, bank: Bank, languages: list[str], approves: Callable[[str], bool], **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         own: dict[str, Any] = _form_fields(TERM_FIELDS)  # a row with no text is dropped
         own["language"] = forms.ChoiceField(label=own["language"].label, choices=language_choices(languages))
         own["status"].choices = [("", _("Automatic")), *own["status"].choices[1:]]
         own["approval"].choices, own["approval"].initial = own["approval"].choices[1:], Approval.APPROVED.value
+        del own["approved_by"], own["approved_on"]  # saving records them
+        if self.is_bound:
+            may_approve = self.add_prefix("approval") in self.data
+        else:
+            may_approve = all(map(approves, [self.initial["language"]] if self.initial else languages))
+        if not may_approve:
+            del own["approval"]
         self.guesses = guessed(self.initial.get("derived", {}))
         for name in self.guesses:
             own[name].label = _("%(field)s (a guess)") % {"field": own[name].label}

@@ -1,6 +1,7 @@
 """Banks, their teams, their entries and the history of those entries."""
 
 import uuid
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -228,6 +229,7 @@ class Term(models.Model):
     approval: str
     case_sensitive: bool
     derived: dict[str, str]
+    proposed: dict[str, Any]
 
     class Meta:
         indexes = [
@@ -269,6 +271,10 @@ class Action(models.TextChoices):
     RESTORE = "restore", _("Restored")
     REVERT = "revert", _("Reverted")
     UNDO = "undo", _("Undone")
+
+
+# The steps in which someone says what an entry should be, and so may draft it.
+WRITING = (Action.ADD, Action.ACCEPT, Action.EDIT, Action.IMPORT, Action.DELETE, Action.RESTORE, Action.REVERT)
 
 
 class Change(models.Model):

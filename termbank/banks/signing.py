@@ -48,7 +48,7 @@ def approve(
     """`corrections` has another text for some of the terms, which then need not be waiting."""
 
     def approved(term: Term) -> Term | None:
-        if term.id in corrections:
+        if term.id and term.id in corrections:
             kept = as_proposed(term) or replace(term, proposed={})
             return replace(kept, text=checked(corrections[term.id]))
         return as_proposed(term)

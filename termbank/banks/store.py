@@ -55,6 +55,7 @@ class Revision:
     before: Snapshot | None = None
     vouched: Cells | None = None  # what this step relies on. With it, the step is recorded even if it changes nothing
     change: int = 0  # the id of its step in the history, once saved
+    held: bool = False  # once saved: some of it was only drafted
 
 
 def open_entries(bank: Bank, ids: Iterable[int]) -> dict[int, Revision]:
@@ -130,7 +131,7 @@ def tidy(revision: Revision, action: str, signer: Signer) -> None:
         if term.id not in earlier or term.text != earlier[term.id].text:
             term.text = checked(term.text)
     if signer.is_limited:
-        _keep_what_is_approved(entry, before, action, signer)
+        revision.held = _keep_what_is_approved(entry, before, action, signer)
     for term in entry.terms if earlier and action not in _GOING_BACK else ():
         if (was := earlier.get(term.id)) and (term.language, term.text) != (was.language, was.text):
             drop_stale(term, was)
@@ -139,17 +140,20 @@ def tidy(revision: Revision, action: str, signer: Signer) -> None:
     settle(entry, earlier)
 
 
-def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, signer: Signer) -> None:
-    """What cannot be drafted is left to admins, and to those who approve all of the entry's languages."""
+def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, signer: Signer) -> bool:
+    """Gives whether anything was drafted.
+
+    What cannot be drafted is left to admins, and to those who approve all of the entry's languages.
+    """
     if signer.is_admin and action in (*_MOVING, Action.UNDO):
-        return
+        return False
     guarded = before and any(in_force(term) and not signer.approves(term.language) for term in before.terms)
     if action in _MOVING:
         if guarded:
             raise UserError(
                 _("This entry has approved terms, so only an admin or its approvers can merge or split it.")
             )
-        return
+        return False
     if before and not entry.terms and guarded:  # its terms are about to be drafted for removal, so it stays
         for name in (*CONCEPT_FIELDS, "sections"):
             setattr(entry, name, getattr(before, name))
@@ -164,6 +168,7 @@ def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, sign
             _("This would change what is approved in %(language)s, so only an admin or its approvers can undo it.")
             % {"language": language_name(min(held))}
         )
+    return bool(held)
 
 
 def checked(text: str) -> str:

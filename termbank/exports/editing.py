@@ -1,4 +1,4 @@
-"""The fixes that change entries. Call them with the bank locked."""
+"""The fixes that change entries. Call them with the bank locked. Each gives whether it was only drafted."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,7 @@ def changed_since(text: str) -> UserError:
     return UserError(_("“%(term)s” has changed since this report. Run the report again.") % {"term": text})
 
 
-def apply_edits(bank: Bank, user: User, edits: Sequence[Edit]) -> None:
+def apply_edits(bank: Bank, user: User, edits: Sequence[Edit]) -> bool:
     present = present_terms(bank, (edit.term for edit in edits))
     revisions = _open(bank, present.values())
     for edit in edits:
@@ -31,12 +31,14 @@ def apply_edits(bank: Bank, user: User, edits: Sequence[Edit]) -> None:
         elif term.text not in edit.spellings[:1]:  # or else another report's fix has done it
             raise changed_since(edit.text)
     save(bank, revisions, user=user, action=Action.EDIT)
+    return any(revision.held for revision in revisions)
 
 
-def prefer(bank: Bank, user: User, target: Term) -> None:
+def prefer(bank: Bank, user: User, target: Term) -> bool:
     revisions = _open(bank, [target])
     _find(revisions, target)[1].status = Status.PREFERRED.value
     save(bank, revisions, user=user, action=Action.EDIT)
+    return any(revision.held for revision in revisions)
 
 
 def _open(bank: Bank, terms: Iterable[Term]) -> list[Revision]:

@@ -78,11 +78,13 @@ def _act(finding: Finding, chosen: dict[str, Any], user: User) -> None:
     scope, action = Scope.of(finding.report), chosen["action"]
     row = Finding.objects.filter(pk=finding.pk)
     if action == "edit":
-        editing.apply_edits(scope.bank, user, [Edit(**edit) for edit in chosen["edits"]])
-        row.update(state=State.FIXED)
+        drafted = editing.apply_edits(scope.bank, user, [Edit(**edit) for edit in chosen["edits"]])
+        row.update(state=State.DRAFTED if drafted else State.FIXED)
     elif action == "prefer":
         source, pair = _choice(finding, chosen)
-        editing.prefer(scope.bank, user, pair.target)
+        if editing.prefer(scope.bank, user, pair.target):
+            row.update(state=State.DRAFTED)
+            return
         row.update(state=State.FIXED, target=pair.target.text)
         recording.record(scope, [source], finding.rule, Ruling.Action.COMMIT, user, target=pair.target)
     elif action == "enrich":

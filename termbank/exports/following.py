@@ -90,6 +90,6 @@ def _restate(row: Finding, source: Source, rulings: Mapping[str, Ruling]) -> boo
     if ruling := rulings.get(row.rule):
         chosen = ruling.choice(source)
         row.state, row.target, row.ruling_id = ruling.action, chosen.target.text if chosen else row.target, ruling.id
-    else:
+    elif row.state != State.DRAFTED:
         row.state, row.ruling_id = State.SENT if row.sent else State.OPEN, None
     return was != (row.state, row.target, row.ruling_id)

@@ -79,6 +79,7 @@ class Finding(models.Model):
         COMMITTED = "commit", _("Target chosen")
         EXCLUDED = "exclude", _("Left out of MT")
         FIXED = "fixed", _("Fixed")
+        DRAFTED = "drafted", _("Fix waits for sign-off")
         SENT = "sent", _("Sent to review")
         ENRICHING = "enrich", _("Sent for enrichment")
 
@@ -136,8 +137,8 @@ class Finding(models.Model):
 
     @property
     def wants_answer(self) -> bool:
-        """Sending a term to review does not release it."""
-        return self.state == self.State.OPEN or (self.state == self.State.SENT and self.blocking)
+        """Sending a term to review, or drafting its fix, does not release it."""
+        return self.state == self.State.OPEN or (self.state in (self.State.SENT, self.State.DRAFTED) and self.blocking)
 
 
 class Ruling(models.Model):

@@ -22,7 +22,7 @@ from termbank.usage.direction import one_direction
 
 ROWS_AT_ONCE = 1000
 State = Finding.State
-WANTS_ANSWER = Q(state=State.OPEN) | Q(state=State.SENT, rule__in=BLOCKING)
+WANTS_ANSWER = Q(state=State.OPEN) | Q(state__in=[State.SENT, State.DRAFTED], rule__in=BLOCKING)
 
 
 def start_report(*, scope: Scope, user: User, engine: str = "deepl", vocabulary: File | None = None) -> Output:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from termbank.glossary.derived import guessed
 from termbank.glossary.entries import TERM_FIELDS, Approval, Entry, Status, Term
 from termbank.glossary.respelling import drop_stale
 from termbank.glossary.status import in_force, is_usable
@@ -110,7 +111,7 @@ def _draft_changes(term: Term, was: Term, *, displaced: bool) -> bool:
     changes: dict[str, Any] = {}
     for name in GUARDED:
         value, old = getattr(term, name), getattr(was, name)
-        if name in term.derived or value == old:
+        if name in term.derived or (value == old and name not in guessed(was.derived)):
             continue
         if not (displaced and _was_displaced(term, was, name)):
             changes[name] = value
@@ -118,7 +119,7 @@ def _draft_changes(term: Term, was: Term, *, displaced: bool) -> bool:
         if name in was.derived:
             term.derived[name] = was.derived[name]
     withdrawn = not in_force(term)
-    term.proposed = term.proposed | changes
+    term.proposed, term.joined = term.proposed | changes, was.joined
     term.approval, term.approved_by, term.approved_on = was.approval, was.approved_by, was.approved_on
     return bool(changes) or withdrawn
 

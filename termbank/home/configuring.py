@@ -8,6 +8,7 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.approval.policy import relabel_approval
 from termbank.banks.domains import list_domains
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
@@ -67,9 +68,7 @@ def _change_languages(bank: Bank, languages: list[str]) -> None:
     if gone and bank.jobs.active().exists():
         raise UserError(_("A job is at work in this bank. Change or remove a language when it has finished."))
     if codes:
-        for member in bank.memberships.all():
-            member.approves = list(dict.fromkeys(codes.get(code, code) for code in member.approves))
-            member.save(update_fields=["approves"])
+        relabel_approval(bank, codes)
         relabel_entries(bank, codes)
     for old, new in codes.items():
         _relabel_rows(bank, old, new)

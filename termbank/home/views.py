@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from aligner.errors import UserError
+from termbank.approval.policy import coverage
 from termbank.banks import history, services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import errors_into, submitted
@@ -39,11 +40,11 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    counts = dict(bank.terms.values_list("language").annotate(count=Count("*")))
+    entry_count = bank.concepts.count()
     context = {
         "bank": bank,
-        "entry_count": bank.concepts.count(),
-        "term_counts": (dict.fromkeys(bank.languages, 0) | counts).items(),
+        "entry_count": entry_count,
+        "coverage": coverage(bank, entry_count),
         "corpus_count": bank.corpora.filter(visible=True).count(),
         "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
         "member_count": bank.memberships.count(),

@@ -15,7 +15,14 @@ from termbank.banks.services import create_bank
 from tests.site.world import MARKUP, addresses
 
 ROLES = ["viewer", "translator", "admin", "owner"]
-PUBLIC = {"accounts:login", "accounts:logout", "accounts:first-start", "accounts:invitation", "accounts:reset"}
+PUBLIC = {
+    "accounts:login",
+    "accounts:logout",
+    "accounts:first-start",
+    "accounts:invitation",
+    "accounts:reset",
+    "guest:review",
+}
 MAX_QUERIES = 25
 
 # The lowest role that is let in. The first line that fits counts.
@@ -39,11 +46,16 @@ NEEDED = {
         ),
         *("POST exports:releases", "POST exports:delete"),
     ],
-    "viewer": ["GET review:dashboard"],
+    "viewer": [
+        "GET review:dashboard",
+        *(f"POST approval:{name}" for name in ("waiting", "note", "notes", "ask", "entry-*", "queue", "all")),
+        *("POST api:verdicts*", "* api:notes-list", "* api:notes-detail", "* api:notes-read"),
+    ],
     "translator": [
         *(
             "* banks:entry-*",
             "* review:*",
+            *("* approval:links", "* approval:revoke", "* approval:answer", "* api:reviewlinks*", "POST api:notes*"),
             "* api:decisions*",
             "* api:comments*",
             "POST api:history*",

@@ -12,9 +12,12 @@ from django.urls import URLResolver, get_resolver, reverse
 from aligner import records
 from termbank.accounts.services import invitation_path
 from termbank.api.authentication import create_token
+from termbank.approval import links, notes, policy, verdicts
+from termbank.approval.reviewers import Reviewer
 from termbank.banks import editing, linking, lists
 from termbank.banks.locking import locked
 from termbank.banks.pictures import add_picture
+from termbank.banks.signing import Seen
 from termbank.corpora.services import import_files
 from termbank.exports import exporting, fixing, reports, using
 from termbank.exports.scope import Scope
@@ -55,6 +58,7 @@ def build(bank, admin, translator, run_jobs):
         with locked(bank):
             deciding.decide(bank=bank, user=translator, token=uuid.uuid4(), step=step, reason=MARKUP)
     Job.objects.queued().delete()
+    asked, link, verdict, guest = _sign_off(bank, admin, translator, entry)
     outputs = _outputs(bank, admin, corpus, run_jobs)
     finding = next(row for row in outputs["readiness"].findings.all() if row.can_override)
     fixing.override(finding, user=admin, reason=MARKUP)
@@ -62,6 +66,12 @@ def build(bank, admin, translator, run_jobs):
     create_token(admin, name=MARKUP)
     lists.add_field(bank, user=admin, name=MARKUP, level="term", choices=[MARKUP])
     rows = {
+        "approval:entry*": [entry],
+        "approval:revoke": [link],
+        "approval:*": asked,
+        "api:notes*": asked,
+        "api:verdicts*": [verdict],
+        "api:reviewlinks*": [link],
         "*:picture*": [bank.pictures.get()],
         "home:lists*": [bank.list_changes.get()],
         "api:relistings*": [bank.list_changes.get()],
@@ -88,7 +98,7 @@ def build(bank, admin, translator, run_jobs):
         "api:annotations*": [outputs["annotation"]],
         **{f"api:{name}*": [output] for name, output in outputs.items()},
     }
-    return SimpleNamespace(bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, **outputs)
+    return SimpleNamespace(bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, guest=guest, **outputs)
 
 
 def _run(bank, admin, corpus):
@@ -131,6 +141,26 @@ def _entries(bank, user):
     add_picture(added[0], picture(), user=user, caption=MARKUP)
     editing.merge_entries(added[0], added[len(PAIRS)], user=user)
     return added[0]
+
+
+def _sign_off(bank, admin, translator, entry):
+    policy.require_sign_off(bank, True)
+    chief, drafter = Reviewer.member(bank, admin), Reviewer.member(bank, translator)
+    for concept in bank.concepts.order_by("pk")[:30]:
+        terms = [{"id": term.pk, "note": f"{MARKUP} 2"} for term in concept.terms.all()]
+        new = {"language": "ar", "text": f"مسودة {MARKUP}", "example": MARKUP}
+        editing.edit_entry(concept, user=translator, version=concept.version, fields={}, terms=[*terms, new])
+        notes.comment(drafter, concept.pk, MARKUP)
+    asked = [
+        notes.request_term(drafter, language="fr", wording=f"patrimoine {MARKUP}", text=MARKUP),
+        notes.suggest(drafter, entry.pk, term=entry.terms.first().pk, wording=MARKUP, text=MARKUP),
+    ]
+    verdict = verdicts.new_verdict(chief, "reject", MARKUP)
+    verdicts.decide(chief, verdict, [Seen(entry.terms.last().pk)])
+    link, path = links.make_link(bank, user=admin, title=MARKUP, message=MARKUP, languages=["ar"])
+    notes.comment(Reviewer.guest(link, MARKUP), entry.pk, MARKUP)
+    policy.require_sign_off(bank, False)
+    return asked, link, verdict, path
 
 
 def _outputs(bank, user, corpus, run_jobs):

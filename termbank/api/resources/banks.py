@@ -11,8 +11,11 @@ from aligner.errors import UserError
 from termbank.accounts import teams
 from termbank.accounts.services import full_url, invitation_path
 from termbank.api.base import BankResource, Resource
+from termbank.api.fields import Language
+from termbank.approval import policy
 from termbank.banks import services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, with_role
+from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership, Role
 from termbank.home.configuring import change_settings
 from termbank.home.deleting import delete_bank
@@ -24,7 +27,7 @@ class BankSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Bank
-        fields = ["slug", "name", "domain", "languages", "guidelines", "role", "revision", "created_at"]
+        fields = ["slug", "name", "domain", "languages", "guidelines", "sign_off", "role", "revision", "created_at"]
         read_only_fields = ["slug", "revision", "created_at"]
 
 
@@ -44,7 +47,11 @@ class Banks(Resource):
     def create(self, request: Request) -> Response:
         """For admins of the installation."""
         require_installation_admin(request.user)
-        return self.answer(services.create_bank(user=self.user, **self.sent(BankSerializer)), status=201)
+        sent = self.sent(BankSerializer)
+        required = sent.pop("sign_off", False)
+        bank = services.create_bank(user=self.user, **sent)
+        policy.require_sign_off(bank, required)
+        return self.answer(bank, status=201)
 
     def retrieve(self, request: Request, slug: str) -> Response:
         """`revision` rises whenever entries are written."""
@@ -53,7 +60,11 @@ class Banks(Resource):
     def partial_update(self, request: Request, slug: str) -> Response:
         """The slug never changes."""
         bank = get_bank(request.user, slug, Role.ADMIN)
-        change_settings(bank, self.sent(BankSerializer, partial=True))
+        sent = self.sent(BankSerializer, partial=True)
+        required = sent.pop("sign_off", None)
+        change_settings(bank, sent)
+        if required is not None:
+            policy.require_sign_off(bank, required)
         return self.answer(bank)
 
     @extend_schema(parameters=[Confirmation])
@@ -68,15 +79,23 @@ class Banks(Resource):
 
 class MemberSerializer(serializers.ModelSerializer):
     username = serializers.CharField(source="user.username", max_length=150)
+    approves = serializers.ListField(child=serializers.CharField(), read_only=True, help_text="Languages.")
 
     class Meta:
         model = Membership
-        fields = ["id", "username", "role", "created_at"]
+        fields = ["id", "username", "role", "approves", "created_at"]
         read_only_fields = ["created_at"]
 
 
 class RoleChange(serializers.Serializer):
     role = serializers.ChoiceField(Role.choices)
+
+
+class MemberChange(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices, required=False)
+    approves = serializers.ListField(
+        child=Language(), max_length=services.MAX_LANGUAGES, required=False, help_text="All that they sign off."
+    )
 
 
 class MemberFilters(serializers.Serializer):
@@ -98,11 +117,15 @@ class Members(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         member = teams.add_member(self.bank, username=sent["user"]["username"], role=sent["role"])
         return self.answer(member, status=201)
 
-    @extend_schema(request=RoleChange)
+    @extend_schema(request=MemberChange)
     def partial_update(self, request: Request, **_: Any) -> Response:
-        """Change a role. A bank keeps at least one admin."""
-        member = self.get_object()
-        teams.set_role(member, self.sent(RoleChange)["role"])
+        """Change a role, or the languages that someone signs off. A bank keeps at least one admin."""
+        member, sent = self.get_object(), self.sent(MemberChange)
+        with locked(self.bank):
+            if "approves" in sent:
+                policy.name_approver(member, add=sent["approves"], remove={*self.bank.languages} - {*sent["approves"]})
+            if "role" in sent:
+                teams.set_role(member, sent["role"])
         return self.answer(member)
 
     def destroy(self, request: Request, **_: Any) -> Response:

@@ -52,6 +52,7 @@ class TermSerializer(serializers.ModelSerializer):
             *(name for name, field in TERM_FIELDS.items() if not field.internal),
             "derived",
             "proposed",
+            "waits",
             editing.CONFIRM,
         ]
 
@@ -150,7 +151,19 @@ class ChangeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Change
-        fields = ["id", "entry", "version", "action", "username", "batch", "before", "after", "undone", "created_at"]
+        fields = [
+            "id",
+            "entry",
+            "version",
+            "action",
+            "username",
+            "batch",
+            "before",
+            "after",
+            "undone",
+            "reason",
+            "created_at",
+        ]
 
 
 class Version(serializers.Serializer):
@@ -240,10 +253,11 @@ class Entries(mixins.RetrieveModelMixin, BankResource):
         version, terms = fields.pop("version"), fields.pop("terms", None)
         return self._saved(editing.edit_entry(concept, user=self.user, version=version, fields=fields, terms=terms))
 
+    @extend_schema(responses={202: EntrySerializer, 204: None})
     def destroy(self, request: Request, **_: Any) -> Response:
-        """It can be restored."""
-        editing.delete_entry(self.get_object(), user=self.user)
-        return Response(status=204)
+        """It can be restored. 202, with the entry, says that its removal waits for sign-off."""
+        editing.delete_entry(concept := self.get_object(), user=self.user)
+        return self._saved(concept, 202) if self.bank.concepts.filter(pk=concept.pk).exists() else Response(status=204)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

@@ -2,9 +2,11 @@ from django import template
 from django.utils.translation import gettext as _
 
 from termbank.banks.differences import Difference, differences, label, shown
-from termbank.banks.models import Change
+from termbank.banks.models import WRITING, Change
+from termbank.glossary.approval import drafted
 from termbank.glossary.joining import BOTH, KEPT, Question
 from termbank.glossary.merging import PREFERRED
+from termbank.glossary.snapshots import entry_of
 
 register = template.Library()
 
@@ -12,6 +14,11 @@ register = template.Library()
 @register.filter
 def lines(change: Change) -> list[Difference]:
     return differences(change.before, change.after)
+
+
+@register.filter
+def drafts(change: Change) -> bool:
+    return change.action in WRITING and bool(drafted(entry_of(change.before), entry_of(change.after)))
 
 
 @register.filter

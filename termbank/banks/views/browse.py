@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -55,6 +55,7 @@ def entry_rows(bank: Bank, concepts: Sequence[Concept], columns: Sequence[str]) 
 def entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug)
     concept = get_concept(bank, pk)
+    prefetch_related_objects([concept], "terms")
     groups = by_language(bank, concept)
     groups |= {language: [] for language in concept.sections if language not in groups}
     lead = headword(groups)

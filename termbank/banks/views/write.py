@@ -15,10 +15,12 @@ from django.views.decorators.http import require_POST
 from aligner.errors import UserError
 from termbank.banks import editing
 from termbank.banks.access import get_bank, signed_in
+from termbank.banks.approvers import signer_for
 from termbank.banks.entry_forms import EntryForm, TermFormSet
 from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Bank, Concept, Role, new_uid
 from termbank.banks.search import load_entries, related_entries, search_entries, written_in
+from termbank.banks.templatetags.changes import drafts
 from termbank.banks.undo import UNDOABLE, in_words, undo_step
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
 from termbank.glossary.entries import TERM_FIELDS
@@ -41,9 +43,16 @@ def _errors_as_messages(request: HttpRequest) -> Iterator[None]:
 def _term_forms(request: HttpRequest, bank: Bank, languages: list[str], initial: list[Snapshot]) -> BaseFormSet:
     # A sent form gets no initial values: the rows stand for the version that it was opened at.
     data = submitted(request)
-    return TermFormSet(
-        data, initial=None if data else initial, prefix="terms", form_kwargs={"bank": bank, "languages": languages}
-    )
+    options = {"bank": bank, "languages": languages, "approves": signer_for(bank, signed_in(request)).approves}
+    return TermFormSet(data, initial=None if data else initial, prefix="terms", form_kwargs=options)
+
+
+def _say_if_drafted(request: HttpRequest, concept: Concept, since: int) -> bool:
+    """Of what this person has just written, after version `since`."""
+    is_drafted = any(map(drafts, concept.changes.filter(version__gt=since, user=signed_in(request))))
+    if is_drafted:
+        messages.info(request, _("Saved as a draft. It takes effect when it is signed off."))
+    return is_drafted
 
 
 def _typed_terms(term_forms: BaseFormSet) -> list[Snapshot]:
@@ -69,7 +78,8 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
                 concept = save(uid=form.cleaned_data["key"])
             except editing.ConflictError:
                 concept = save()  # they went back to a form that they had sent, and typed another entry into it
-            messages.success(request, _("The entry is added."))
+            if not _say_if_drafted(request, concept, 0):
+                messages.success(request, _("The entry is added."))
             return redirect("banks:entry-add", slug) if "another" in request.POST else redirect(concept)
     return render(request, "banks/entry_form.html", {"bank": bank, "form": form, "term_forms": term_forms})
 
@@ -104,6 +114,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             except editing.ConflictError:
                 context["meanwhile"] = list(concept.changes.filter(version__gt=base).order_by("-pk"))
                 raise
+            _say_if_drafted(request, concept, concept.version)
             if concept.version != base:
                 messages.info(request, _("Saved. Someone else also changed this entry meanwhile: see its history."))
             return redirect(concept)
@@ -115,6 +126,7 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
     with _errors_as_messages(request):
         editing.delete_entry(concept, user=signed_in(request), version=_number(request.POST.get("version")))
+    _say_if_drafted(request, concept, concept.version)
     return redirect(concept)
 
 
@@ -123,6 +135,7 @@ def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
     with _errors_as_messages(request):
         editing.restore_entry(concept, user=signed_in(request))
+    _say_if_drafted(request, concept, concept.version)
     return redirect(concept)
 
 
@@ -132,6 +145,7 @@ def revert(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     to_version, version = (_number(request.POST.get(name)) for name in ("to", "version"))
     with _errors_as_messages(request):
         editing.revert_entry(concept, user=signed_in(request), to_version=to_version, version=version)
+    _say_if_drafted(request, concept, concept.version)
     return redirect(concept)
 
 
