@@ -18,15 +18,16 @@ import django
 import numpy as np
 from wordfreq import top_n_list
 
-ENTRIES, CARDS = 50_000, 100_000
+ENTRIES, CARDS = 100_000, 100_000
+CLIENTS = list("ABCDEFGHIJ")  # each has a tenth of the entries
 BANK = "/banks/bench/"
 chance = random.Random(0)
 
 
-def phrases(language: str, count: int) -> list[str]:
+def phrases(language: str, count: int, least: int = 1, most: int = 4) -> list[str]:
     words = [word for word in top_n_list(language, 8000) if word.isalpha()]
     weights = np.cumsum(1 / (np.arange(len(words)) + 20)).tolist()
-    return [" ".join(chance.choices(words, cum_weights=weights, k=chance.randint(1, 4))) for _ in range(count)]
+    return [" ".join(chance.choices(words, cum_weights=weights, k=chance.randint(least, most))) for _ in range(count)]
 
 
 def fill() -> None:
@@ -42,9 +43,14 @@ def fill() -> None:
 
     user = User.objects.create_user("bench")
     bank = create_bank(name="Bench", languages=["fr", "ar"], user=user)
-    pairs = zip(phrases("fr", ENTRIES), phrases("ar", ENTRIES), strict=True)
-    rows = [f"c{number},{source},{target},Culture,{source * 3}" for number, (source, target) in enumerate(pairs)]
-    table = ContentFile("\n".join(["id,fr,ar,domain,definition", *rows]).encode(), "bench.csv")
+    bank.fields = [{"name": "Client", "level": "entry", "choices": CLIENTS}]
+    bank.save()
+    texts = zip(phrases("fr", ENTRIES), phrases("ar", ENTRIES), phrases("fr", ENTRIES, 8, 24), strict=True)
+    rows = [
+        f"c{number},{source},{target},Culture,{definition},{CLIENTS[number % len(CLIENTS)]}"
+        for number, (source, target, definition) in enumerate(texts)
+    ]
+    table = ContentFile("\n".join(["id,fr,ar,domain,definition,Client", *rows]).encode(), "bench.csv")
     execute(upload_glossary(bank=bank, user=user, file=table, apply=True).job_id)
     assert bank.terms.count() == 2 * ENTRIES, bank.terms.count()
     with transaction.atomic():

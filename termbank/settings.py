@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "termbank.exports",
     "termbank.evaluation",
     "termbank.glossaries",
+    "termbank.upkeep",
     "termbank.home",
     "termbank.api",
 ]

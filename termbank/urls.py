@@ -1,11 +1,14 @@
 from django.urls import include, path
 
 from termbank.approval.urls import guest_urls
+from termbank.banks.views.terms import everywhere
 
 urlpatterns = [
     path("", include("termbank.accounts.urls")),
     path("", include("termbank.home.urls")),
+    path("search/", everywhere, name="search"),
     path("banks/<slug:slug>/terms/", include("termbank.banks.urls")),
+    path("banks/<slug:slug>/terms/", include("termbank.upkeep.urls")),
     path("banks/<slug:slug>/corpora/glossaries/", include("termbank.glossaries.urls")),
     path("banks/<slug:slug>/corpora/", include("termbank.corpora.urls")),
     path("banks/<slug:slug>/jobs/", include("termbank.jobs.urls")),

@@ -16,12 +16,15 @@ from termbank.api.resources import (
     outputs,
     pictures,
     runs,
+    searching,
     sign_off,
+    upkeep,
     using,
 )
 
 router = SimpleRouter(use_regex_path=False)
 router.register("banks", banks.Banks, "banks")
+router.register("search", searching.Search, "search")
 for resource in (
     *(banks.Members, banks.Invitations),
     *(corpora.Corpora, corpora.Documents, corpora.Concordance, corpora.Glossaries),
@@ -30,6 +33,7 @@ for resource in (
     *(lists.Fields, lists.Domains, lists.Relistings, pictures.Pictures),
     *(sign_off.Coverage, sign_off.Drafts, sign_off.Verdicts, sign_off.ReviewLinks, notes.Notes),
     *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
+    *(upkeep.Changes, upkeep.Duplicates),
     *(using.Checks, using.Annotations),
 ):
     name = resource.__name__.lower()

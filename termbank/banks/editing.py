@@ -25,7 +25,7 @@ from termbank.glossary.snapshots import Snapshot, copy_of, entry_of
 
 Part = TypeVar("Part", Entry, Section, Term)
 
-CONFIRM = "confirm_guesses"  # among a term's values: the person says that its guessed ones are right
+CONFIRM = "confirm_guesses"  # among a term's values: the person says that its guessed ones, or those named, are right
 
 
 class Patch(dict[str, str | None]):
@@ -45,7 +45,7 @@ def add_entry(
     *, bank: Bank, user: User, fields: Snapshot, terms: Sequence[Snapshot], uid: str | None = None
 ) -> Concept:
     """A request that is sent twice with one `uid` adds one entry. Another entry under that uid is a conflict."""
-    revision = Revision(_edited(bank, Entry([], uid or new_uid()), fields, terms))
+    revision = Revision(edited(bank, Entry([], uid or new_uid()), fields, terms))
     with locked(bank):
         if existing := Concept.with_deleted.filter(bank=bank, uid=revision.entry.id).first():
             tidy(revision, Action.ADD, signer_for(bank, user))
@@ -71,7 +71,7 @@ def edit_entry(
     A clash raises ConflictError, unless the user has seen the present version and gives it as `overrule`.
     """
     bank, base = concept.bank, entry_at(concept, version)
-    mine = _edited(bank, base, fields, terms)
+    mine = edited(bank, base, fields, terms)
     with locked(bank):
         revision = _open(concept)
         theirs = revision.entry if revision.before else _last_seen(concept)
@@ -112,7 +112,7 @@ def _row(bank: Bank, revision: Revision) -> Concept:
     return concept
 
 
-def _edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot] | None) -> Entry:
+def edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot] | None) -> Entry:
     """The entry as the person wants it. What they got wrong is refused; what an import left is let be."""
     entry = _with(copy_of(base), {name: value for name, value in fields.items() if name != "sections"})
     if domains_of(entry.domain) == domains_of(base.domain):
@@ -172,7 +172,8 @@ def _edited_term(was: Term | None, values: Snapshot) -> Term:
         measure(term)
         return term
     stated = {name for name in given if getattr(term, name) != getattr(was, name)}
-    stated.update(guessed(was.derived) if values.get(CONFIRM) else ())
+    confirmed = values.get(CONFIRM) or ()
+    stated.update(guessed(was.derived) if confirmed is True else confirmed)
     term.derived = {name: how for name, how in was.derived.items() if name not in stated}
     return term
 

@@ -20,10 +20,10 @@ from termbank.glossary.own_fields import at_level
 
 
 def _form_fields(fields: Mapping[str, Field]) -> dict[str, forms.Field]:
-    return {name: _form_field(field) for name, field in fields.items() if field.kind is not Kind.MAP}
+    return {name: form_field(field) for name, field in fields.items() if field.kind is not Kind.MAP}
 
 
-def _form_field(field: Field) -> forms.Field:
+def form_field(field: Field) -> forms.Field:
     options: dict[str, Any] = {"label": _(field.label), "required": False}
     match field.kind:
         case Kind.PROSE:

@@ -83,6 +83,20 @@ class Membership(models.Model):
         return f"{self.user} ({self.role})"
 
 
+class ChosenColumns(models.Model):
+    """What a person's Terms table shows."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    keys = models.JSONField(default=list)  # of `table.Column`s
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bank", "user"], name="one_choice_of_columns")]
+
+    def __str__(self) -> str:
+        return ", ".join(self.keys)
+
+
 def new_uid() -> str:
     # Starts with a letter, so that it is an XML id and no spreadsheet takes it for a number.
     return f"c{uuid.uuid4().hex[:15]}"

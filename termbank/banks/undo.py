@@ -170,10 +170,13 @@ def _left(clashes: list[Clash], revisions: dict[str, Revision], bank: Bank) -> l
 
 
 def undo_step(change: Change, *, bank: Bank, user: User) -> list[Left]:
-    """Undo what a person did on an entry's own pages."""
+    """Undo a step of one entry's history. Of a change to many entries, that is this entry's part."""
     if change.action not in UNDOABLE:
         raise ConflictError(_("This step is undone where it was made: with its decision, its import, or by Restore."))
-    return undo_batch(bank=bank, user=user, batch=change.batch)
+    if change.action in _MOVING:
+        return undo_batch(bank=bank, user=user, batch=change.batch)
+    with locked(bank):
+        return undo_changes(bank, [change.pk], user=user)
 
 
 def in_words(left: Sequence[Left]) -> str:

@@ -6,6 +6,7 @@ app_name = "banks"
 
 urlpatterns = [
     path("", terms.terms, name="terms"),
+    path("columns/", terms.columns, name="columns"),
     path("history/", browse.history, name="history"),
     path("deleted/", browse.deleted, name="deleted"),
     path("new/", write.add, name="entry-add"),
@@ -14,6 +15,7 @@ urlpatterns = [
     path("<int:pk>/links/", attach.links, name="entry-links"),
     path("<int:pk>/pictures/", attach.pictures, name="entry-pictures"),
     path("pictures/<int:pk>/", attach.picture, name="picture"),
+    path("<int:pk>/cell/", terms.cell, name="entry-cell"),
     path("<int:pk>/merge/", write.merge, name="entry-merge"),
     path("<int:pk>/split/", write.split, name="entry-split"),
     path("<int:pk>/delete/", write.delete, name="entry-delete"),

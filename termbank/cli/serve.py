@@ -61,7 +61,22 @@ def load_dictionaries(languages: set[str]) -> None:
     for language in languages:
         Matcher(["a"], language).find("a")
         describe_terms(["a"], language)
+    prepare_searches()
     tune_for_requests()
+
+
+def prepare_searches() -> None:
+    """For the banks that were changed last."""
+    from django.db import connection
+    from django.db.models import OuterRef, Subquery
+
+    from termbank.banks.index import prepare_index
+    from termbank.banks.models import Bank, Change
+
+    latest = Change.objects.filter(bank=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    for bank in list(Bank.objects.annotate(latest=Subquery(latest)).exclude(latest=None).order_by("-latest")[:10]):
+        prepare_index(bank)
+    connection.close()
 
 
 def listen(host: str, port: int) -> socket.socket:

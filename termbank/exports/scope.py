@@ -11,7 +11,7 @@ from termbank.banks.analysis import current_analysis
 from termbank.banks.entries import bank_entries
 from termbank.banks.keys import folded
 from termbank.banks.models import Bank, Concept
-from termbank.banks.search import search_entries
+from termbank.banks.search import Filters, search_entries
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import load_sides
 from termbank.database import batches
@@ -76,7 +76,7 @@ class Scope:
         for some in batches(list(keys), IDS_AT_ONCE):
             ids.update(self.bank.terms.filter(folded__in=some).values_list("concept_id", flat=True))
         if self.search:
-            ids.intersection_update(search_entries(self.bank, self.search))
+            ids.intersection_update(search_entries(self.bank, self.search, Filters(terms_only=True)))
         entries = [
             entry
             for some in batches(sorted(ids), IDS_AT_ONCE)
@@ -102,7 +102,7 @@ class Scope:
             )
         if not self.search:
             return [concepts]
-        ids = sorted(search_entries(self.bank, self.search))
+        ids = sorted(search_entries(self.bank, self.search, Filters(terms_only=True)))
         return [concepts.filter(pk__in=ids[start : start + IDS_AT_ONCE]) for start in range(0, len(ids), IDS_AT_ONCE)]
 
 

@@ -47,7 +47,7 @@ NEEDED = {
         *("POST exports:releases", "POST exports:delete"),
     ],
     "viewer": [
-        "GET review:dashboard",
+        *("GET review:dashboard", "* banks:columns", "* upkeep:known"),
         *(f"POST approval:{name}" for name in ("waiting", "note", "notes", "ask", "entry-*", "queue", "all")),
         *("POST api:verdicts*", "* api:notes-list", "* api:notes-detail", "* api:notes-read"),
     ],
@@ -56,6 +56,9 @@ NEEDED = {
             "* banks:entry-*",
             "* review:*",
             *("* approval:links", "* approval:revoke", "* approval:answer", "* api:reviewlinks*", "POST api:notes*"),
+            "* upkeep:*",
+            "* api:changes*",
+            "* api:duplicates*",
             "* api:decisions*",
             "* api:comments*",
             "POST api:history*",

@@ -17,6 +17,7 @@ from termbank.approval.reviewers import Reviewer
 from termbank.banks import editing, linking, lists
 from termbank.banks.locking import locked
 from termbank.banks.pictures import add_picture
+from termbank.banks.selection import Selection
 from termbank.banks.signing import Seen
 from termbank.corpora.services import import_files
 from termbank.exports import exporting, fixing, reports, using
@@ -29,6 +30,8 @@ from termbank.runs.cards import as_rows, save_rows
 from termbank.runs.publishing import publish
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
+from termbank.upkeep import bulk, duplicates
+from termbank.upkeep.operations import Operation
 from tests.banks.team import picture
 
 MARKUP = "<u id=x>&\"'"  # stands in every text that a user can give
@@ -65,6 +68,7 @@ def build(bank, admin, translator, run_jobs):
     invitation_path(bank=bank, role="viewer", label=MARKUP, created_by=admin)
     create_token(admin, name=MARKUP)
     lists.add_field(bank, user=admin, name=MARKUP, level="term", choices=[MARKUP])
+    change, pair = _upkeep(bank, translator, run_jobs)
     rows = {
         "approval:entry*": [entry],
         "approval:revoke": [link],
@@ -72,6 +76,8 @@ def build(bank, admin, translator, run_jobs):
         "api:notes*": asked,
         "api:verdicts*": [verdict],
         "api:reviewlinks*": [link],
+        "*:change*": [change],
+        "*:duplicates*": [pair],
         "*:picture*": [bank.pictures.get()],
         "home:lists*": [bank.list_changes.get()],
         "api:relistings*": [bank.list_changes.get()],
@@ -161,6 +167,14 @@ def _sign_off(bank, admin, translator, entry):
     notes.comment(Reviewer.guest(link, MARKUP), entry.pk, MARKUP)
     policy.require_sign_off(bank, False)
     return asked, link, verdict, path
+
+
+def _upkeep(bank, user, run_jobs):
+    operation = Operation("set", "term", "note", f"Vu. {MARKUP}")
+    change = bulk.start_preview(bank=bank, user=user, operation=operation, selection=Selection("mois"))
+    duplicates.start_scan(bank, user=user)
+    run_jobs()
+    return change, duplicates.listed_pairs(bank).first()
 
 
 def _outputs(bank, user, corpus, run_jobs):

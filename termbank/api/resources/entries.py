@@ -12,19 +12,18 @@ from rest_framework.response import Response
 
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language, LeftSerializer, Number, Texts, Upload
+from termbank.api.selecting import SearchFilters
 from termbank.banks import editing, linking, undo
-from termbank.banks.columns import choices
+from termbank.banks.forms import OWN_FILTER
 from termbank.banks.links import links_of
 from termbank.banks.models import Change, Concept, Role, Term
 from termbank.banks.pictures import MAX_CAPTION_LENGTH, add_picture
-from termbank.banks.search import Filters, load_entries, search_entries
+from termbank.banks.search import Filters, forgiving_search, load_entries, search_entries
 from termbank.glossary.entries import (
     CONCEPT_FIELDS,
     MAX_TERM_LENGTH,
-    PARTS_OF_SPEECH,
     RELATIONS,
     SECTION_FIELDS,
-    STATUSES,
     TERM_FIELDS,
 )
 from termbank.glossary.joining import BOTH, KEPT, OTHER
@@ -133,16 +132,8 @@ class EntryChange(EntrySerializer):
         fields = ["version", *CONCEPT_FIELDS, "sections", "terms"]
 
 
-class EntryFilters(serializers.Serializer):
-    q = serializers.CharField(
-        max_length=500, default="", allow_blank=True, help_text="Ignores case, accents, vowel marks and inflection."
-    )
-    language = Language(help_text="One term must fit `q`, `language`, `status` and `pos` together.")
-    status = serializers.ChoiceField(choices(STATUSES), required=False)
-    pos = serializers.ChoiceField(choices(PARTS_OF_SPEECH), required=False)
-    domain = serializers.CharField(max_length=500, required=False)
-    missing = Language(help_text="Entries with no term in this language.")
-    do_not_translate = serializers.BooleanField(required=False)
+class EntryFilters(SearchFilters):
+    exact = serializers.BooleanField(required=False, help_text="Forgive no typo.")
     recent_first = serializers.BooleanField(required=False, help_text="Without `q`; otherwise A to Z.")
 
 
@@ -234,11 +225,19 @@ class Entries(mixins.RetrieveModelMixin, BankResource):
         return self.answer(self.rows().get(pk=concept.pk), status=status)
 
     def list(self, request: Request, **_: Any) -> Response:
-        """Search the entries, best match first."""
-        asked = self.asked(EntryFilters)
-        query = asked.pop("q")
-        found = search_entries(self.bank, query, Filters(**asked))
-        return self.page(found, EntrySerializer, lambda ids: load_entries(self.bank, ids))
+        """Search the entries, best match first.
+
+        If `q` finds nothing but a near spelling does, these are its results, and the answer's `corrected` gives it.
+        """
+        given = request.query_params.dict()
+        extra = {name.removeprefix(OWN_FILTER): text for name, text in given.items() if name.startswith(OWN_FILTER)}
+        asked = self._validated(EntryFilters, given | {"extra": extra})
+        query, exact = asked.pop("q", ""), asked.pop("exact", False)
+        search = self.bank, query, Filters(**asked)
+        found, meant = (search_entries(*search), "") if exact else forgiving_search(*search)
+        response = self.page(found, EntrySerializer, lambda ids: load_entries(self.bank, ids))
+        response.data["corrected"] = meant or None
+        return response
 
     def create(self, request: Request, **_: Any) -> Response:
         """A term without a status is the preferred one if its language has none."""

@@ -19,7 +19,7 @@ from termbank.banks.access import get_bank, signed_in
 from termbank.banks.forms import SearchForm, errors_into
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Role
-from termbank.banks.search import Filters, search_entries
+from termbank.banks.search import search_entries
 
 
 def approvers(request: HttpRequest, slug: str) -> HttpResponse:
@@ -51,10 +51,10 @@ def approvers(request: HttpRequest, slug: str) -> HttpResponse:
 def _chosen(request: HttpRequest, bank: Bank) -> tuple[Iterable[int] | None, str]:
     """The entries given as `entry`, singly or parted by commas; or else those of the Terms page's filter, if any."""
     given = [*request.GET.getlist("entry"), *request.POST.getlist("entry")]
-    if ids := sorted({number(pk) for listed in given for pk in listed.split(",") if pk}):
+    if "all" not in request.GET and (ids := sorted({number(pk) for listed in given for pk in listed.split(",") if pk})):
         return ids, ",".join(map(str, ids))
     query, filters = SearchForm(request.GET, bank).search()
-    narrowed = query or filters != Filters(recent_first=filters.recent_first)
+    narrowed = query or filters.narrow
     return list(search_entries(bank, query, filters)) if narrowed else None, ""
 
 

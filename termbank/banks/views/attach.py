@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from termbank.banks import editing, linking
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.columns import choices
-from termbank.banks.forms import errors_into, line
+from termbank.banks.forms import errors_into, line, number_from
 from termbank.banks.models import Concept, Role
 from termbank.banks.pictures import MAX_CAPTION_LENGTH, add_picture, picture_response, pictures_of
 from termbank.banks.search import load_entries, related_entries, search_entries
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword, named_links
-from termbank.banks.views.write import _errors_as_messages, _number
+from termbank.banks.views.write import _errors_as_messages
 from termbank.formats.images import MEDIA_TYPES
 from termbank.glossary.entries import RELATIONS
 
@@ -52,7 +52,7 @@ def links(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method == "POST":
         with _errors_as_messages(request):
             if relation := next((name for name in RELATIONS if name in request.POST), None):
-                other = get_concept(bank, _number(request.POST[relation]))
+                other = get_concept(bank, number_from(request.POST[relation]))
                 linking.link(concept, other, relation, user=signed_in(request))
             elif uid := request.POST.get("remove", "").replace("\0", ""):
                 linking.unlink(concept, uid, user=signed_in(request))

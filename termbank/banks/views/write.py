@@ -17,7 +17,7 @@ from termbank.banks import editing
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.approvers import signer_for
 from termbank.banks.entry_forms import EntryForm, TermFormSet
-from termbank.banks.forms import errors_into, submitted
+from termbank.banks.forms import errors_into, number_from, submitted
 from termbank.banks.models import Bank, Concept, Role, new_uid
 from termbank.banks.search import load_entries, related_entries, search_entries, written_in
 from termbank.banks.templatetags.changes import drafts
@@ -25,11 +25,6 @@ from termbank.banks.undo import UNDOABLE, in_words, undo_step
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
 from termbank.glossary.entries import TERM_FIELDS
 from termbank.glossary.snapshots import Snapshot
-
-
-def _number(text: str | None) -> int:
-    """An id or a version from a form. Anything else is 0, which none is."""
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
 @contextmanager
@@ -125,7 +120,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
     with _errors_as_messages(request):
-        editing.delete_entry(concept, user=signed_in(request), version=_number(request.POST.get("version")))
+        editing.delete_entry(concept, user=signed_in(request), version=number_from(request.POST.get("version")))
     _say_if_drafted(request, concept, concept.version)
     return redirect(concept)
 
@@ -142,7 +137,7 @@ def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def revert(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     concept = get_concept(get_bank(request.user, slug, Role.TRANSLATOR), pk)
-    to_version, version = (_number(request.POST.get(name)) for name in ("to", "version"))
+    to_version, version = (number_from(request.POST.get(name)) for name in ("to", "version"))
     with _errors_as_messages(request):
         editing.revert_entry(concept, user=signed_in(request), to_version=to_version, version=version)
     _say_if_drafted(request, concept, concept.version)
@@ -153,7 +148,7 @@ def revert(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
     concept = get_concept(bank, pk)
-    change = get_object_or_404(concept.changes.filter(action__in=UNDOABLE), pk=_number(request.POST.get("change")))
+    change = get_object_or_404(concept.changes.filter(action__in=UNDOABLE), pk=number_from(request.POST.get("change")))
     with _errors_as_messages(request):
         if left := undo_step(change, bank=bank, user=signed_in(request)):
             messages.warning(request, in_words(left))
@@ -169,7 +164,7 @@ def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     columns = bank.languages[:2]
     context = {"bank": bank, "concept": concept, "headword": lead, "columns": columns}
     if request.method == "POST" or "other" in request.GET:
-        other = get_concept(bank, _number(request.POST.get("other") or request.GET.get("other")))
+        other = get_concept(bank, number_from(request.POST.get("other") or request.GET.get("other")))
         return _merge_with(request, concept, other, context)
     if query := request.GET.get("q", "").strip()[:500]:
         others = load_entries(bank, [found for found in search_entries(bank, query)[:20] if found != pk])
@@ -181,7 +176,7 @@ def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def _merge_with(request: HttpRequest, concept: Concept, other: Concept, context: dict[str, Any]) -> HttpResponse:
     """Ask about each clash. If either entry changes before the answers come, ask again."""
     if request.method == "POST":
-        versions = _number(request.POST.get("version")), _number(request.POST.get("other_version"))
+        versions = number_from(request.POST.get("version")), number_from(request.POST.get("other_version"))
         answers = {key: request.POST.get(key, "") for key in request.POST}
         with _errors_as_messages(request):
             editing.merge_entries(concept, other, user=signed_in(request), answers=answers, versions=versions)
@@ -207,7 +202,7 @@ def split(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         move, copy = (
             [term.pk for term in terms if request.POST.get(f"term-{term.pk}") == to] for to in ("new", "both")
         )
-        version = _number(request.POST.get("version"))
+        version = number_from(request.POST.get("version"))
         with _errors_as_messages(request):
             new = editing.split_entry(concept, user=signed_in(request), move=move, copy=copy, version=version)
             messages.success(request, _("The entry is split. This is the new one."))
