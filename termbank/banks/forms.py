@@ -161,3 +161,9 @@ def search_address(selection: Selection) -> str:
         **{OWN_FILTER + name: value for name, value in filters.extra.items()},
     }
     return urlencode({name: value for name, value in values.items() if value})
+
+
+def selection_address(selection: Selection) -> str:
+    """What `SearchForm.selection` reads as this selection."""
+    rows = {"all": 1} if selection.entries is None else {"entry": selection.entries}
+    return f"{search_address(selection)}&{urlencode(rows, doseq=True)}".lstrip("&")

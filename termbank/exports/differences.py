@@ -113,7 +113,9 @@ def predecessor(release: Output, choices: Sequence[Output]) -> Output:
 
     def distance(other: Output) -> tuple[bool, bool, bool, bool]:
         limited = other.search not in ("", release.search) or other.domain not in ("", release.domain)
-        return limited, other.search != release.search, other.domain != release.domain, other.format != release.format
+        limited |= other.selection not in (None, release.selection)
+        narrowed_alike = (other.search, other.selection) == (release.search, release.selection)
+        return limited, not narrowed_alike, other.domain != release.domain, other.format != release.format
 
     return min(choices, key=distance)
 

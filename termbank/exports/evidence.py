@@ -37,5 +37,5 @@ def corpus_evidence(
 
 
 def _file_name(scope: Scope, bank: Bank) -> str:
-    grounds = json.dumps([evidence_stamp(bank), scope.languages, scope.domain, scope.search])
+    grounds = json.dumps([evidence_stamp(bank), scope.languages, scope.domain, scope.search, repr(scope.selection)])
     return f"evidence-{sha256(grounds.encode()).hexdigest()}.json"

@@ -3,9 +3,13 @@ from typing import Any
 from django import forms
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from aligner.errors import UserError
+from termbank.banks.forms import SearchForm as TermsForm
 from termbank.banks.models import Bank
+from termbank.banks.selection import Selection
 from termbank.exports.scope import Scope, bank_domains, parallel_corpora
 from termbank.formats.writers import PROFILES
 from termbank.glossary.languages import language_name
@@ -39,7 +43,7 @@ class ScopeForm(forms.Form):
     def scope(self) -> Scope:
         data = self.cleaned_data
         source, target = data["direction"].split(":") if data["direction"] else self.bank.languages[:2]
-        return Scope(self.bank, source, target, data["domain"], data.get("search", ""))
+        return Scope(self.bank, source, target, data["domain"], data.get("search", ""), data.get("selection"))
 
 
 class SearchForm(ScopeForm):
@@ -49,6 +53,15 @@ class SearchForm(ScopeForm):
         max_length=200,
         widget=forms.SearchInput({"dir": "auto", "placeholder": _("All entries")}),
     )
+    selection = forms.CharField(required=False, widget=forms.HiddenInput)  # as the Terms page's form sends it
+
+    def clean_selection(self) -> Selection | None:
+        if not (sent := self.cleaned_data["selection"]):
+            return None
+        try:
+            return TermsForm(QueryDict(sent), self.bank).selection()
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
 
 
 class ExportForm(SearchForm):

@@ -34,6 +34,7 @@ class Output(models.Model):
     target_language = models.CharField(max_length=35)
     domain = models.TextField(blank=True)
     search = models.TextField(blank=True)
+    selection = models.JSONField(null=True, blank=True)  # a `banks.selection.Selection`
     options = models.JSONField(default=dict, blank=True)
     uploads = models.JSONField(default=list, blank=True)  # the names that the user's files had
     summary = models.JSONField(default=dict, blank=True)

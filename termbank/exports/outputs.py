@@ -36,6 +36,7 @@ def start(
         **scope.pair,
         domain=scope.domain,
         search=scope.search,
+        selection=scope.selection and scope.selection.as_json(),
         options=options or {},
         uploads=[upload.name for upload in uploads],
         username=user.username,

@@ -11,7 +11,8 @@ from termbank.banks.analysis import current_analysis
 from termbank.banks.entries import bank_entries
 from termbank.banks.keys import folded
 from termbank.banks.models import Bank, Concept
-from termbank.banks.search import Filters, search_entries
+from termbank.banks.search import Filters
+from termbank.banks.selection import Selection
 from termbank.corpora.models import Corpus
 from termbank.corpora.texts import load_sides
 from termbank.database import batches
@@ -34,6 +35,7 @@ class Scope:
     target_language: str
     domain: str = ""
     search: str = ""
+    selection: Selection | None = None
 
     def __post_init__(self) -> None:
         if self.source_language == self.target_language or not {*self.languages} <= {*self.bank.languages}:
@@ -46,7 +48,8 @@ class Scope:
 
     @classmethod
     def of(cls, output: Output) -> "Scope":
-        return cls(output.bank, output.source_language, output.target_language, output.domain, output.search)
+        selection = None if output.selection is None else Selection.from_json(output.selection)
+        return cls(output.bank, output.source_language, output.target_language, output.domain, output.search, selection)
 
     @property
     def languages(self) -> list[str]:
@@ -60,7 +63,7 @@ class Scope:
         return sum(concepts.count() for concepts in self._concepts())
 
     def entries(self) -> Iterator[Entry]:
-        if not self.domain and not self.search:
+        if not (self.domain or self.search or self.selection):
             yield from bank_entries(self.bank)
             return
         for concepts in self._concepts():
@@ -75,8 +78,8 @@ class Scope:
         ids: set[int] = set()
         for some in batches(list(keys), IDS_AT_ONCE):
             ids.update(self.bank.terms.filter(folded__in=some).values_list("concept_id", flat=True))
-        if self.search:
-            ids.intersection_update(search_entries(self.bank, self.search, Filters(terms_only=True)))
+        if (found := self._found()) is not None:
+            ids &= found
         entries = [
             entry
             for some in batches(sorted(ids), IDS_AT_ONCE)
@@ -94,15 +97,21 @@ class Scope:
     def rulings(self) -> Rulings:
         return Rulings(read_rulings(self.bank, **self.pair), self.domain)
 
+    def _found(self) -> set[int] | None:
+        """What the search and the selection leave, if there is one. The search is of terms, and forgives no typo."""
+        search = Selection(self.search, Filters(terms_only=True)) if self.search else None
+        limits = [set(one.ids(self.bank)) for one in (search, self.selection) if one]
+        return set.intersection(*limits) if limits else None
+
     def _concepts(self) -> list[QuerySet[Concept]]:
         concepts = Concept.objects.filter(bank=self.bank)
         if self.domain:
             concepts = concepts.filter(
                 domain__in=[text for text in _domains(self.bank) if in_domain(text, self.domain)]
             )
-        if not self.search:
+        if (found := self._found()) is None:
             return [concepts]
-        ids = sorted(search_entries(self.bank, self.search, Filters(terms_only=True)))
+        ids = sorted(found)
         return [concepts.filter(pk__in=ids[start : start + IDS_AT_ONCE]) for start in range(0, len(ids), IDS_AT_ONCE)]
 
 

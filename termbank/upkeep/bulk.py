@@ -184,18 +184,35 @@ def undo(change: BulkChange, monitor: JobMonitor) -> None:
     if change.state == State.UNDONE:
         return
     made = list(Change.objects.filter(batch=change.batch, undone=False).order_by("-pk").values_list("pk", flat=True))
-    batch = uuid.uuid4()
+    batch, refused = uuid.uuid4(), list[UserError]()
     for number, ids in enumerate(batches(made, _UNDO_STEP)):
         monitor.progress(_("Undoing"), number * _UNDO_STEP / len(made))
         user = _editor(change.bank, monitor.job.user)
         give_way()
         with locked(change.bank):
             monitor.confirm()
-            left = undo_changes(change.bank, ids, user=user, batch=batch)
+            left = _undo_what_may_be(change.bank, ids, user, batch, refused)
             change.refresh_from_db(fields=["left", "examples"])
             _note(change, "left", list({one.entry: one for one in left}.values()))
             change.save(update_fields=["left", "examples"])
+    if refused:
+        raise UserError(
+            _("Entries in which the change still stands: %(count)d. %(reason)s")
+            % {"count": len(refused), "reason": refused[0]}
+        )
     _finish(change, State.UNDONE, monitor)
+
+
+def _undo_what_may_be(bank: Bank, ids: list[int], user: User, batch: uuid.UUID, refused: list[UserError]) -> list[Left]:
+    """An entry that this person may not undo, as it has been approved since, does not hold up the others."""
+    try:
+        with transaction.atomic():
+            return undo_changes(bank, ids, user=user, batch=batch)
+    except UserError as error:
+        if len(ids) == 1:
+            refused.append(error)
+            return []
+    return [one for pk in ids for one in _undo_what_may_be(bank, [pk], user, batch, refused)]
 
 
 def _queue(change: BulkChange, kind: str, user: User, state: str) -> None:

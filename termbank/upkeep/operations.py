@@ -152,11 +152,7 @@ class Operator:
             tidy(trial, self.operation.action, self.signer)
         except UserError as error:
             return Outcome(revision, revision.before, refusal=str(error))
-        changed = (term for term in trial.entry.terms if term not in was.terms)
-        drafted = self.signer.is_limited and any(
-            waits(one) and not self.signer.approves(one.language) for one in changed
-        )
-        return Outcome(replace(revision, entry=wanted), snapshot_of(trial.entry), drafted)
+        return Outcome(replace(revision, entry=wanted), snapshot_of(trial.entry), trial.held)
 
     def _wanted(self, entry: Entry) -> Entry:
         if self.column is None:

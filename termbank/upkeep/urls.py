@@ -10,6 +10,7 @@ urlpatterns = [
     path("changes/<int:pk>/", bulk.change, name="change"),
     path("changes/<int:pk>/apply/", bulk.apply, name="change-apply"),
     path("changes/<int:pk>/undo/", bulk.undo, name="change-undo"),
+    path("export/", bulk.export, name="export"),
     path("known/", duplicates.known, name="known"),
     path("duplicates/", duplicates.pairs, name="duplicates"),
     path("duplicates/scan/", duplicates.scan, name="duplicates-scan"),

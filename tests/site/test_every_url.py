@@ -47,7 +47,7 @@ NEEDED = {
         *("POST exports:releases", "POST exports:delete"),
     ],
     "viewer": [
-        *("GET review:dashboard", "* banks:columns", "* upkeep:known"),
+        *("GET review:dashboard", "* banks:columns", "* upkeep:known", "* upkeep:export"),
         *(f"POST approval:{name}" for name in ("waiting", "note", "notes", "ask", "entry-*", "queue", "all")),
         *("POST api:verdicts*", "* api:notes-list", "* api:notes-detail", "* api:notes-read"),
     ],

@@ -214,3 +214,13 @@ def test_the_api_previews_applies_and_undoes(three, translator, entries, run_job
         assert api.post(f"{address}/{action}/").status_code == 202
         run_jobs()
         assert (api.get(f"{address}/").json()["state"], [entry.note for entry in entries()]) == (state, notes)
+
+
+def test_what_was_approved_since_is_left_for_an_admin_to_undo(bank, three, admin, entries, preview, finish, run_jobs):
+    change = finish(bulk.start_change, preview("set", "term", "note", "Vu", language="fr"))
+    bank.sign_off = True
+    bank.save()
+    bulk.start_undo(change, user=change.user)
+    assert "still stands: 3" in run_jobs()[0].error
+    finish(bulk.start_undo, change, admin)
+    assert (change.state, {entry.terms[0].note for entry in entries()}) == ("undone", {""})

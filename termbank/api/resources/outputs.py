@@ -14,6 +14,7 @@ from termbank.api.base import BankResource
 from termbank.api.fields import Direction, Id, Upload, direction
 from termbank.api.resources.corpora import FILE
 from termbank.api.resources.jobs import JobSerializer
+from termbank.api.selecting import SelectionSerializer
 from termbank.banks.models import Role
 from termbank.exports import exporting, fixing, outputs, reports
 from termbank.exports.differences import differences
@@ -32,7 +33,7 @@ class ExportSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Output
-        fields = [*_FIELDS, "name", "summary", "finished_at"]
+        fields = [*_FIELDS, "selection", "name", "summary", "finished_at"]
 
 
 class Part(Direction):
@@ -41,6 +42,7 @@ class Part(Direction):
 
 
 class NewExport(Part):
+    selection = SelectionSerializer(required=False, help_text="Only these entries.")
     format = serializers.ChoiceField(list(PROFILES))
 
 
@@ -86,7 +88,7 @@ class Outputs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         return get_object_or_404(self.rows().exclude(finished_at=None), pk=pk)
 
     def scope(self, sent: dict[str, Any]) -> Scope:
-        return Scope(self.bank, *direction(self.bank, sent), sent["domain"], sent["search"])
+        return Scope(self.bank, *direction(self.bank, sent), sent["domain"], sent["search"], sent.get("selection"))
 
 
 class FileOutputs(Outputs):

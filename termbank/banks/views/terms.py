@@ -21,8 +21,8 @@ from termbank.banks.search import Filters, forgiving_search, load_entries, searc
 from termbank.banks.store import open_entries
 from termbank.banks.table import Column, Place
 from termbank.banks.table_rows import classes_of, drafted_value, shown, table_rows
+from termbank.banks.templatetags.changes import drafts
 from termbank.banks.views.browse import PAGE_SIZE, entry_rows, get_concept
-from termbank.glossary.approval import waits
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.fields import Kind
 from termbank.glossary.languages import direction
@@ -146,8 +146,7 @@ def _save_cell(request: HttpRequest, concept: Concept, column: Column, sent: dic
     saved = editing.edit_entry(
         concept, user=signed_in(request), version=sent["version"], fields=fields, terms=terms, overrule=sent["overrule"]
     )
-    now = open_entries(bank, [concept.pk])[concept.pk].entry
-    drafted = any(waits(term) and term not in base.terms for term in now.terms)
+    drafted = any(map(drafts, concept.changes.filter(version__gt=concept.version, user=signed_in(request))))
     if saved.version == concept.version:
         said = _("Nothing changed.")
     else:

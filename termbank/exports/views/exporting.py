@@ -15,7 +15,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
+from termbank.banks.forms import selection_address
 from termbank.banks.models import Role
+from termbank.banks.selection import Selection
 from termbank.exports import exporting
 from termbank.exports.differences import comparable, differences, predecessor
 from termbank.exports.forms import ExportForm, ReleaseForm, SearchForm
@@ -86,6 +88,7 @@ def result(request: HttpRequest, output: Output) -> HttpResponse:
         "section": "exports:releases" if is_release else "exports:index",
         "output": output,
         "is_release": is_release,
+        "selection": output.selection and selection_address(Selection.from_json(output.selection)),
         "profile": PROFILES[output.format],
         "page": Paginator(notices, PAGE_SIZE).get_page(request.GET.get("page")),
         "rule": rule,
@@ -127,8 +130,10 @@ def compare(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "output": release,
         "earlier": earlier,
         "choices": choices,
-        "limited": [one for one in (earlier, release) if one.domain or one.search],
-        "same_part": (earlier.domain, earlier.search) == (release.domain, release.search),
+        "limited": [one for one in (earlier, release) if one.domain or one.search or one.selection],
+        "same_part": all(
+            getattr(earlier, name) == getattr(release, name) for name in ("domain", "search", "selection")
+        ),
         "counts": {"added": 0, "removed": 0, "changed": 0} | Counter(difference.change for difference in found),
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
     }

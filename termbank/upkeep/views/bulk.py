@@ -1,11 +1,13 @@
 """Changing many entries at once."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from aligner.errors import UserError
@@ -109,3 +111,10 @@ def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
     return redirect(asked)
+
+
+@require_safe
+def export(request: HttpRequest, slug: str) -> HttpResponse:
+    """The Export page has a domain and a search of its own, so the selection goes there as one value."""
+    fields = SearchForm(request.GET, get_bank(request.user, slug)).selection_fields()
+    return redirect(f"{reverse('exports:index', args=[slug])}?{urlencode({'selection': urlencode(fields) or 'all='})}")
