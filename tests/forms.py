@@ -44,7 +44,7 @@ def forms_in(response):
             fields = {}
             for name, value in [*element.form_values(), (button.get("name"), button.get("value", ""))]:
                 if name:
-                    fields.setdefault(name, []).append(value.removeprefix("\n"))
+                    fields.setdefault(name, []).append((value or "").removeprefix("\n"))
             address = urljoin(here, button.get("formaction") or element.get("action") or "")
             yield Form(" ".join(button.text_content().split()), address, fields, element)
 

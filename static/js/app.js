@@ -13,6 +13,14 @@ document.addEventListener("click", async (event) => {
   }
 });
 
+// After Back or a reload, browsers put old values into the fields by position, though the rows may since have moved.
+// Chromium saves none if it is told so before the page is left. Firefox has by now put them in, so they are undone.
+const returned = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
+for (const form of document.querySelectorAll("form[method=post], form[hx-post]")) {
+  form.setAttribute("autocomplete", "off");
+  if (returned) HTMLFormElement.prototype.reset.call(form);
+}
+
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
 });
@@ -59,3 +67,9 @@ document.addEventListener("htmx:responseError", (event) =>
   showFailure(event, event.detail.xhr.status === 401 ? "signed-out" : "error"),
 );
 document.addEventListener("htmx:afterRequest", (event) => event.detail.successful && showFailure(event, null));
+
+// On a phone the tabs scroll, and the current one may lie beyond the edge.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const [own, bar] = [tab.getBoundingClientRect(), tab.closest(".tabs").getBoundingClientRect()];
+  tab.closest(".tabs").scrollLeft += own.x + own.width / 2 - bar.x - bar.width / 2;
+}

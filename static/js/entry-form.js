@@ -1,5 +1,8 @@
 const form = document.getElementById("entry-form");
 
+// Firefox brings back this count after Back, but not the rows that were added.
+form.elements["terms-TOTAL_FORMS"].value = document.getElementById("term-rows").children.length;
+
 // A term's fields take the language that is chosen for it. Their direction then follows what is typed.
 form.addEventListener("change", ({ target }) => {
   if (!target.name.endsWith("-language")) return;

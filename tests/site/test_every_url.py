@@ -4,15 +4,14 @@ import re
 from fnmatch import fnmatch
 
 import pytest
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.cache import cache
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from termbank.banks.services import create_bank
-from tests.site.world import MARKUP, addresses
+from tests.site.world import MARKUP, addresses, rolled_back, watching
 
 ROLES = ["viewer", "translator", "admin", "owner"]
 PUBLIC = {
@@ -86,32 +85,10 @@ def requests_for(world, slug=None):
 
 def send(client, method, path):
     """The response and the tables that it changed. Whatever it did is rolled back."""
-    changed = set()
-
-    def watch(execute, sql, params, many, context):
-        result = execute(sql, params, many, context)
-        table = re.match(r'(INSERT) .*?INTO "(\w+)"|(?:UPDATE|DELETE FROM) "(\w+)"', sql)
-        if table and (table[1] or context["cursor"].rowcount):
-            changed.add(table[2] or table[3])
-        return result
-
-    cookies = dict(client.cookies)
-    stored = (
-        {}
-        if method == "GET"
-        else {file: file.read_bytes() for file in settings.MEDIA_ROOT.rglob("*") if file.is_file()}
-    )
-    with transaction.atomic(), connection.execute_wrapper(watch):
+    with rolled_back(client, files=method != "GET"), watching() as changed:
         response = client.generic(method, path)
         if response.streaming:
             b"".join(response.streaming_content)
-        transaction.set_rollback(True)
-    for file, content in stored.items():
-        if not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-    client.cookies.clear()
-    client.cookies.update(cookies)
     return response, changed - {"django_session"}
 
 

@@ -8,14 +8,28 @@ from django.db import connection
 from django.test import Client
 
 from termbank.accounts.services import invitation_path
-from tests.site.world import addresses
+from tests.site.world import pages
 
 ROOT = Path(__file__).resolve().parents[2]
+OVERFLOW = Path(__file__).with_name("overflow.js").read_text()
+PHONE = {"width": 375, "height": 720}
 
 
 def switch(page, scheme):
     page.emulate_media(color_scheme=scheme)
     page.evaluate("new Promise(requestAnimationFrame)")  # by when the page's scripts have heard of it
+
+
+def overflow(page):
+    wide = page.viewport_size
+    page.set_viewport_size(PHONE)
+    page.evaluate("""() => {
+        for (const part of document.querySelectorAll("main details:not(.menu)")) part.open = true;
+        return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    }""")
+    found = page.evaluate(OVERFLOW)
+    page.set_viewport_size(wide)
+    return [f"{page.url} (phone): {problem}" for problem in found]
 
 
 def serious_problems(page):
@@ -31,24 +45,21 @@ def serious_problems(page):
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Pages look the same on every database.")
-def test_axe_finds_nothing_serious_on_any_page(live_server, world, admin, page, sign_in):
+def test_every_page_passes_axe_and_fits_a_phone(live_server, world, admin, page, sign_in):
     User.objects.filter(pk=admin.pk).update(is_superuser=True)
     problems = []
     for path in ("/login/", invitation_path(bank=world.bank, role="viewer", label="", created_by=admin), "/join/"):
         page.goto(live_server.url + path)
-        problems += serious_problems(page)
+        problems += [*serious_problems(page), *overflow(page)]
     sign_in(page, admin)
     client = Client()
     client.force_login(admin)
-    for name, path, _ in addresses(world):
-        path += "?q=patrimoine" * ("search" in name)
-        response = client.get(path)
-        if response.status_code == 200 and not response.streaming and "<html" in response.text:
-            page.goto(live_server.url + path)
-            if name == "api:reference":
-                page.get_by_text("/api/banks/").first.wait_for()
-            problems += serious_problems(page)
-    assert problems == []
+    for name, path, _ in pages(world, client):
+        page.goto(live_server.url + path)
+        if name == "api:reference":
+            page.get_by_text("/api/banks/").first.wait_for()
+        problems += [*serious_problems(page), *overflow(page)]
+    assert not problems, "\n".join(problems)
 
 
 def test_styles_use_logical_properties():

@@ -1,10 +1,15 @@
 """A bank with one of everything, and every URL of the site that leads into it."""
 
+import re
 import uuid
+from contextlib import contextmanager
+from copy import deepcopy
 from fnmatch import fnmatch
 from types import SimpleNamespace
 
+from django.conf import settings
 from django.core.files.base import ContentFile
+from django.db import connection, transaction
 from django.db.models import TextField, Value
 from django.db.models.functions import Concat, Now
 from django.urls import URLResolver, get_resolver, reverse
@@ -35,18 +40,21 @@ from termbank.upkeep.operations import Operation
 from tests.banks.team import picture
 
 MARKUP = "<u id=x>&\"'"  # stands in every text that a user can give
+LONG = "Rapport_annuel_2026_patrimoine_culturel_immateriel_v3"  # a name that has nowhere to break
 PAIRS = [("patrimoine", "تراث"), ("musée", "متحف"), ("loi", "قانون"), ("culture", "ثقافة"), ("mois", "شهر")]
 COPIES = 7  # more rows than the query cap has room for, so that a query a row shows
 
 
 def build(bank, admin, translator, run_jobs):
     """The proposals are made up, so that no model is needed; all else goes through the services."""
-    bank.name, bank.domain, bank.guidelines = f"Heritage {MARKUP}", f"Culture {MARKUP}", f"Be brief. {MARKUP}"
+    bank.name, bank.domain, bank.guidelines = f"Heritage {MARKUP} {LONG}", f"Culture {MARKUP}", f"Be brief. {MARKUP}"
     bank.save()
+    translator.username = "marie-madeleine.de.la.rochefoucauld@traductions.example"
+    translator.save()
     lines = CORPUS.read_text("utf-8").splitlines()[:40]
-    text = ContentFile("\n".join(lines).encode(), f"texts {MARKUP}.tsv")
+    text = ContentFile("\n".join(lines).encode(), f"texts {MARKUP} {LONG}.tsv")
     corpus = import_files(bank=bank, user=admin, files=[text]).corpus
-    listed = ContentFile(f"fr,ar\nksar {MARKUP},قصر\n".encode(), f"list {MARKUP}.csv")
+    listed = ContentFile(f"fr,ar\nksar {MARKUP},قصر\n".encode(), f"list {MARKUP} {LONG}.csv")
     glossary = upload_glossary(bank=bank, user=admin, file=listed)
     run_jobs()
     corpus.refresh_from_db()
@@ -65,8 +73,8 @@ def build(bank, admin, translator, run_jobs):
     outputs = _outputs(bank, admin, corpus, run_jobs)
     finding = next(row for row in outputs["readiness"].findings.all() if row.can_override)
     fixing.override(finding, user=admin, reason=MARKUP)
-    invitation_path(bank=bank, role="viewer", label=MARKUP, created_by=admin)
-    create_token(admin, name=MARKUP)
+    invitation_path(bank=bank, role="viewer", label=f"{MARKUP} {LONG}", created_by=admin)
+    create_token(admin, name=f"{MARKUP} {LONG}")
     lists.add_field(bank, user=admin, name=MARKUP, level="term", choices=[MARKUP])
     change, pair = _upkeep(bank, translator, run_jobs)
     rows = {
@@ -81,7 +89,7 @@ def build(bank, admin, translator, run_jobs):
         "*:picture*": [bank.pictures.get()],
         "home:lists*": [bank.list_changes.get()],
         "api:relistings*": [bank.list_changes.get()],
-        "banks:entry*": [entry, bank.concepts.model.with_deleted.exclude(deleted_at=None).first()],
+        "banks:entry*": [entry, *bank.concepts.model.with_deleted.exclude(deleted_at=None)],
         "accounts:member": [translator.memberships.get()],
         "accounts:withdraw": [bank.invitations.get()],
         "*glossaries*": [glossary],
@@ -137,7 +145,11 @@ def _entries(bank, user):
             terms = [
                 {"language": "fr", "text": f"{source} {MARKUP} {copy}" if copy else source, "pos": "noun", **notes},
                 {"language": "ar", "text": target, "example": f"هذا {target} {MARKUP}", "frequency": 3},
-                {"language": "ar", "text": f"إرث {MARKUP}", "status": ["forbidden", "deprecated"][copy % 2]},
+                {
+                    "language": "ar",
+                    "text": f"إرث {MARKUP} التراث الثقافي غير المادي للإنسانية",
+                    "status": ["forbidden", "deprecated"][copy % 2],
+                },
             ]
             fields = {"domain": bank.domain, "definition": f"Biens hérités. {MARKUP}", **notes}
             added.append(editing.add_entry(bank=bank, user=user, fields=fields, terms=terms))
@@ -146,6 +158,7 @@ def _entries(bank, user):
         linking.link(other, added[0], "broader", user=user)
     add_picture(added[0], picture(), user=user, caption=MARKUP)
     editing.merge_entries(added[0], added[len(PAIRS)], user=user)
+    editing.delete_entry(added[-1], user=user)
     return added[0]
 
 
@@ -182,7 +195,7 @@ def _outputs(bank, user, corpus, run_jobs):
     who = {"scope": Scope.whole(bank), "user": user}
     outputs = {
         "earlier": exporting.start_release(**who, format="csv", name="first"),
-        "releases": exporting.start_release(**who, format="csv", name=MARKUP),
+        "releases": exporting.start_release(**who, format="csv", name=f"{MARKUP} {LONG}"),
         "exports": exporting.start_export(**who, format="deepl"),
         "readiness": reports.start_report(**who),
         "check": using.start_check(**who, corpora=[corpus.pk]),
@@ -212,3 +225,49 @@ def addresses(world, slug=None):
         for row in rows:
             values = {"slug": slug or world.bank.slug, "pk": row and row.pk}
             yield name, reverse(name, kwargs={argument: values[argument] for argument in arguments}), view
+
+
+def pages(world, client):
+    """Each whole page's name, path and response, with those that only a query leads to."""
+    queries = {
+        "corpora:search": ["?q=patrimoine"],
+        "banks:entry-merge": ["?q=patrimoine", f"?other={world.bank.concepts.exclude(pk=world.entry.pk)[0].pk}"],
+        "banks:history": ["", f"?step={world.bank.steps.latest('size').first_id}"],
+    }
+    for name, path, _ in addresses(world):
+        for query in queries.get(name, [""]):
+            response = client.get(path + query)
+            if response.status_code == 200 and not response.streaming and "<html" in response.text:
+                yield name, path + query, response
+
+
+@contextmanager
+def watching():
+    """Gives the tables that are changed meanwhile."""
+    changed = set()
+
+    def watch(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        table = re.match(r'(INSERT) .*?INTO "?(\w+)|(?:UPDATE|DELETE FROM) "?(\w+)', sql)
+        if table and (table[1] or context["cursor"].rowcount):
+            changed.add(table[2] or table[3])
+        return result
+
+    with connection.execute_wrapper(watch):
+        yield changed
+
+
+@contextmanager
+def rolled_back(*clients, files=True):
+    """Afterwards the rows, the files and these clients' cookies are as they were."""
+    cookies = [deepcopy(client.cookies) for client in clients]
+    stored = {file: file.read_bytes() for file in settings.MEDIA_ROOT.rglob("*") if file.is_file()} if files else {}
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    for file, content in stored.items():
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+    for client, own in zip(clients, cookies, strict=True):
+        client.cookies = own
