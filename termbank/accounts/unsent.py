@@ -59,7 +59,8 @@ class Unsent:
 
     def texts(self) -> list[str]:
         """To copy, for someone who cannot sign in."""
-        return list(dict.fromkeys(value for _name, value in self.fields if any(map(str.isalpha, value))))
+        values = dict.fromkeys(value for _name, value in self.fields)
+        return [value for value in values if any(map(str.isalpha, value)) and not value.startswith('{"')]
 
 
 def hand_back(request: HttpRequest, unsent: Unsent, *, status: int, **context: Any) -> HttpResponse:

@@ -3,6 +3,7 @@
 import pytest
 from django.apps import apps
 from django.core import serializers
+from django.test import RequestFactory
 
 from aligner.errors import UserError
 from termbank.banks import editing
@@ -13,6 +14,7 @@ from termbank.exports.scope import Scope
 from termbank.home.configuring import change_settings
 from termbank.jobs.services import enqueue
 from termbank.review import deciding
+from termbank.review.views.pages import named_queue
 from tests.forms import browser_client, form_in
 from tests.site.world import addresses
 
@@ -71,6 +73,9 @@ def test_everything_follows_a_language_to_its_new_code(world, admin, translator)
         assert '"fr"' not in serializers.serialize("json", model._base_manager.all(), fields=names), model
     assert concordance(bank, "patrimoine", "fr-FR").total > 0
     assert bank.rulings.filter(**Scope.whole(bank).pair).count() == 1
+
+    still_open = RequestFactory().get("/", {"pair": "fr:ar"})
+    assert named_queue(still_open, bank).pair == "fr-FR:ar"
 
     terms = bank.terms.count()
     accepted = bank.review_batches.filter(action="accept").first()

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from termbank.banks.models import Bank
-from termbank.glossary.languages import same_language
+from termbank.glossary.languages import closest, same_language
 from termbank.review.models import Batch, Card
 from termbank.review.queue import Queue
 from termbank.review.stats import queue_counts
@@ -24,7 +24,9 @@ def named_queue(request: HttpRequest, bank: Bank) -> Queue:
     # A bank that has dropped a language may still have cards in it.
     if not (of_bank or queue.cards().exists()):
         raise Http404
-    return queue
+    # A page that was opened before `fr` became `fr-FR`.
+    current = Queue(bank, closest(source, bank.languages), closest(target, bank.languages))
+    return current if current.pair == queue.pair or not queue.cards().exists() else queue
 
 
 def page_context(request: HttpRequest, bank: Bank) -> dict[str, Any]:
