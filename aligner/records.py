@@ -60,6 +60,8 @@ class Term:
     general_idf: float | None = None
     variants: dict[str, int] = field(default_factory=dict)  # the forms seen, with counts
     example: str = ""
+    acronym: str = ""  # where the text gives one in brackets
+    full_form: str = ""  # of such an acronym
     termhood: float = 1.0  # the probability that a translator takes this for a term
     signals: dict[str, float] = field(default_factory=dict)  # what termhood was computed from
     vector: bytes = b""  # float16 meaning, kept so that decisions can refit termhood without the encoder

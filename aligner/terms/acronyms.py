@@ -9,12 +9,13 @@ from aligner.terms.spans import LONGEST, Candidates
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import hyphen_parts
 from aligner.text.normalize import fold
+from aligner.text.spellings import is_acronym
 from aligner.text.tags import CONTENT
 
 
 def full_forms(text: AnalyzedText, found: Candidates) -> dict[int, int]:
     """For each acronym's group, the group of the phrase that it mostly stands for."""
-    acronyms = np.flatnonzero(text.per_token(lambda form: 2 <= sum(map(str.isupper, form)) >= len(form) - 2))
+    acronyms = np.flatnonzero(text.per_token(is_acronym))
     opening, closing = (np.append(text.per_token(sign.__eq__), [False] * (LONGEST + 2)) for sign in "()")
     pairs = [
         (token, token - 1 - size, token - 1)

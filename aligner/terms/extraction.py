@@ -96,6 +96,7 @@ def _best(text: AnalyzedText, found: Candidates, signals: Signals, limit: int, m
         result = described(group, scored)
         if group in acronym_of:
             result.acronym = described(acronym_of[group], scored)
+            result.term.acronym, result.acronym.term.full_form = result.acronym.term.text, result.term.text
             _add_forms(result.term, result.acronym.term)
         # Two groups can come to one citation form, as when the tagger took a noun for a verb here and there.
         earlier = by_key.setdefault(term_key(result.term.text, text.language), result)

@@ -54,3 +54,8 @@ class Spellings(Generic[T]):
 
     def __contains__(self, text: str) -> bool:
         return any(True for _ in self.find(text))
+
+
+def is_acronym(text: str) -> bool:
+    """One word, mostly in capitals."""
+    return " " not in text and 2 <= sum(map(str.isupper, text)) >= len(text) - 2

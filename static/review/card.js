@@ -43,6 +43,16 @@ export class Card {
     return this.element.querySelector('[name="new_sense"]');
   }
 
+  /** What is `given` goes with an acceptance. What the corpus `offered` waits to be taken. */
+  get definition() {
+    return this.element.querySelector(".definition").dataset;
+  }
+
+  define(text) {
+    Object.assign(this.definition, { given: text, changed: true });
+    this.element.querySelector(".definition bdi").textContent = text || this.definition.offered;
+  }
+
   has(place) {
     return place < this.#listed.length;
   }
@@ -168,7 +178,7 @@ export class Card {
       this.closeSource();
     }
     Object.assign(this.element.dataset, element.dataset);
-    for (const name of [".state", ".about", ".sentences"]) {
+    for (const name of [".state", ".about", ".sentences", ...(this.definition.changed ? [] : [".definition"])]) {
       this.element.querySelector(name).replaceWith(element.querySelector(name));
     }
     const offered = new Set(fresh.#listed.map((row) => row.dataset.text));
@@ -214,6 +224,7 @@ export class Card {
       source: this.source.value,
       offered: JSON.stringify(this.#proposed.map((row) => row.dataset.text)),
       new_sense: this.#newSense?.checked ?? false,
+      definition: this.definition.given,
       seen: this.element.dataset.seen,
       saw_flag: this.element.dataset.state === "flagged",
     };

@@ -14,6 +14,7 @@ const LETTERS = {
   p: "pick",
   n: "add",
   o: "other-sense",
+  i: "define",
   m: "more",
   j: "next",
   k: "previous",

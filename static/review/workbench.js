@@ -58,6 +58,10 @@ const onCard = {
   skip: plainly("skip"),
   flag: (card) => ask("flag", (text) => deck.decide(card, "flag", { text })),
   comment: (card) => ask("comment", (text) => deck.comment(card, text)),
+  define: (card) => {
+    byId("define-text").value = card.definition.given || selectedWords(card.element, "source") || card.definition.offered;
+    ask("define", (text) => card.define(text));
+  },
   tick: (card, place) => card.tick(place),
   next: (card) => card.mark(card.place + 1),
   previous: (card) => card.mark(card.place - 1),

@@ -3,7 +3,7 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,7 +16,7 @@ from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, open_entries, save
 from termbank.banks.undo import Left, undo_changes
 from termbank.glossary.cells import cells_from_json
-from termbank.glossary.entries import Approval, Entry, Status, Term
+from termbank.glossary.entries import Approval, Entry, Section, Status, Term
 from termbank.glossary.identity import same_spelling, twin_of
 from termbank.glossary.languages import same_language
 from termbank.glossary.merging import PREFERRED, Clash, merge
@@ -31,10 +31,22 @@ class Pair:
     targets: Sequence[Term]  # best first
     new_sense: bool = False  # make an entry even if one holds the source term
     do_not_translate: bool = False
+    companion: Term | None = None  # the source's acronym, or its full form
+    section: Section = field(default_factory=Section)  # a definition in the source's language, and its source
     # When it takes the place of an earlier decision:
     own: int = 0  # the entry that the earlier one made, or that its source term has moved to
     joined: Collection[int] = ()  # the entry that it joined
     leads: bool = False  # the earlier one had given the entry its preferred target
+    repeats_definition: bool = False  # of the earlier one, so it gives way to whatever the entry has by now
+
+    @property
+    def full_form(self) -> Term | None:
+        return self.companion if self.companion and self.companion.type == "full-form" else None
+
+    @property
+    def texts(self) -> set[str]:
+        """Those by which it may find its entry, folded."""
+        return {folded(term.text) for term in (self.source, *self.targets[:1], self.companion) if term}
 
 
 def accept_pairs(bank: Bank, pairs: Sequence[Pair], *, user: User | None, batch: uuid.UUID) -> list[int | UserError]:
@@ -45,7 +57,7 @@ def accept_pairs(bank: Bank, pairs: Sequence[Pair], *, user: User | None, batch:
         for place, pair in waiting.items():
             revision = _home(pair, holders) or Revision(Entry([]))
             # Of pairs that share a term or an entry, each must see what the one before has done.
-            touched = {revision, *(folded(term.text) for term in (pair.source, *pair.targets[:1]))}
+            touched = {revision, *pair.texts}
             if not touched & seen:
                 if refusal := _refusal(pair, revision.entry):
                     outcomes[place] = UserError(refusal)
@@ -62,6 +74,12 @@ def holds_pair(bank: Bank, pair: Pair) -> bool:
     """Whether accepting it would add no term, and leave the preferred one as it is."""
     revision = _home(pair, _holders(bank, [pair]))
     if revision is None or not _is_complete(pair, revision.entry) or not twin_of(pair.source, revision.entry.terms):
+        return False
+    if (
+        pair.section.definition
+        and not pair.repeats_definition
+        and _definition(pair, revision.entry) != pair.section.definition
+    ):
         return False
     ranks = [rank(twin) for target in pair.targets if (twin := twin_of(target, revision.entry.terms))]
     return ranks[0] == min(ranks) and revision.entry.do_not_translate >= pair.do_not_translate
@@ -96,15 +114,21 @@ def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: U
 
     def again(term: Term, **changes: Any) -> Term:
         twin = twin_of(term, gone)
-        return replace(twin, **changes) if twin and twin.text == term.text else term
+        if twin is None or twin.text != term.text:
+            return term
+        if term.example and "example" in twin.derived:  # it goes with the new pair
+            changes["example"] = term.example
+        return replace(twin, **changes)
 
     pair.source, pair.targets = again(pair.source), [again(target, status="") for target in pair.targets]
+    pair.companion = pair.companion and again(pair.companion)
     pair.leads = any(
         term.status == Status.PREFERRED != getattr(remaining.get(term.id), "status", "")
         for term in terms
         if term.language == pair.targets[0].language
     )
-    return [one for one in left if not twin_of(Term(one.language, one.text), [pair.source, *pair.targets])]
+    wanted = [pair.source, *pair.targets, *filter(None, [pair.companion])]
+    return [one for one in left if not twin_of(Term(one.language, one.text), wanted)]
 
 
 def reinstate(
@@ -129,7 +153,7 @@ def reinstate(
 def _holders(bank: Bank, pairs: Iterable[Pair]) -> dict[object, list[Revision]]:
     """Entries by the folded text of each term of these pairs that they hold, and by id."""
     pairs = list(pairs)
-    texts = {folded(term.text) for pair in pairs for term in (pair.source, *pair.targets[:1])}
+    texts = {text for pair in pairs for text in pair.texts}
     rows = models.Term.objects.filter(bank=bank, folded__in=texts).values_list("concept_id", "folded", "text")
     found = sorted({row[:2] for row in rows})  # asking for the text keeps SQLite from scanning the search index
     revisions = open_entries(bank, [*(pk for pk, _text in found), *(pair.own for pair in pairs)])
@@ -152,6 +176,11 @@ def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
         return own
     if senses or pair.do_not_translate:
         return next(iter(senses), None)
+    if full := pair.full_form:
+        spelled_out = (one for one in holders[folded(full.text)] if not twins.get(one))
+        for one in spelled_out:
+            if (twin := twin_of(full, one.entry.terms)) and names_concept(twin):
+                return one
     lacking = [
         one
         for one in holders[folded(pair.targets[0].text)]
@@ -168,6 +197,11 @@ def _is_complete(pair: Pair, entry: Entry) -> bool:
     return all((twin := twin_of(target, entry.terms)) and is_usable(twin) for target in pair.targets)
 
 
+def _definition(pair: Pair, entry: Entry) -> str:
+    section = entry.sections.get(pair.source.language)
+    return section.definition if section else ""
+
+
 def _refusal(pair: Pair, entry: Entry) -> str:
     """An acceptance lifts no ban, and does not make an entry contradict itself."""
     words = {"source": pair.source.text}
@@ -176,6 +210,12 @@ def _refusal(pair: Pair, entry: Entry) -> str:
             return _("The entry for “%(source)s” bans “%(target)s”. Edit the entry, or accept it as another sense.") % (
                 words | {"target": twin.text}
             )
+    if (
+        pair.section.definition
+        and not pair.repeats_definition
+        and _definition(pair, entry) not in ("", pair.section.definition)
+    ):
+        return _("The entry for “%(source)s” has another definition. Edit the entry, or mark another sense.") % words
     if _is_complete(pair, entry) and not pair.do_not_translate:
         return ""
     if entry.do_not_translate and not pair.do_not_translate:
@@ -194,17 +234,40 @@ def _join(pair: Pair, revision: Revision, bank: Bank) -> None:
     for target in pair.targets:
         if not twin_of(target, terms):
             terms.append(target)
-    mine = copy_of(Entry(terms, held.id, do_not_translate=pair.do_not_translate))
+    targets = terms[1:]
+    if pair.companion and _belongs(pair, pair.companion, held) and not twin_of(pair.companion, terms):
+        leads = pair.full_form and not held.terms
+        terms.append(replace(pair.companion, status=Status.PREFERRED.value) if leads else pair.companion)
+    sections = {pair.source.language: pair.section} if _definition(pair, held) in ("", pair.section.definition) else {}
+    mine = copy_of(Entry(terms, held.id, do_not_translate=pair.do_not_translate, sections=sections))
     for term in mine.terms:
         term.approval = Approval.APPROVED.value  # if the person may not approve, saving leaves it a draft
     if not held.terms:
         revision.entry = replace(mine, domain=bank.domain)
         return
     # To tick the preferred target after another is to rank them.
-    if pair.leads or any((twin := twin_of(one, held.terms)) and twin.status == Status.PREFERRED for one in terms[2:]):
+    ranked = any((twin := twin_of(one, held.terms)) and twin.status == Status.PREFERRED for one in targets[1:])
+    if pair.leads or ranked or _spells_out(pair, held):
         mine.terms[1].status = Status.PREFERRED.value
     merged = merge([], [mine], [held], resolve=_ranking_and_approval)
     revision.entry, revision.vouched = merged.entries[held.id], merged.agreed
+
+
+def _belongs(pair: Pair, companion: Term, entry: Entry) -> bool:
+    """An entry that has the acronym beside other words may be another thing with the same letters."""
+    others = [term for term in entry.terms if same_language(term.language, companion.language)]
+    return not pair.full_form or bool(twin_of(companion, others)) or all(twin_of(pair.source, [one]) for one in others)
+
+
+def _spells_out(pair: Pair, entry: Entry) -> bool:
+    """The full form's translation goes before the acronym's, whichever of the two cards came first."""
+    if pair.source.type != "full-form" or not pair.targets or pair.targets[0].type == "acronym":
+        return False
+    leaders = (term for term in entry.terms if term.status == Status.PREFERRED)
+    return any(
+        term.language == pair.targets[0].language and term.type == "acronym" and "type" in term.derived
+        for term in leaders
+    )
 
 
 def _ranking_and_approval(clash: Clash) -> object:

@@ -1,6 +1,6 @@
 """What a translator says about one card, and the decisions and bank terms that follow from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -8,15 +8,22 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from aligner.terms import describe_terms
 from aligner.text.lemmas import term_key
-from aligner.text.normalize import clean
+from aligner.text.matcher import Matcher
+from aligner.text.normalize import clean, fold
+from aligner.text.spellings import is_acronym
 from termbank.banks.accepting import Pair
 from termbank.banks.store import checked
 from termbank.glossary import entries
 from termbank.glossary.derived import GRAMMAR, derive
 from termbank.glossary.entries import Derivation
+from termbank.glossary.fields import clean_prose
+from termbank.glossary.respelling import measure
 from termbank.review.counting import count_in_corpora
-from termbank.review.keys import search_key
-from termbank.review.models import Action, Card, Decision, FoundTerm, Proposal
+from termbank.review.examples import Texts, segments_from
+from termbank.review.keys import key_of, search_key
+from termbank.review.models import ACCEPTING, Action, Card, Decision, FoundTerm, Proposal
+
+_SEARCHED = 12  # of a card's segments, for a target that was typed
 
 
 @dataclass(frozen=True)
@@ -36,10 +43,13 @@ class Answer:
     new_sense: bool = False
     seen: int = 0  # the latest decision that the card showed
     saw_flag: bool = False
+    definition: str = ""
+    segments: Mapping[int, Texts] | None = None  # each proposal's first, if they were loaded for many cards at once
     proposals: dict[str, Proposal] = field(init=False)
 
     def __post_init__(self) -> None:
         self.source = checked(self.source or self.card.text)
+        self.definition = clean_prose(self.definition)
         choices = {checked(choice.text): choice.proposed for choice in self.choices}
         self.choices = [Choice(text, proposed) for text, proposed in choices.items()]
         self.proposals = {proposal.text: proposal for proposal in self.card.proposals.all()}
@@ -68,6 +78,7 @@ class Answer:
             proposed_source=card.text,
             proposed_target=choice.proposed,
             new_sense=self.new_sense,
+            definition=self.definition if action in ACCEPTING else "",
             folded=search_key(self.source, choice.text),
             leads=leads,
             offered=list(self.offered),
@@ -81,13 +92,50 @@ class Answer:
         """The terms as the bank will hold them."""
         card = self.card
         source = _bank_term(self.source, card.source_language, [card], card)
+        is_offered = self.definition and self.definition == clean_prose(card.definition)
+        section = entries.Section(self.definition, card.definition_source if is_offered else "")
         if action == Action.DO_NOT_TRANSLATE:
             same = entries.Term(card.target_language, source.text, origin=source.origin)
             derive(same, {"lemma": source.text, "pos": source.pos}, Derivation.GUESS)
-            return Pair(source, [same], self.new_sense, do_not_translate=True)
+            return Pair(source, [same], self.new_sense, do_not_translate=True, section=section)
         proposals = list(self.proposals.values())
         targets = [_bank_term(choice.text, card.target_language, proposals, card) for choice in self.choices]
-        return Pair(source, targets, self.new_sense)
+        if texts := self._segment_with(targets[0]):
+            for term, text in zip((source, targets[0]), texts, strict=True):
+                term.example, term.derived["example"] = text, Derivation.CORPUS.value
+        return Pair(source, targets, self.new_sense, companion=self._companion(source, targets), section=section)
+
+    def _is_as_found(self) -> bool:
+        """The source is the card's term, perhaps in another form or spelling."""
+        card = self.card
+        return fold(self.source) == fold(card.text) or key_of(self.source, card.source_language) == card.key
+
+    def _companion(self, source: entries.Term, targets: Sequence[entries.Term]) -> entries.Term | None:
+        """The card's acronym or full form. It, the source and any target that is an acronym get their types."""
+        card = self.card
+        text = clean(card.acronym or card.full_form)
+        if not 0 < len(text) <= entries.MAX_TERM_LENGTH or not self._is_as_found():
+            return None
+        companion = entries.Term(card.source_language, text, origin=source.origin)
+        measure(companion)
+        short, full = (companion, source) if card.acronym else (source, companion)
+        derive(full, {"type": "full-form"}, Derivation.CORPUS)
+        for term in (short, *(target for target in targets if is_acronym(target.text))):
+            derive(term, {"type": "acronym"}, Derivation.CORPUS)
+        return companion
+
+    def _segment_with(self, target: entries.Term) -> Texts | None:
+        """A segment of parallel text that shows both the source and this target."""
+        card, proposal = self.card, self.proposals.get(target.text)
+        if proposal and self._is_as_found():  # the aligner has listed those
+            ids = proposal.segments[:1]
+            segments = segments_from(card.source_language, ids) if self.segments is None else self.segments
+            return next((segments[pk] for pk in ids if pk in segments and all(segments[pk])), None)
+        ids = [*card.segments, *(pk for one in self.proposals.values() for pk in one.segments)]
+        segments = segments_from(card.source_language, list(dict.fromkeys(ids))[:_SEARCHED])
+        sources, targets = Matcher([self.source], card.source_language), Matcher([target.text], target.language)
+        found = (segments[pk] for pk in ids if pk in segments)
+        return next((texts for texts in found if targets.find(texts.target) and sources.find(texts.source)), None)
 
 
 def _bank_term(text: str, language: str, found: Sequence[FoundTerm], card: Card) -> entries.Term:

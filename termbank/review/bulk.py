@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from termbank.review.answers import Answer, Choice
 from termbank.review.deciding import Step
+from termbank.review.examples import segments_from
 from termbank.review.models import Action, Card, Decision, Proposal
 from termbank.review.queue import Queue
 from termbank.review.showing import grammar
@@ -54,7 +55,7 @@ def load_rows(ids: Sequence[int]) -> list[Row]:
 
 def picked_rows(queue: Queue, picks: dict[int, int], action: str) -> list[Row]:
     """The picked cards that the action can apply to."""
-    proposals = Prefetch("proposals", Proposal.objects.defer("variants", "segments", "reasons"))
+    proposals = Prefetch("proposals", Proposal.objects.defer("variants", "reasons"))
     cards = Card.objects.filter(pk__in=picks).defer("vector", "signals", "variants", "segments")
     rows = []
     for card in cards.prefetch_related(proposals):
@@ -73,11 +74,14 @@ def expected_errors(rows: Sequence[Row], action: str) -> float:
 
 
 def steps_for(rows: Sequence[Row], action: str) -> list[Step]:
-    steps = []
+    steps, segments = [], {}
+    if action == Action.ACCEPT:
+        ids = [pk for row in rows if row.proposal for pk in row.proposal.segments[:1]]
+        segments = segments_from(rows[0].card.source_language, ids)
     for row in rows:
         shown = [row.proposal.text] if row.proposal else []
         # Rejecting a pair says nothing of the targets that the table did not show.
         offered = shown if action == Action.WRONG_TRANSLATION else [each.text for each in row.card.proposals.all()]
-        answer = Answer(row.card, choices=[Choice(text, text) for text in shown], offered=offered)
+        answer = Answer(row.card, choices=[Choice(text, text) for text in shown], offered=offered, segments=segments)
         steps.append(Step.prepare(action, answer))
     return steps

@@ -74,7 +74,12 @@ def _rule(batch: Batch, user: User, step: Step) -> None:
     # Someone was here first.
     earlier = list(card.decisions.standing().order_by("pk"))
     own = [decision.user_id == user.pk for decision in earlier]
-    agrees = _agree(earlier, step.decisions)
+    defined = next((decision.definition for decision in earlier if decision.definition), "")
+    defines = step.decisions[0].definition
+    # A colleague who gives no definition does not contradict one.
+    agrees = _agree(earlier, step.decisions) and (defined in ("", defines) or not (defines or all(own)))
+    if step.pair:
+        step.pair.repeats_definition = defined == defines
     informed = not earlier or step.seen >= earlier[-1].pk
     batch.disputed = not (agrees or all(own) or (informed and bank.can_manage))
     batch.withdrawal = None if agrees or batch.disputed else uuid.uuid4()

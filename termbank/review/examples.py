@@ -37,11 +37,15 @@ class Example:
 
 
 def load_segments(queue: Queue, ids: Collection[int]) -> dict[int, Texts]:
+    return segments_from(queue.source, ids)
+
+
+def segments_from(source_language: str, ids: Collection[int]) -> dict[int, Texts]:
     rows = Segment.objects.filter(pk__in=ids).values_list(
         "pk", "source", "target", "document__corpus__source_language", "document__corpus__kind"
     )
     return {
-        pk: Texts(source, target) if same_language(language, queue.source) else Texts(target, source)
+        pk: Texts(source, target) if same_language(language, source_language) else Texts(target, source)
         for pk, source, target, language, kind in rows
         if kind != Corpus.Kind.LISTS
     }

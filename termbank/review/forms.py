@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from aligner.errors import UserError
 from aligner.text.normalize import clean, fold
 from termbank.banks.columns import choices
+from termbank.banks.forms import LongText
 from termbank.glossary.entries import PARTS_OF_SPEECH
 from termbank.review.models import Action, Card, Decision
 from termbank.review.queue import BEST_FIRST, Queue
@@ -75,6 +76,7 @@ class StepForm(CardForm):
     choices = forms.JSONField(required=False)  # [[text, the proposal it came from], …]
     offered = forms.JSONField(required=False)
     new_sense = forms.BooleanField(required=False)
+    definition = LongText()
     seen = id_field(required=False)
     saw_flag = forms.BooleanField(required=False)
 

@@ -71,6 +71,10 @@ class Card(FoundTerm):
     termhood = models.FloatField(default=1)
     signals = models.JSONField(default=dict, blank=True)
     vector = models.BinaryField(default=b"", blank=True)
+    acronym = models.TextField(blank=True)
+    full_form = models.TextField(blank=True)  # if the term is an acronym
+    definition = models.TextField(blank=True)  # that the corpus gives
+    definition_source = models.TextField(blank=True)  # the document that gives it
     note = models.TextField(blank=True)  # from whoever sent it
     remark = models.JSONField(default=dict, blank=True)  # what was said before about the term or a relative, as a code
     state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
@@ -183,6 +187,7 @@ class Decision(models.Model):
     proposed_source = models.TextField()
     proposed_target = models.TextField(blank=True)  # blank for a target that the translator typed
     new_sense = models.BooleanField(default=False)
+    definition = models.TextField(blank=True)
     folded = models.TextField(blank=True)  # the search key of the source and the target
 
     # The card as it was. Only the first decision of a card and batch leads, so that plots count cards.

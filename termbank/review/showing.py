@@ -76,6 +76,7 @@ class BankEntry:
     targets: list[Term]
     joins: bool  # it is named by this very term, and not by a related one
     do_not_translate: bool
+    definition: str  # in the source's language
 
     def apart_from(self, opinion: Opinion | None) -> entries.Entry:
         """As a new ruling finds it, which takes the place of this one."""
@@ -106,6 +107,17 @@ class ShownCard:
     @property
     def source(self) -> str:
         return _source(self.row, self.opinions)
+
+    @property
+    def definition(self) -> str:
+        """The one that came with the decision in force."""
+        return next(
+            (one.first.definition for one in self.opinions if one.first.definition and not one.first.disputed), ""
+        )
+
+    @property
+    def offered_definition(self) -> str:
+        return "" if any(entry.definition for entry in self.entries) else self.row.definition
 
     @property
     def sole_decider(self) -> int | None:
@@ -221,9 +233,9 @@ def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[Ban
     if not holders:
         return found
     rows = Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk")
-    terms, untranslated = defaultdict(list), {}
-    for term in rows.annotate(untranslated=F("concept__do_not_translate")):
-        untranslated[term.concept_id] = term.untranslated
+    terms, about = defaultdict(list), {}
+    for term in rows.annotate(untranslated=F("concept__do_not_translate"), sections=F("concept__sections")):
+        about[term.concept_id] = term.untranslated, term.sections.get(queue.source, {}).get("definition", "")
         if same_language(term.language, queue.target):
             terms[term.concept_id].append(term)
     for card, text in cards.items():
@@ -233,7 +245,7 @@ def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[Ban
                 joins = same_term(holder, source) and names_concept(holder)
                 found[card.pk].append(
                     BankEntry(
-                        holder, best_first(terms[holder.concept_id]), joins, untranslated.get(holder.concept_id, False)
+                        holder, best_first(terms[holder.concept_id]), joins, *about.get(holder.concept_id, (False, ""))
                     )
                 )
     return found

@@ -19,7 +19,7 @@ from termbank.formats.proposals import write_proposals
 from termbank.glossary.languages import language_name
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.learning import decisions_for, request_rerank
-from termbank.runs.cards import as_rows, save_rows
+from termbank.runs.cards import as_rows, offered_definitions, save_rows
 from termbank.runs.models import Run
 from termbank.runs.publishing import publish
 from termbank.runs.services import discard_hidden
@@ -73,10 +73,14 @@ class Alignment(Monitor):
     def show(self, cards: list[Card], stage: str) -> None:
         """Write the cards while hidden, then let them into the review queue together."""
         discard_hidden(self.run)
+        has_text = self.request.kind != Kind.LISTS
+        definitions = offered_definitions(cards, self.request.source, self.source_ids) if has_text else {}
         for start in range(0, len(cards), CARDS_IN_BATCH):
             self.progress(stage, start / len(cards))
             batch = cards[start : start + CARDS_IN_BATCH]
             rows = [as_rows(card, self.run, self.source_ids, self.target_ids) for card in batch]
+            for row, _proposals in rows:
+                row.definition, row.definition_source = definitions.get(row.key, ("", ""))
             with transaction.atomic():
                 self.monitor.confirm()
                 save_rows(rows)

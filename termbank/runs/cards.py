@@ -7,6 +7,8 @@ from typing import Any
 from django.db import transaction
 
 from aligner import records
+from aligner.text.definitions import find_definitions
+from termbank.corpora.models import Segment
 from termbank.database import create, insert
 from termbank.review.keys import key_of, search_key
 from termbank.review.models import DESCRIPTION, Card, Proposal
@@ -27,6 +29,8 @@ def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids
         termhood=found.source.termhood,
         signals=_numbers(found.source.signals),
         vector=found.source.vector,
+        acronym=found.source.acronym,
+        full_form=found.source.full_form,
         confidence=found.confidence,
         segments=[source_ids[place] for place in found.segments],
         **_columns(found.source, run.source_language),
@@ -46,6 +50,16 @@ def proposal_rows(found: records.Card, language: str, target_ids: Sequence[int])
         }
         for rank, proposal in enumerate(found.proposals)
     ]
+
+
+def offered_definitions(
+    cards: Sequence[records.Card], side: records.Side, segment_ids: Sequence[int]
+) -> dict[str, tuple[str, str]]:
+    """By a card's key: the definition that the text gives, and the name of its document."""
+    found = find_definitions(side.texts, side.language, {key_of(card.source.text, side.language) for card in cards})
+    segments = Segment.objects.filter(pk__in=[segment_ids[one.place] for one in found.values()])
+    names = dict(segments.values_list("pk", "document__name"))
+    return {key: (one.text, names.get(segment_ids[one.place], "")) for key, one in found.items()}
 
 
 @transaction.atomic(savepoint=False)

@@ -32,6 +32,7 @@ WORDS = ("definition", "note", "example")  # each text that a step writes in the
 
 people, places = st.integers(0, 2), st.integers(0, 11)
 ticks = st.lists(st.sampled_from(TARGETS), min_size=1, max_size=3, unique=True)
+meanings = st.sampled_from(["", "", "", "Un sens.", "Un autre."])
 rows = st.tuples(
     st.sampled_from(SOURCES), st.sampled_from(TARGETS), st.sampled_from(["", "", *STATUSES]), st.booleans()
 )
@@ -100,6 +101,11 @@ class Team(RuleBasedStateMachine):
         self.other.memberships.create(user=users[0], role="admin")
         self.people = [Person(self.bank, user) for user in users]
         self.cards = [make_card(self.bank, text, *TARGETS[at % 4 :]) for at, text in enumerate(["tapis", *SOURCES])]
+        self.cards[-1].acronym = "KS"
+        self.cards.append(make_card(self.bank, "KS", "QS", TARGETS[0]))
+        self.cards[-1].full_form = SOURCES[-1]
+        for card in self.cards[-2:]:
+            card.save()
         self.words = (f"w{number}" for number in count())
         self.steps, self.authors, self.banners, self.now = [], {}, {}, {}
 
@@ -212,10 +218,10 @@ class Team(RuleBasedStateMachine):
         stands = concept.changes.filter(pk=change.pk, undone=False).exists
         return Done("hand", lambda: person.undo_step(change), stands)
 
-    @rule(who=people, place=places, ticked=ticks, new_sense=st.sampled_from([False] * 4 + [True]))
-    def accept(self, who, place, ticked, new_sense):
+    @rule(who=people, place=places, ticked=ticks, new_sense=st.sampled_from([False] * 4 + [True]), meaning=meanings)
+    def accept(self, who, place, ticked, new_sense, meaning):
         person, card = self.people[who], self.cards[place % len(self.cards)]
-        self.do(lambda: self.decided(person, person.decide(card, *ticked, new_sense=new_sense)))
+        self.do(lambda: self.decided(person, person.decide(card, *ticked, new_sense=new_sense, definition=meaning)))
 
     @precondition(lambda self: self.bank.decisions.exists())
     @rule(
@@ -223,12 +229,13 @@ class Team(RuleBasedStateMachine):
         own=st.booleans(),
         ticked=ticks,
         action=st.sampled_from(["accept"] * 3 + ["not-a-term", "do-not-translate"]),
+        meaning=meanings,
     )
-    def decide_again(self, place, own, ticked, action):
+    def decide_again(self, place, own, ticked, action, meaning):
         earlier = list(self.bank.decisions.order_by("pk"))
         earlier = earlier[place % len(earlier)]
         person = next(one for one in self.people if one.user == earlier.user or not own)
-        self.do(lambda: self.decided(person, person.decide(earlier.card, *ticked, action=action)))
+        self.do(lambda: self.decided(person, person.decide(earlier.card, *ticked, action=action, definition=meaning)))
 
     @rule(who=people)
     def accept_in_bulk(self, who):

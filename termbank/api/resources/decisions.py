@@ -14,6 +14,7 @@ from aligner.errors import UserError
 from termbank.api.base import BankResource
 from termbank.api.fields import Id, Language, LeftSerializer
 from termbank.api.resources.runs import named_card, shown_cards
+from termbank.banks.forms import MAX_TEXT_LENGTH
 from termbank.banks.locking import locked
 from termbank.banks.models import Role
 from termbank.glossary.entries import MAX_TERM_LENGTH
@@ -38,6 +39,7 @@ class DecisionSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "proposal", "batch", "verdict", "source_language", "target_language", "source", "target"),
             *("proposed_source", "proposed_target", "confidence", "username", "disputed", "withdrawn", "created_at"),
+            "definition",
         ]
 
     def get_withdrawn(self, decision: Decision) -> bool:
@@ -74,6 +76,9 @@ class NewDecision(Repeatable):
     )
     source = serializers.CharField(max_length=MAX_TERM_LENGTH, default="", help_text="A corrected spelling.")  # type: ignore[assignment]
     new_sense = serializers.BooleanField(default=False, help_text="Make an entry even if one holds the source term.")
+    definition = serializers.CharField(
+        max_length=MAX_TEXT_LENGTH, default="", allow_blank=True, help_text="Of the source term, for its entry."
+    )
     reason = serializers.CharField(max_length=4000, default="", help_text="For a flag.")
 
 
@@ -115,7 +120,8 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         proposed = [target.text for target in card.proposals.all()]
         choices = [Choice(text, text if text in proposed else "") for text in sent.get("targets", proposed[:1])]
         offered = sent.get("targets", proposed) if sent["verdict"] == Action.WRONG_TRANSLATION else proposed
-        step = deciding.Step.prepare(sent["verdict"], Answer(card, sent["source"], choices, offered, sent["new_sense"]))
+        answer = Answer(card, sent["source"], choices, offered, sent["new_sense"], definition=sent["definition"])
+        step = deciding.Step.prepare(sent["verdict"], answer)
         with locked(self.bank):
             batch = deciding.decide(
                 bank=self.bank, user=self.user, token=sent["batch"], step=step, reason=sent["reason"]

@@ -101,7 +101,10 @@ class ProposalSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Card
-        fields = ["id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"]
+        fields = [
+            *("id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"),
+            *("acronym", "full_form", "definition", "definition_source"),
+        ]
 
 
 class ProposalFilters(serializers.Serializer):

@@ -144,6 +144,7 @@ def decide(deck: Deck) -> HttpResponse:
         sent["new_sense"],
         sent["seen"] or 0,
         sent["saw_flag"],
+        sent["definition"],
     )
     step = deciding.Step.prepare(sent["action"], answer)
     with locked(bank):
