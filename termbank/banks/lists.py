@@ -236,5 +236,9 @@ def _renaming(change: ListChange) -> Callable[[Entry], None]:
         else:
             for extra in own_fields.extras(entry, change.level):
                 in_field(extra)
+            for term in entry.terms if change.level == "term" else ():
+                if "extra" in term.proposed:  # or approving it would bring the old name back
+                    term.proposed["extra"] = dict(term.proposed["extra"])
+                    in_field(term.proposed["extra"])
 
     return rename

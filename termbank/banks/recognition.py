@@ -25,7 +25,9 @@ class Occurrence:
     targets: list[Term]
 
 
-def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_language: str) -> list[list[Occurrence]]:
+def recognize(
+    bank: Bank, texts: Sequence[str], source_language: str, target_language: str, *, drafts: bool = False
+) -> list[list[Occurrence]]:
     """For each text, its terms in order. A term that is in several entries comes once for each.
 
     Only terms whose anchor word is in the texts are loaded, so there is no cache to go stale and no
@@ -34,7 +36,8 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
     from termbank.usage.occurrences import find_terms  # NumPy and the tagger, which pages do without
 
     keys = list(readings(" ".join(texts), source_language))
-    in_source = Term.objects.filter(bank=bank).in_language(source_language).in_force()
+    in_source = Term.objects.filter(bank=bank).in_language(source_language)
+    in_source = in_source if drafts else in_source.in_force()
     terms = [
         term
         for start in range(0, len(keys), _KEYS_AT_ONCE)
@@ -56,7 +59,7 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
     held = {term.pk: (term, concept) for concept in concepts for term in concept.terms.all()}
     return [
         [
-            Occurrence(start, end, text[start:end], *held[row.pk], _targets(*held[row.pk], target_language))
+            Occurrence(start, end, text[start:end], *held[row.pk], _targets(*held[row.pk], target_language, drafts))
             for group, start, end in found
             for row in groups[group]
             if row.pk in held
@@ -65,6 +68,6 @@ def recognize(bank: Bank, texts: Sequence[str], source_language: str, target_lan
     ]
 
 
-def _targets(source: Term, concept: Concept, language: str) -> list[Term]:
-    others = [term for term in concept.terms.all() if term.language != source.language and in_force(term)]
+def _targets(source: Term, concept: Concept, language: str, drafts: bool) -> list[Term]:
+    others = [term for term in concept.terms.all() if term.language != source.language and (drafts or in_force(term))]
     return best_first(sorted((term for term in others if same_language(term.language, language)), key=lambda t: t.pk))

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
     parser.add_argument("--match", default="lemma", choices=["lemma", "stem"], help="how to find terms; default: lemma")
+    parser.add_argument("--drafts", action="store_true", help="use draft terms too, as if they were approved")
     parser.add_argument("--mt-ready", action="store_true", help="skip the terms that an MT export would hold back")
     parser.add_argument(
         "--training",
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     protect_inputs([args.output], [args.glossary, *args.text])
     if suffix_of(args.output) in SHEETS:
         raise UserError(f"Annotated text is no spreadsheet, so {args.output} needs another ending, such as .txt.")
-    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target)
+    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target, drafts=args.drafts)
     languages = direction.source_language, direction.target_language
     files = [as_file(path) for path in args.text]
     if args.training:

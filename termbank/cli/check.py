@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--alarms", type=Path, metavar="FILE", help="write each miss, with its sentences, to this CSV file"
     )
+    parser.add_argument("--drafts", action="store_true", help="use draft terms too, as if they were approved")
     parser.add_argument("--strict", action="store_true", help="exit with status 3 on any miss or forbidden term")
 
 
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from termbank.usage.tables import alarm_rows, term_rows, totals
 
     protect_inputs([args.output, args.alarms], [args.glossary, *args.corpus])
-    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target)
+    direction = read_direction(glossary := as_file(args.glossary), args.source, args.target, drafts=args.drafts)
     files = [as_file(path) for path in args.corpus]
     translations = read_translations(files, direction.source_language, direction.target_language)
     uses = check(direction, translations.segments, ConsoleMonitor())

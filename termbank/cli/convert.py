@@ -8,6 +8,7 @@ from termbank.cli.output import SHEETS, output, protect_inputs, say, say_notes, 
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Notice, Profile
 from termbank.glossary.entries import Entry
+from termbank.glossary.status import with_drafts
 from termbank.readiness.evidence import Evidence, gather_evidence
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE
 from termbank.usage.direction import one_direction
@@ -23,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
     parser.add_argument("--domain", default="", help="only the entries of this domain")
     parser.add_argument("--search", default="", metavar="TEXT", help="only the entries with a term that holds this")
+    parser.add_argument("--drafts", action="store_true", help="use draft terms too, as if they were approved")
     parser.add_argument("--left-out", type=Path, metavar="FILE", help="list what was left out in this CSV file")
     mt = parser.add_argument_group("machine translation")
     mt.add_argument(
@@ -61,11 +63,14 @@ def run(args: argparse.Namespace) -> None:
     segments = list(read_pairs(corpus, *languages)) if corpus and len(languages) == 2 else []
     say_notes(file, corpus)
     judged = segments and (args.readiness or profile.holds == "mt")
-    evidence = gather_evidence(one_direction(entries, *languages), segments) if judged else {}
+    used = list(with_drafts(entries)) if args.drafts else entries
+    evidence = gather_evidence(one_direction(used, *languages), segments) if judged else {}
     if args.readiness:
-        _write_readiness(args, entries, languages, profile, evidence)
+        _write_readiness(args, used, languages, profile, evidence)
     keep = KEEPABLE if "all" in args.keep else args.keep
-    glossary = prepare(entries, profile, languages, title=args.file.stem, evidence=evidence, keep=keep)
+    glossary = prepare(
+        entries, profile, languages, title=args.file.stem, evidence=evidence, keep=keep, drafts=args.drafts
+    )
     try:
         with output(args.output) as out:
             write(glossary, profile, out)
@@ -133,5 +138,7 @@ def _report(notices: list[Notice], path: Path | None) -> None:
     for notice in notices:
         pair = " → ".join(filter(None, (notice.source, notice.target)))
         say(f"{notice.action.capitalize()}: {f'{pair}: ' if pair else ''}{notice.reason}")
+    if any(notice.rule == "draft" for notice in notices):
+        say("To export the drafts too, add --drafts.")
     if rules := sorted({notice.rule for notice in notices}.intersection(KEEPABLE)):
         say(f"To export the terms that were held back, add {' '.join(f'--keep {rule}' for rule in rules)}.")

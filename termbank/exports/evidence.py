@@ -12,6 +12,7 @@ from termbank.exports import files
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope, evidence_stamp, parallel_corpora
 from termbank.glossary.entries import Entry
+from termbank.glossary.status import with_drafts
 from termbank.readiness.evidence import Evidence, gather_evidence
 from termbank.usage.direction import one_direction
 
@@ -30,12 +31,16 @@ def corpus_evidence(
             kept, size = files.load_json(earlier, current)
             return {key: Evidence(**row | {"targets": Counter(row["targets"])}) for key, row in kept.items()}, size
     segments = scope.segments()
-    evidence = gather_evidence(one_direction(entries, *scope.languages), segments, monitor)
+    evidence = gather_evidence(
+        one_direction(with_drafts(entries) if scope.drafts else entries, *scope.languages), segments, monitor
+    )
     if output and output.kind in _KEEPERS:
         files.save_json(output, name, [{key: vars(found) for key, found in evidence.items()}, len(segments)])
     return evidence, len(segments)
 
 
 def _file_name(scope: Scope, bank: Bank) -> str:
-    grounds = json.dumps([evidence_stamp(bank), scope.languages, scope.domain, scope.search, repr(scope.selection)])
+    grounds = json.dumps(
+        [evidence_stamp(bank), scope.languages, scope.domain, scope.search, repr(scope.selection), scope.drafts]
+    )
     return f"evidence-{sha256(grounds.encode()).hexdigest()}.json"

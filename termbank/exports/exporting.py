@@ -32,13 +32,21 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
     profile = get_profile(format)
     monitor.progress("Reading the entries")
     if profile.holds == "concepts":
-        glossary = prepare(scope.entries(), profile, title=scope.bank.name)
+        glossary = prepare(scope.entries(), profile, title=scope.bank.name, drafts=scope.drafts)
         others = [code for code in glossary.languages if code not in scope.languages]
         glossary.own_fields, glossary.pictures = scope.bank.fields, picture_files(scope.bank, glossary.entries)
         return replace(glossary, languages=[*scope.languages, *others])
     entries = list(scope.entries())
     evidence = corpus_evidence(scope, entries, monitor, output)[0] if profile.holds == "mt" else {}
-    return prepare(entries, profile, scope.languages, evidence=evidence, rulings=scope.rulings(), monitor=monitor)
+    return prepare(
+        entries,
+        profile,
+        scope.languages,
+        evidence=evidence,
+        rulings=scope.rulings(),
+        drafts=scope.drafts,
+        monitor=monitor,
+    )
 
 
 def write_export(scope: Scope, format: str, out: BinaryIO) -> Glossary:

@@ -43,7 +43,15 @@ class ScopeForm(forms.Form):
     def scope(self) -> Scope:
         data = self.cleaned_data
         source, target = data["direction"].split(":") if data["direction"] else self.bank.languages[:2]
-        return Scope(self.bank, source, target, data["domain"], data.get("search", ""), data.get("selection"))
+        return Scope(
+            self.bank,
+            source,
+            target,
+            data["domain"],
+            data.get("search", ""),
+            data.get("selection"),
+            data.get("drafts", False),
+        )
 
 
 class SearchForm(ScopeForm):
@@ -53,6 +61,7 @@ class SearchForm(ScopeForm):
         max_length=200,
         widget=forms.SearchInput({"dir": "auto", "placeholder": _("All entries")}),
     )
+    drafts = forms.BooleanField(label=_("Include drafts"), required=False)
     selection = forms.CharField(required=False, widget=forms.HiddenInput)  # as the Terms page's form sends it
 
     def clean_selection(self) -> Selection | None:
@@ -91,6 +100,7 @@ class InputForm(ScopeForm):
         help_text=_("Plain text, such as MT output, with as many lines as the first file."),
     )
     corpus = forms.TypedChoiceField(label=_("Or a corpus of this bank"), required=False, coerce=int, empty_value=None)
+    drafts = forms.BooleanField(label=_("Include drafts"), required=False)
 
     def __init__(self, bank: Bank, *args: Any, **kwargs: Any) -> None:
         super().__init__(bank, *args, **kwargs)

@@ -62,6 +62,10 @@ class Output(models.Model):
         return [self.source_language, self.target_language]
 
     @property
+    def drafts(self) -> bool:
+        return self.options.get("drafts", False)
+
+    @property
     def format_label(self) -> str:
         formats = LAYOUTS if self.kind == self.Kind.ANNOTATION else PROFILES
         return formats[self.format].label if self.format else ""

@@ -37,7 +37,7 @@ def start(
         domain=scope.domain,
         search=scope.search,
         selection=scope.selection and scope.selection.as_json(),
-        options=options or {},
+        options=(options or {}) | ({"drafts": True} if scope.drafts else {}),
         uploads=[upload.name for upload in uploads],
         username=user.username,
     )

@@ -20,6 +20,7 @@ from termbank.exports.models import Output
 from termbank.exports.rulings import read_rulings
 from termbank.glossary.entries import Entry, domains_of
 from termbank.glossary.languages import list_languages
+from termbank.glossary.status import with_drafts
 from termbank.readiness.rulings import Rulings
 from termbank.readiness.scope import in_domain
 from termbank.usage.direction import Direction, Source, one_direction
@@ -36,6 +37,7 @@ class Scope:
     domain: str = ""
     search: str = ""
     selection: Selection | None = None
+    drafts: bool = False  # count draft terms as approved ones
 
     def __post_init__(self) -> None:
         if self.source_language == self.target_language or not {*self.languages} <= {*self.bank.languages}:
@@ -49,7 +51,15 @@ class Scope:
     @classmethod
     def of(cls, output: Output) -> "Scope":
         selection = None if output.selection is None else Selection.from_json(output.selection)
-        return cls(output.bank, output.source_language, output.target_language, output.domain, output.search, selection)
+        return cls(
+            output.bank,
+            output.source_language,
+            output.target_language,
+            output.domain,
+            output.search,
+            selection,
+            output.drafts,
+        )
 
     @property
     def languages(self) -> list[str]:
@@ -70,7 +80,7 @@ class Scope:
             yield from bank_entries(self.bank, concepts)
 
     def direction(self) -> Direction:
-        return one_direction(self.entries(), *self.languages)
+        return one_direction(with_drafts(self.entries()) if self.drafts else self.entries(), *self.languages)
 
     def sources_like(self, texts: Iterable[str]) -> list[Source]:
         """What `direction` has of the source terms that are spelled like these, without reading the whole bank."""

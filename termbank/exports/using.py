@@ -70,6 +70,8 @@ def _input_name(scope: Scope, uploads: Sequence[File], corpora: Collection[int])
 def _glossary(scope: Scope) -> Direction:
     direction = scope.direction()
     if not any(source.pairs or source.banned for source in direction.sources):
+        if any(notice.rule == "draft" for notice in direction.notices):
+            raise UserError(_("The bank has only drafts in this direction. Sign them off, or include drafts."))
         raise UserError(_("The bank has no pairs in this direction yet."))
     return direction
 

@@ -1,6 +1,7 @@
 """What a term's status and approval allow."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from termbank.glossary.entries import Approval, Entry, Status, Term
@@ -33,6 +34,15 @@ def names_concept(term: Rated) -> bool:
 def in_force(term: Rated) -> bool:
     """Machines and checks go by these alone."""
     return term.approval != Approval.DRAFT
+
+
+def with_drafts(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """For someone who asks for drafts: as if each draft term were approved. A drafted change is still no part of it."""
+    for entry in entries:
+        if all(map(in_force, entry.terms)):
+            yield entry
+        else:
+            yield replace(entry, terms=[replace(term, approval=Approval.APPROVED.value) for term in entry.terms])
 
 
 def rank(term: Rated) -> int:

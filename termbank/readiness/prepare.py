@@ -10,6 +10,7 @@ from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
 from termbank.glossary.entries import Entry
+from termbank.glossary.status import with_drafts
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import REASONS
 from termbank.readiness.rulings import NO_RULINGS, Rulings
@@ -25,9 +26,15 @@ def prepare(
     evidence: Mapping[str, Evidence] | None = None,
     rulings: Rulings = NO_RULINGS,
     keep: Collection[str] = (),
+    drafts: bool = False,
     monitor: Monitor = SILENT,
 ) -> Glossary:
-    """`languages` is the source and the target. Without them, a format that holds concepts gets every language."""
+    """`languages` is the source and the target. Without them, a format that holds concepts gets every language.
+
+    A format that cannot mark drafts leaves them out, unless `drafts` asks for them.
+    """
+    if drafts and profile.holds != "concepts":
+        entries = with_drafts(entries)
     if profile.holds == "concepts":
         glossary = _concepts(list(entries), languages)
     elif profile.holds == "pairs":
@@ -40,7 +47,7 @@ def prepare(
         monitor.progress("Choosing the terms")
         selection = select(direction, profile, evidence=evidence, rulings=rulings, keep=keep)
         glossary = Glossary(list(languages), pairs=selection.pairs, notices=selection.notices)
-    glossary.title = title
+    glossary.title, glossary.with_drafts = title, drafts
     return glossary
 
 

@@ -12,6 +12,7 @@ from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
 from termbank.formats.readers.glossary import read_glossary, wrong_language
 from termbank.formats.screening import Pair
 from termbank.glossary.languages import list_languages, parse_language
+from termbank.glossary.status import with_drafts
 from termbank.usage.direction import Direction, one_direction
 
 
@@ -22,13 +23,15 @@ class Translations:
     skipped: int = 0  # with no translation, or with cells that have shifted
 
 
-def read_direction(glossary: Readable, source: str, target: str) -> Direction:
+def read_direction(glossary: Readable, source: str, target: str, *, drafts: bool = False) -> Direction:
     file, source, target = as_file(glossary), parse_language(source), parse_language(target)
     if source == target:
         raise UserError("--from and --to name the same language.")
     entries = read_glossary(file, source, target)
-    direction = one_direction(entries, source, target)
+    direction = one_direction(with_drafts(entries) if drafts else entries, source, target)
     if not any(found.pairs or found.banned for found in direction.sources):
+        if any(notice.rule == "draft" for notice in direction.notices):
+            raise file.error("has only drafts in these languages; add --drafts to use them")
         holds = list_languages(term.language for entry in entries for term in entry.terms)
         raise file.error(f"has no pairs in {list_languages([source, target])}; it holds {holds}")
     return direction

@@ -19,6 +19,7 @@ class MatchQuery(Direction):
     texts = serializers.ListField(
         child=serializers.CharField(allow_blank=True, trim_whitespace=False), min_length=1, max_length=MAX_TEXTS
     )
+    drafts = serializers.BooleanField(default=False, help_text="Find and offer draft terms too.")
 
     def validate_texts(self, texts: list[str]) -> list[str]:
         if sum(map(len, texts)) > MAX_CHARACTERS:
@@ -29,7 +30,19 @@ class MatchQuery(Direction):
 class MatchedTerm(serializers.ModelSerializer):
     class Meta:
         model = Term
-        fields = ["id", "language", "text", "lemma", "pos", "gender", "status", "case_sensitive", "note", "derived"]
+        fields = [
+            "id",
+            "language",
+            "text",
+            "lemma",
+            "pos",
+            "gender",
+            "status",
+            "approval",
+            "case_sensitive",
+            "note",
+            "derived",
+        ]
 
 
 class MatchedEntry(serializers.ModelSerializer):
@@ -61,4 +74,4 @@ class Matches(BankResource):
         """Find the bank's terms in texts, in any inflected form. Where two overlap, the longer wins."""
         sent = self.sent(MatchQuery)
         scope = Scope(self.bank, *direction(self.bank, sent))
-        return self.answer({"matches": recognize(self.bank, sent["texts"], *scope.languages)})
+        return self.answer({"matches": recognize(self.bank, sent["texts"], *scope.languages, drafts=sent["drafts"])})

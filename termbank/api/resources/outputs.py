@@ -33,7 +33,7 @@ class ExportSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Output
-        fields = [*_FIELDS, "selection", "name", "summary", "finished_at"]
+        fields = [*_FIELDS, "selection", "drafts", "name", "summary", "finished_at"]
 
 
 class Part(Direction):
@@ -41,7 +41,11 @@ class Part(Direction):
     search = serializers.CharField(max_length=200, default="", help_text="Only entries that this search finds.")
 
 
-class NewExport(Part):
+class PartInUse(Part):
+    drafts = serializers.BooleanField(default=False, help_text="Use draft terms too, as if they were approved.")
+
+
+class NewExport(PartInUse):
     selection = SelectionSerializer(required=False, help_text="Only these entries.")
     format = serializers.ChoiceField(list(PROFILES))
 
@@ -88,7 +92,14 @@ class Outputs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         return get_object_or_404(self.rows().exclude(finished_at=None), pk=pk)
 
     def scope(self, sent: dict[str, Any]) -> Scope:
-        return Scope(self.bank, *direction(self.bank, sent), sent["domain"], sent["search"], sent.get("selection"))
+        return Scope(
+            self.bank,
+            *direction(self.bank, sent),
+            sent["domain"],
+            sent["search"],
+            sent.get("selection"),
+            sent.get("drafts", False),
+        )
 
 
 class FileOutputs(Outputs):

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from termbank.api.fields import Upload
 from termbank.api.resources.corpora import FILE
-from termbank.api.resources.outputs import ExportSerializer, FileOutputs, Part
+from termbank.api.resources.outputs import ExportSerializer, FileOutputs, PartInUse
 from termbank.api.resources.runs import corpus_ids, named_corpora
 from termbank.exports import using
 from termbank.exports.models import Output
@@ -18,7 +18,7 @@ from termbank.exports.views import outputs as pages
 from termbank.usage.layouts import LAYOUTS
 
 
-class NewCheck(Part):
+class NewCheck(PartInUse):
     files = serializers.ListField(
         child=Upload(), max_length=2, default=list, help_text="One file, or a text and its line-aligned translation."
     )

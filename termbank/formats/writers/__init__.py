@@ -12,10 +12,10 @@ from termbank.formats.writers.multiterm import MULTITERM, MULTITERM_ZIP
 from termbank.formats.writers.omegat import OMEGAT
 from termbank.formats.writers.profile import Profile
 from termbank.formats.writers.skos import RDF_XML, TURTLE
-from termbank.formats.writers.tbx import TBX2, TBX3
+from termbank.formats.writers.tbx import TBX2, TBX3, TBX_DEFAULT
 from termbank.formats.writers.xlsx import XLSX
 
-_FOR_PEOPLE = (TBX2, TBX3, CSV, TSV, XLSX, MULTITERM_ZIP, MULTITERM, MEMOQ, TURTLE, RDF_XML, OMEGAT)
+_FOR_PEOPLE = (TBX2, TBX3, TBX_DEFAULT, CSV, TSV, XLSX, MULTITERM_ZIP, MULTITERM, MEMOQ, TURTLE, RDF_XML, OMEGAT)
 PROFILES = {profile.name: profile for profile in (*_FOR_PEOPLE, DEEPL, GOOGLE, AMAZON, AZURE, WMT, LLM)}
 
 

@@ -46,6 +46,7 @@ class Glossary:
     notices: list[Notice] = field(default_factory=list)  # a writer adds what it had to change
     own_fields: list[OwnField] = field(default_factory=list)
     pictures: dict[str, Callable[[], IO[bytes]]] = field(default_factory=dict)  # the files at hand, by address
+    with_drafts: bool = False  # even in a format that cannot mark them
 
     @property
     def size(self) -> int:
@@ -54,6 +55,8 @@ class Glossary:
 
 def leave_out_drafts(glossary: Glossary, tool: str) -> None:
     """For a format that holds concepts and has no place for a term's approval."""
+    if glossary.with_drafts:
+        return
     reason = f"The term is a draft, and {tool} would show it as approved."
     entries = []
     for entry in glossary.entries:
@@ -61,12 +64,12 @@ def leave_out_drafts(glossary: Glossary, tool: str) -> None:
             sources = best_first(term for term in entry.terms if term.language == glossary.languages[0])
             for term in drafts:
                 texts = (sources[0].text, term.text) if sources and term not in sources else (term.text, "")
-                glossary.notices.append(Notice(*texts, "status", reason))
+                glossary.notices.append(Notice(*texts, "draft", reason))
             entry = replace(entry, terms=list(filter(in_force, entry.terms)))
         if entry.terms:
             entries.append(entry)
     if glossary.entries and not entries:
-        raise UserError(f"Every term is a draft, and {tool} has no place for drafts.")
+        raise UserError(f"Every term is a draft, and {tool} has no place for drafts. Ask for drafts to export them.")
     glossary.entries = entries
 
 

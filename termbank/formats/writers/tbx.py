@@ -1,4 +1,4 @@
-"""TBX-Basic, in its 2008 (v2) and 2019 (v3, DCA style) editions.
+"""TBX-Basic of 2008 (v2) and 2019 (v3, DCA style), and the default dialect of 2008, which has a place for approval.
 
 A value goes into its standard element wherever the edition's schema allows. What is left, or cannot be told exactly
 there, goes into one note at its level, which readers apply last.
@@ -29,11 +29,18 @@ _GETTERS = {level: attrgetter(*fields) for level, fields in CARRIED.items()}
 
 _CATEGORIES = {"pos": "partOfSpeech", "gender": "grammaticalGender", "type": "termType"}
 _CATEGORIES["status"] = "administrativeStatus"
+_CATEGORIES["approval"] = "processStatus"
 _PICKLISTS = {
     name: {value: re.sub("-(.)", lambda found: found[1].upper(), value) for value in CARRIED[Term][name].choices}
     for name in _CATEGORIES
 }
 _PICKLISTS["status"] = {name: f"{name}Term-admn-sts" for name in ("preferred", "admitted", "deprecated")}
+_PICKLISTS["approval"] = {}  # TBX-Basic has no such element
+_DEFAULT_PICKLISTS = _PICKLISTS | {
+    "gender": _PICKLISTS["gender"] | {"other": "otherGender"},
+    "type": _PICKLISTS["type"] | {"phrase": "phraseologicalUnit"},
+    "approval": {"approved": "finalized", "draft": "provisionallyProcessed"},
+}
 # The nearest value that TBX has. The real one travels in the note.
 _STAND_INS = {"forbidden": "deprecatedTerm-admn-sts", "proper-noun": "noun"}
 _SUBSETS = ("customerSubset", "projectSubset")
@@ -50,6 +57,7 @@ class Edition:
     entry: str
     language: str
     term: str
+    is_basic: bool = True
 
 
 V2 = Edition(
@@ -60,6 +68,12 @@ V2 = Edition(
     entry="termEntry",
     language="langSet",
     term="tig",
+)
+V2_DEFAULT = replace(
+    V2,
+    attributes='type="TBX"',
+    encoding='<encodingDesc><p type="XCSURI">TBXXCSV02.xcs</p></encodingDesc>',
+    is_basic=False,
 )
 V3 = Edition(
     version=3,
@@ -91,7 +105,7 @@ def write(edition: Edition, glossary: Glossary, out: BinaryIO) -> None:
 
 def with_pictures(profile: Profile, glossary: Glossary) -> Profile:
     """A TBX file that names pictures which are at hand goes into a ZIP with them."""
-    if profile not in (TBX2, TBX3) or not glossary.pictures:
+    if profile not in (TBX2, TBX3, TBX_DEFAULT) or not glossary.pictures:
         return profile
 
     def write_zip(glossary: Glossary, out: BinaryIO) -> None:
@@ -174,9 +188,10 @@ def _term(edition: Edition, term: Term) -> str:
     rest = _values(term)
     extra = rest.get("extra", {})
     lines = [f"  <{edition.term}>", f"<term>{escape(term.text)}</term>"]
+    picklists = _PICKLISTS if edition.is_basic else _DEFAULT_PICKLISTS
     for name, category in _CATEGORIES.items():
         if value := rest.get(name):
-            written = None if value == "proper-noun" and edition.version == 3 else _PICKLISTS[name].get(value)
+            written = None if value == "proper-noun" and edition.version == 3 else picklists[name].get(value)
             if written:
                 del rest[name]
             if written := written or _STAND_INS.get(value):
@@ -189,7 +204,8 @@ def _term(edition: Edition, term: Term) -> str:
         lines.append(_sourced("context", rest.pop("example"), extra.pop("context source", "")))
     if term.origin:
         lines.append(_element("admin", "source", rest.pop("origin")))
-    if term.approval == "approved":  # as is any term that does not say otherwise
+    # Any term that does not say otherwise is approved. One that is signed says so, for a bank that requires sign-off.
+    if rest.get("approval") == "approved" and not term.approved_by:
         del rest["approval"]
     lines += _closing(edition, Term, rest)
     return "\n      ".join(lines) + f"\n    </{edition.term}>"
@@ -274,4 +290,11 @@ TBX3 = Profile(
     media_type="application/xml",
     summary="The 2019 edition. Crowdin reads it; OmegaT and Weblate do not.",
     write=partial(write, V3),
+)
+TBX_DEFAULT = replace(
+    TBX2,
+    name="tbx-default",
+    label="TBX v2 with approval",
+    summary="Says of each term whether it is a draft, which TBX-Basic can say only in a note.",
+    write=partial(write, V2_DEFAULT),
 )
