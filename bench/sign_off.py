@@ -50,9 +50,8 @@ def show(label: str, calls: list) -> None:
         assert getattr(call(), "status_code", 200) == 200, label
         wall.append(time.perf_counter() - started[0])
         processor.append(time.process_time() - started[1])
-    print(
-        f"{label:34} p95 {np.percentile(wall, 95) * 1000:6.0f} ms, processor {np.percentile(processor, 95) * 1000:6.0f} ms"
-    )
+    whole, own = np.percentile([wall, processor], 95, axis=1) * 1000
+    print(f"{label:34} p95 {whole:6.0f} ms, processor {own:6.0f} ms")
 
 
 def measure() -> None:

@@ -9,15 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from aligner.text.normalize import clean
 from termbank.approval.links import MAX_DAYS, MAX_NAME_LENGTH, USUAL_DAYS
 from termbank.approval.models import MAX_NOTE_LENGTH, Verdict
-from termbank.banks.forms import language_choices, line
+from termbank.banks.forms import language_choices, line, number_from
 from termbank.banks.models import Bank, Term
 from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.glossary.languages import direction, language_name
-
-
-def number(text: str | None) -> int:
-    """An id or a version from a form. Anything else is 0, which none is."""
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
 def _prose(label: Any, **options: Any) -> forms.CharField:
@@ -79,7 +74,7 @@ class NoteForm(forms.Form):
 
     def suggestion(self) -> dict[str, Any]:
         about = self.cleaned_data["about"]
-        place = {"term": number(about)} if number(about) else {"language": about}
+        place = {"term": number_from(about)} if number_from(about) else {"language": about}
         return {"text": self.cleaned_data["text"], "wording": self.cleaned_data["wording"], **place}
 
 

@@ -13,13 +13,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from aligner.errors import UserError
 from termbank.approval import notes
-from termbank.approval.forms import AnswerForm, NoteForm, RequestForm, number
+from termbank.approval.forms import AnswerForm, NoteForm, RequestForm
 from termbank.approval.models import OPEN, Note
 from termbank.approval.policy import waiting_by_code
 from termbank.approval.reviewers import Reviewer
 from termbank.approval.views.queue import member
 from termbank.banks.access import get_bank, signed_in
-from termbank.banks.forms import errors_into, submitted
+from termbank.banks.forms import errors_into, number_from, submitted
 from termbank.banks.models import Bank, Role
 from termbank.banks.search import load_entries, search_entries, written_in
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
@@ -47,9 +47,9 @@ def waiting(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         # "All" means as far as the newest one that the page showed.
         if "up_to" in request.POST:
-            rows = rows.filter(pk__lte=number(request.POST.get("up_to")))
+            rows = rows.filter(pk__lte=number_from(request.POST.get("up_to")))
         else:
-            rows = rows.filter(pk=number(request.POST.get("read")))
+            rows = rows.filter(pk=number_from(request.POST.get("read")))
         notes.mark_read(rows.exclude(OPEN), signed_in(request))
         return redirect("approval:waiting", slug)
     drafts = Counter[str]()
@@ -106,7 +106,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             if "decline" in request.POST:
                 notes.decline(bank, note, user=user, answer=said)
                 return redirect("approval:waiting", slug)
-            entry = number(request.POST.get("entry"))
+            entry = number_from(request.POST.get("entry"))
             taken = notes.take_up(Reviewer.member(bank, user), note, terms=form.terms(), entry=entry, answer=said)
             return redirect("banks:entry", slug, notes.placed([taken])[0].entry)
     held = load_entries(bank, list(search_entries(bank, note.wording)[:5])) if is_request and note.is_open else []

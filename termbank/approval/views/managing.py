@@ -1,7 +1,5 @@
 """Naming approvers, and making and revoking review links."""
 
-from collections.abc import Iterable
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -14,12 +12,12 @@ from aligner.errors import UserError
 from termbank.accounts.services import full_url
 from termbank.accounts.showing import show_secret, shown_secret
 from termbank.approval import links, policy
-from termbank.approval.forms import LinkForm, number
+from termbank.approval.forms import LinkForm
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.forms import SearchForm, errors_into
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Role
-from termbank.banks.search import search_entries
+from termbank.banks.selection import Selection
 
 
 def approvers(request: HttpRequest, slug: str) -> HttpResponse:
@@ -48,20 +46,27 @@ def approvers(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "approval/approvers.html", context)
 
 
-def _chosen(request: HttpRequest, bank: Bank) -> tuple[Iterable[int] | None, str]:
-    """The entries given as `entry`, singly or parted by commas; or else those of the Terms page's filter, if any."""
-    given = [*request.GET.getlist("entry"), *request.POST.getlist("entry")]
-    if "all" not in request.GET and (ids := sorted({number(pk) for listed in given for pk in listed.split(",") if pk})):
-        return ids, ",".join(map(str, ids))
-    query, filters = SearchForm(request.GET, bank).search()
-    narrowed = query or filters.narrow
-    return list(search_entries(bank, query, filters)) if narrowed else None, ""
+def _selection(request: HttpRequest, bank: Bank) -> Selection:
+    """As the Terms page sends it. With no `entry`, it is all that the filter finds."""
+    asked = request.GET.copy()
+    given = [*asked.getlist("entry"), *request.POST.getlist("entry")]
+    asked.setlist("entry", [pk for listed in given for pk in listed.split(",")])
+    if not given:
+        asked["all"] = "1"
+    return SearchForm(asked, bank).selection()
 
 
 @never_cache
 def review_links(request: HttpRequest, slug: str) -> HttpResponse:
     bank, user = get_bank(request.user, slug, Role.TRANSLATOR), signed_in(request)
-    languages, (among, given) = links.grantable(bank, user), _chosen(request, bank)
+    try:
+        selection = _selection(request, bank)
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("banks:terms", slug)
+    is_whole = selection.entries is None and not (selection.query or selection.filters.narrow)
+    languages, among = links.grantable(bank, user), None if is_whole else selection.ids(bank)
+    given = ",".join(map(str, selection.entries or ()))
     initial = {"languages": [code for code in languages if code != bank.source_language][:1] or languages}
     if request.GET.get("for") in languages:
         initial["languages"] = [request.GET["for"]]
@@ -76,7 +81,7 @@ def review_links(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "bank": bank,
         "form": form if languages else None,
-        "chosen_count": None if among is None else len(list(among)),
+        "chosen_count": None if among is None else len(among),
         "given": given,
         "address": full_url(request, path) if made else "",
         "page": page,

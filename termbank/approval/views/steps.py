@@ -12,10 +12,10 @@ from django.utils.translation import ngettext
 
 from aligner.errors import UserError
 from termbank.approval import notes, verdicts
-from termbank.approval.forms import number
 from termbank.approval.models import MAX_NOTE_LENGTH, Verdict
 from termbank.approval.reviewers import Reviewer
 from termbank.approval.rows import rows_for
+from termbank.banks.forms import number_from
 from termbank.banks.models import Change
 from termbank.banks.signing import Seen
 from termbank.banks.undo import in_words
@@ -34,22 +34,22 @@ class Step:
 
 
 def take_step(reviewer: Reviewer, sent: QueryDict) -> Step:
-    entries = reviewer.own_entries([number(pk) for pk in sent.getlist("entry")[: verdicts.MAX_TERMS]])
+    entries = reviewer.own_entries([number_from(pk) for pk in sent.getlist("entry")[: verdicts.MAX_TERMS]])
     if any("\0" in value for _name, values in sent.lists() for value in values):
         raise UserError(_("That text holds a character that cannot be stored."))
     match sent.get("do"):
         case "approve" | "reject" as action:
             return _decide(reviewer, str(action), sent, entries)
         case "comment":
-            notes.comment(reviewer, number(sent.get("entry")), sent.get("text", ""))
+            notes.comment(reviewer, number_from(sent.get("entry")), sent.get("text", ""))
             return Step(entries)
-        case "undo" if verdict := reviewer.verdicts().filter(pk=number(sent.get("verdict"))).first():
+        case "undo" if verdict := reviewer.verdicts().filter(pk=number_from(sent.get("verdict"))).first():
             return _undo(reviewer, verdict)
     raise UserError(_("There is nothing to do. Reload the page."))
 
 
 def _decide(reviewer: Reviewer, action: str, sent: QueryDict, entries: list[int]) -> Step:
-    terms = [Seen(number(term), number(version)) for term, _colon, version in _split(sent.getlist("term"))]
+    terms = [Seen(number_from(term), number_from(version)) for term, _colon, version in _split(sent.getlist("term"))]
     corrections = {one.term: sent[name] for one in terms if (name := f"text-{one.term}") in sent}
     if not terms:
         raise UserError(_("Choose at least one term."))
@@ -111,7 +111,7 @@ def answer(request: HttpRequest, reviewer: Reviewer, step: Step, waiting: Sequen
 
 def page(request: HttpRequest, reviewer: Reviewer, listed: Sequence[int], waiting: Sequence[int]) -> dict[str, Any]:
     """The next rows go by the last id, since those that are signed off leave the list."""
-    start = bisect_right(listed, number(request.GET.get("after")))
+    start = bisect_right(listed, number_from(request.GET.get("after")))
     ids = listed[start : start + PAGE_SIZE]
     return {
         "drawn": [(row.concept.pk, row, "") for row in rows_for(reviewer, ids)],
