@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership
-from termbank.glossary.entries import Status
+from termbank.glossary.entries import Approval, Status
 from termbank.glossary.languages import closest, language_name
 
 
@@ -56,13 +56,13 @@ def waiting_by_code(bank: Bank) -> dict[str, int]:
 @dataclass
 class Coverage:
     language: str
-    approved: int  # terms
+    approved: int  # terms in force, even if a change to them waits
     draft: int  # terms that wait, whether they are new or changed
     missing: int  # entries with no usable term
 
 
 def coverage(bank: Bank, entry_count: int) -> list[Coverage]:
-    """From indexes alone: an entry has one preferred term in each language in which it has a usable one."""
+    """An entry has one preferred term in each language in which it has a usable one, so an index can count them."""
     terms, drafts, covered = Counter[str](), Counter[str](), Counter[str]()
     codes: dict[str, list[str]] = {language: [] for language in bank.languages}
     for code, status, count in bank.terms.values_list("language", "status").annotate(count=Count("*")):
@@ -75,6 +75,8 @@ def coverage(bank: Bank, entry_count: int) -> list[Coverage]:
         if len(regional) > 1:  # one entry may have several of them
             preferred = bank.terms.filter(language__in=regional, status=Status.PREFERRED)
             covered[language] = preferred.aggregate(count=Count("concept", distinct=True))["count"]
-    for code, count in waiting_by_code(bank).items():
-        drafts[closest(code, bank.languages)] += count
-    return [Coverage(one, terms[one] - drafts[one], drafts[one], entry_count - covered[one]) for one in codes]
+    waiting = bank.terms.filter(waits=True).values_list("language", "approval").annotate(count=Count("*"))
+    for code, approval, count in waiting:
+        drafts[language := closest(code, bank.languages)] += count
+        terms[language] -= count * (approval == Approval.DRAFT)
+    return [Coverage(one, terms[one], drafts[one], entry_count - covered[one]) for one in codes]

@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from aligner.errors import UserError
+from termbank.approval.notes import waiting_for
 from termbank.approval.policy import coverage
+from termbank.approval.reviewers import Reviewer
 from termbank.banks import history, services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import errors_into, submitted
@@ -40,11 +42,14 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    entry_count = bank.concepts.count()
+    entry_count, reviewer = bank.concepts.count(), Reviewer.member(bank, signed_in(request))
+    languages = coverage(bank, entry_count)
+    to_sign = sum(one.draft for one in languages if reviewer.signer.approves(one.language))
     context = {
         "bank": bank,
         "entry_count": entry_count,
-        "coverage": coverage(bank, entry_count),
+        "coverage": languages,
+        "for_me_count": to_sign + waiting_for(reviewer).count(),
         "corpus_count": bank.corpora.filter(visible=True).count(),
         "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
         "member_count": bank.memberships.count(),

@@ -44,7 +44,7 @@ def test_an_edit_and_a_deletion_say_that_they_were_only_drafted(bank, carpet, tr
     page = press(client, edit, "Save", **{"terms-1-text": "بساط"})
     assert "It takes effect when it is signed off" in page.text
     assert "Approve" not in [form.button for form in forms_in(page)]
-    assert "Drafted change" in client.get("/banks/heritage/terms/").text
+    assert "Draft: <bdi>بساط" in client.get("/banks/heritage/terms/").text
     page = press(client, carpet.get_absolute_url(), "Delete")
     assert "A removal waits for sign-off" in page.text
     assert usable_pairs(bank, "fr", "ar") == [("tapis", "زربية")]

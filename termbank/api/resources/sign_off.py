@@ -38,7 +38,7 @@ class MemberResource(BankResource):
 
 class CoverageSerializer(serializers.Serializer):
     language = serializers.CharField()
-    approved = serializers.IntegerField(help_text="Terms.")
+    approved = serializers.IntegerField(help_text="Terms in force, even if a change to them waits.")
     draft = serializers.IntegerField(help_text="Terms that wait for sign-off, new or changed.")
     missing = serializers.IntegerField(help_text="Entries with no usable term.")
 
