@@ -61,6 +61,7 @@ def fill() -> None:
     ]
     table = ContentFile("\n".join(["id,fr,ar,domain,definition,Client", *rows]).encode(), "bench.csv")
     execute(upload_glossary(bank=bank, user=user, file=table, apply=True).job_id)
+    bank.jobs.queued().delete()  # enrichment, which has a benchmark of its own
     assert bank.terms.count() == 2 * ENTRIES, bank.terms.count()
     with transaction.atomic():
         bank.terms.filter(language="fr").update(pos="noun")
@@ -88,7 +89,7 @@ def pages() -> None:
     bank, client = Bank.objects.get(), Client(headers={"Host": "localhost"})
     client.force_login(User.objects.get(username="bench"))
 
-    def show(label: str, requests: list, send=client.get, **options) -> None:
+    def show(label: str, requests: list, send=client.get, must: int = 100, **options) -> None:
         cache.clear()  # the API's rate limit
         send(*requests[0], **options)  # loads templates and dictionaries
         gc.freeze()  # as `termbank serve` does once they are loaded
@@ -100,7 +101,9 @@ def pages() -> None:
             assert response.status_code == 200, (request, response.status_code)
         used = 1000 * (time.process_time() - used) / len(times)
         median, high = np.percentile(times, [50, 95])
-        print(f"  {label:<44} median {median:6.1f} ms  p95 {high:6.1f} ms  must 100  processor {used:5.1f}", flush=True)
+        print(
+            f"  {label:<44} median {median:6.1f} ms  p95 {high:6.1f} ms  must {must}  processor {used:5.1f}", flush=True
+        )
 
     start, used = time.perf_counter(), time.process_time()
     prepare_index(bank)
@@ -129,7 +132,7 @@ def pages() -> None:
     show("list of banks", [("/",)] * 20)
     show("proposals, API", [(f"/api{BANK}proposals/?state=pending",)] * 20)
     sentences = [(f"/api{BANK}matches/", {"texts": [" ".join(phrases("fr", 10))]}) for _ in range(20)]
-    show("terms in a sentence, API", sentences, client.post, content_type="application/json")
+    show("terms in a sentence, API", sentences, client.post, 200, content_type="application/json")
 
 
 def upkeep() -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
 from aligner.text.normalize import fold
@@ -80,7 +81,7 @@ class Index:
     def _read(self, ids: Iterable[int]) -> None:
         for some in batches(list(ids), _AT_ONCE):
             names = "pk", "heading", "domain", "do_not_translate", "definition", "note"
-            rows = Concept.objects.filter(pk__in=some).values_list(*names, *_as_text("sections", "extra"))
+            rows = Concept.objects.filter(pk__in=_listed(some)).values_list(*names, *_as_text("sections", "extra"))
             found = {row[0]: row for row in rows}
             if not (entries := [found[pk] for pk in some if pk in found]):
                 continue
@@ -92,7 +93,7 @@ class Index:
     def _add_terms(self, places: dict[int, int], texts: list[list[str]]) -> None:
         """Their notes and own fields go into their entries' `texts`."""
         names = "concept_id", "folded", "words", "language", "status", "pos", "approval", "waits", "note"
-        rows = list(Term.objects.filter(concept__in=list(places)).values_list(*names, *_as_text("extra")))
+        rows = list(Term.objects.filter(concept__in=_listed(places)).values_list(*names, *_as_text("extra")))
         if not rows:  # deleted this moment
             return
         concepts, folded, words, *codes, approvals, waits, notes, extras = zip(*rows, strict=True)
@@ -111,7 +112,7 @@ class Index:
         for home, note in zip(homes, notes, strict=True):
             texts[home].append(note)
         if at_level(self.fields, "term"):
-            self._add_own("term", [[json.loads(extra)] for extra in extras], [texts[home] for home in homes])
+            self._add_own("term", [[_parsed(extra)] for extra in extras], [texts[home] for home in homes])
 
     def _add_entries(self, rows: list[Any], texts: list[list[str]]) -> None:
         ids, headings, domains, flags, _definitions, _notes, sections, extras = zip(*rows, strict=True)
@@ -124,7 +125,7 @@ class Index:
             own += [section.get(name, "") for section in said for name in ("definition", "note")]
         self._add_own("language", [[section.get("extra", {}) for section in said] for said in parts], texts)
         if at_level(self.fields, "entry"):
-            self._add_own("entry", [[json.loads(extra)] for extra in extras], texts)
+            self._add_own("entry", [[_parsed(extra)] for extra in extras], texts)
         self.prose.add([" ".join(own).split() for own in texts])
 
     def _add_own(self, level: str, extras: list[list[dict[str, str]]], texts: list[list[str]]) -> None:
@@ -133,6 +134,15 @@ class Index:
             self.own_values[level, name].add(values)
             for own, said in zip(texts, values, strict=True):
                 own += said
+
+
+def _listed(ids: Iterable[int]) -> RawSQL:
+    """The ORM takes longer over a long list of ids than the database does."""
+    return RawSQL(", ".join(f"{pk:d}" for pk in ids), [])
+
+
+def _parsed(extra: str) -> dict[str, str]:
+    return {} if extra == "{}" else json.loads(extra)
 
 
 def _as_text(*names: str) -> Sequence[Cast]:

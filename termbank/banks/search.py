@@ -13,13 +13,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from aligner.text.lexicon import zipf
-from aligner.text.normalize import base_language, clean
+from aligner.text.normalize import base_language, clean, fold
 from termbank.banks.index import START, Index, index_of
 from termbank.banks.keys import folded, split_words, word_forms
 from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.store import open_entries
 from termbank.glossary.cells import parts_of
-from termbank.glossary.entries import MAX_TERM_LENGTH, domains_of
+from termbank.glossary.entries import MAX_TERM_LENGTH, Entry, domains_of
 from termbank.glossary.languages import script
 
 _MAX_WORDS = 12
@@ -27,6 +27,7 @@ _SHORTEST_INFIX = 3  # fewer letters match only at the start of a word
 _SHORTEST_INFIX_IN_PROSE = 4
 _ONE_TYPO, _TWO_TYPOS = 4, 8  # are forgiven in a word of so many letters
 _CORRECTIONS_TRIED = 8
+_EXCERPT_KEY = 6  # letters of a word, which its inflected forms are likely to share
 _COMMON_WORD = 5.7  # on the Zipf scale: "of", "de", "في"
 _SCRIPTS = {code: regex.compile(rf"\p{{{code}}}") for code in ("Latn", "Arab", "Cyrl", "Grek", "Hebr", "Deva")}
 
@@ -283,3 +284,19 @@ def search_banks(banks: Sequence[Bank], query: str) -> tuple[list[Hits], str]:
     corrections = filter(None, (corrected(bank, query) for bank in banks))
     meant = min(corrections, key=lambda text: OSA.distance(folded(text), folded(query)), default="")
     return [Hits(bank, ids) for bank in banks if meant and (ids := search_entries(bank, meant))], meant
+
+
+def excerpt(entry: Entry, query: str) -> str:
+    """The words around the query in a definition, a note or another field, if no term shows why it was found."""
+    wanted = sorted((folded(word)[:_EXCERPT_KEY] for word in _words(clean(query))), key=len, reverse=True)
+    spelled = folded(" ".join(term.text for term in entry.terms))
+    if not (key := next((key for key in wanted if key not in spelled), "")):
+        return ""
+    parts = [entry, *entry.sections.values(), *entry.terms]
+    for text in (text for part in parts for text in (getattr(part, "definition", ""), part.note, *part.extra.values())):
+        if key in fold(text):
+            words = text.split()
+            place = next((place for place, word in enumerate(words) if key in fold(word)), 0)
+            start, end = max(place - 5, 0), place + 8
+            return "…" * (start > 0) + " ".join(words[start:end])[:200] + "…" * (end < len(words))
+    return ""

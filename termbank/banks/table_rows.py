@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from termbank.banks.keys import heading
 from termbank.banks.models import Bank
+from termbank.banks.search import excerpt
 from termbank.banks.store import open_entries
 from termbank.banks.table import Column, Part, Place
 from termbank.glossary.approval import REMOVED
@@ -44,6 +45,7 @@ class Row:
     name: str
     cells: list[Cell]
     do_not_translate: bool
+    excerpt: str
 
 
 def classes_of(column: Column) -> str:
@@ -53,14 +55,14 @@ def classes_of(column: Column) -> str:
     return "long" if column.field.kind in (Kind.PROSE, Kind.MAP) else "short"
 
 
-def table_rows(bank: Bank, ids: Sequence[int], columns: Sequence[Column]) -> list[Row]:
+def table_rows(bank: Bank, ids: Sequence[int], columns: Sequence[Column], query: str = "") -> list[Row]:
     revisions, rows = open_entries(bank, ids), []
     classes = [classes_of(column) for column in columns]
     for pk in ids:
         if pk in revisions and (entry := revisions[pk].entry).terms:
             cells = [Cell(one, _values(bank, entry, one), its) for one, its in zip(columns, classes, strict=True)]
             lead = heading(entry.terms, bank.source_language)
-            rows.append(Row(pk, lead.text, cells, entry.do_not_translate))
+            rows.append(Row(pk, lead.text, cells, entry.do_not_translate, query and excerpt(entry, query)))
     return rows
 
 

@@ -24,7 +24,7 @@ from termbank.banks.approvers import signer_for
 from termbank.banks.editing import ConflictError
 from termbank.banks.keys import heading
 from termbank.banks.locking import locked
-from termbank.banks.models import Bank, Change, Concept, Role
+from termbank.banks.models import Action, Bank, Change, Concept, Role
 from termbank.banks.selection import Selection
 from termbank.banks.store import Revision, open_entries, save
 from termbank.banks.undo import Left, undo_changes
@@ -89,9 +89,13 @@ def preview(change: BulkChange, progress: Callable[[float], None]) -> None:
 def _outcomes(change: BulkChange, planned: Sequence[Sequence[int]]) -> list[tuple[Revision, Outcome | None]]:
     """Each of these rows of the plan with what would now happen to it: nothing, if that is not what was previewed."""
     operator, revisions = _operator(change, change.user), open_entries(change.bank, (row[0] for row in planned))
+    # Enrichment, which follows every import, is nobody's work.
+    moved = [pk for pk, version, _drafted in planned if revisions[pk].version != version]
+    by_people = Change.objects.filter(concept__in=moved).exclude(action=Action.ENRICH).order_by("pk")
+    worked_on = dict(by_people.values_list("concept_id", "version"))
     found: list[tuple[Revision, Outcome | None]] = []
     for pk, version, drafted in planned:
-        outcome = operator.outcome(revisions[pk]) if revisions[pk].version == version else None
+        outcome = operator.outcome(revisions[pk]) if worked_on.get(pk, 0) <= version else None
         found.append((revisions[pk], outcome if outcome and outcome.changes and outcome.drafted == drafted else None))
     return found
 

@@ -3,11 +3,15 @@ from django.core.exceptions import PermissionDenied
 
 from aligner.errors import UserError
 from termbank.banks import editing
+from termbank.banks.locking import locked
 from termbank.banks.models import Term
 from termbank.banks.search import Filters
 from termbank.banks.selection import Selection
 from termbank.banks.services import create_bank
+from termbank.banks.store import open_entries, save
 from termbank.banks.undo import undo_step
+from termbank.glossary.derived import derive
+from termbank.glossary.entries import Derivation
 from termbank.jobs.models import Job
 from termbank.jobs.services import retry
 from termbank.upkeep import bulk
@@ -224,3 +228,13 @@ def test_what_was_approved_since_is_left_for_an_admin_to_undo(bank, three, admin
     assert "still stands: 3" in run_jobs()[0].error
     finish(bulk.start_undo, change, admin)
     assert (change.state, {entry.terms[0].note for entry in entries()}) == ("undone", {""})
+
+
+def test_enrichment_after_the_preview_skips_nothing(bank, three, preview, finish):
+    change = preview("set", "entry", "note", "Vu")
+    with locked(bank):
+        revision = open_entries(bank, [three[0].pk])[three[0].pk]
+        derive(revision.entry.terms[0], {"frequency": 3}, Derivation.CORPUS)
+        save(bank, [revision], user=None, action="enrich")
+    assert finish(bulk.start_change, change).changed == 3
+    assert Term.objects.get(text="moteur").frequency == 3

@@ -46,6 +46,12 @@ def test_definitions_notes_and_own_fields_come_after_terms(found):
     assert found("hidden") == found("re") == []
 
 
+def test_the_table_shows_where_the_words_were_found(client, viewer, found):
+    client.force_login(viewer)
+    rows = client.get("/banks/heritage/terms/?q=pistons").context["rows"]
+    assert [row.excerpt for row in rows] == ["", "Relie le piston au vilebrequin."]
+
+
 def test_a_typo_is_forgiven_only_when_nothing_else_is_found(found):
     assert found("vilbrequin") == (["vilebrequin", "bielle"], "vilebrequin")
     assert found("soupape echapement") == (["soupape"], "soupape échappement")

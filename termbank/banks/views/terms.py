@@ -62,7 +62,7 @@ def terms(request: HttpRequest, slug: str) -> HttpResponse:
         "narrowed": bool(query) or filters.narrow,
         "page": page,
         "columns": [(column, classes_of(column)) for column in columns],
-        "rows": table_rows(bank, list(page), columns),
+        "rows": table_rows(bank, list(page), columns, "" if filters.terms_only else meant or query),
     }
     partial = request.headers.get("HX-Target") == "results"
     return render(request, "banks/terms.html#results" if partial else "banks/terms.html", context)
