@@ -252,7 +252,6 @@ class Term(models.Model):
             models.Index(fields=["bank", "key"]),
             models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
-            models.Index(fields=["bank", "words", "language", "concept", "folded"]),  # search reads only this
         ]
 
     def __str__(self) -> str:

@@ -249,7 +249,9 @@ def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None
                 (*_term_values(term), waits(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id, bank.pk)
             )
         elif (home, was.language, was.text) != (pk, *spelling):
-            rewritten.append((*_term_values(term), waits(term), *keys_of(*spelling), pk, term.id))
+            rewritten.append(
+                (*_term_values(term), waits(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id)
+            )
         elif term != was:
             described.append((*_term_values(term), waits(term), term.id))
     update(Term, _TERM_COLUMNS, described)

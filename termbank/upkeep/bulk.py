@@ -5,7 +5,7 @@ Each step of a job commits with the count of what it did, so a job that is cance
 
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -22,14 +22,14 @@ from aligner.errors import UserError
 from termbank.banks.access import get_bank
 from termbank.banks.approvers import signer_for
 from termbank.banks.editing import ConflictError
-from termbank.banks.keys import heading
+from termbank.banks.keys import heading, keys_of
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, Concept, Role
 from termbank.banks.selection import Selection
-from termbank.banks.store import Revision, open_entries, save
+from termbank.banks.store import KnownKeys, Revision, open_entries, save
 from termbank.banks.undo import Left, undo_changes
 from termbank.database import batches, give_way, in_bulk
-from termbank.glossary.snapshots import entry_of
+from termbank.glossary.snapshots import Snapshot, entry_of
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
@@ -40,7 +40,7 @@ State = BulkChange.State
 PREVIEW_JOB, APPLY_JOB, UNDO_JOB = "preview-change", "apply-change", "undo-change"
 
 _PREVIEWED_AT_ONCE = 500  # more are left to a job
-_STEP, _UNDO_STEP = 200, 100  # entries to a transaction, which keeps reviewers waiting
+_STEP, _UNDO_STEP = 100, 50  # entries to a transaction, which keeps reviewers waiting
 _EXAMPLES = 50
 _PREVIEWS_LAST = timedelta(days=7)
 
@@ -151,17 +151,25 @@ def apply(change: BulkChange, monitor: JobMonitor) -> None:
         monitor.progress(_("Changing entries"), (change.changed + change.skipped) / change.planned)
         user = _editor(bank, change.user)
         outcomes = _outcomes(change, planned)  # before the lock is taken, so the versions are checked under it
+        keys = _new_keys(outcome for _one, outcome in outcomes if outcome)
         give_way(since=written)
         with locked(bank):
             monitor.confirm()
             versions = dict(Concept.objects.filter(pk__in=[row[0] for row in planned]).values_list("pk", "version"))
             ready = {one.pk: out.revision for one, out in outcomes if out and versions.get(one.pk) == one.version}
             _note(change, "skipped", [_named(bank, one) for one, _outcome in outcomes if one.pk not in ready])
-            save(bank, ready.values(), user=user, action=action, batch=change.batch)
+            save(bank, ready.values(), user=user, action=action, batch=change.batch, keys=keys)
             change.changed += len(ready)
             change.save(update_fields=["changed", "skipped", "examples"])
         written = time.monotonic()
     _finish(change, State.APPLIED, monitor)
+
+
+def _new_keys(outcomes: Iterable[Outcome]) -> KnownKeys:
+    def spellings(snapshot: Snapshot | None) -> set[tuple[str, str]]:
+        return {(term["language"], term["text"]) for term in (snapshot or {}).get("terms", ())}
+
+    return {new: keys_of(*new) for one in outcomes for new in spellings(one.after) - spellings(one.revision.before)}
 
 
 def may_undo(change: BulkChange, bank: Bank, user: User) -> bool:
