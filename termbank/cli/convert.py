@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", dest="target", metavar="LANGUAGE", help="the target language")
     parser.add_argument("--format", required=True, type=str.lower, choices=PROFILES, metavar="NAME", help="%(choices)s")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
+    parser.add_argument("--sheet", metavar="NAME", help="only this sheet; default: every sheet that holds terms")
     parser.add_argument("--domain", default="", help="only the entries of this domain")
     parser.add_argument("--search", default="", metavar="TEXT", help="only the entries with a term that holds this")
     parser.add_argument("--drafts", action="store_true", help="use draft terms too, as if they were approved")
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
         raise UserError("--vocabulary only adds findings, so give --readiness FILE to write them to.")
     profile = _profile(args.format, args.output)
     given = [parse_language(code) if code else None for code in (args.source, args.target)]
-    entries = read_glossary(file := as_file(args.file), *given)
+    entries = read_glossary(file := as_file(args.file), given[0], given[1], args.sheet)
     corpus = as_file(args.corpus) if args.corpus else None
     directed = profile.holds != "concepts" or any(given) or args.readiness
     languages = (

@@ -219,6 +219,9 @@ def test_every_sheet_of_terms_is_read_and_the_others_are_named(save):
 
 def test_one_sheet_can_be_chosen(save):
     file = as_file(save("g.xlsx", BOOK))
+    assert pairs_in(read_glossary(file, "en", "fr", "More"), "en", "fr") == expected("en", "fr")[3:]
+    with pytest.raises(UserError, match="no sheet “Art”; it has “Cover”, “Textile”"):
+        read_glossary(file, sheet="Art")
     layout = Layout.from_json(guess_layout(file, "xlsx", ["en", "fr"], sheet="Craft").as_json())
     assert pairs_in(read_entries(file, ["en", "fr"], layout), "en", "fr") == expected("en", "fr")[2:3]
 

@@ -71,7 +71,7 @@ class Content:
 
     @cached_property
     def are_languages(self) -> bool:
-        return self.are_codes or (len(self.distinct) < 40 and self.mostly(common_language, 0.75))
+        return self.are_codes or (len(self.distinct) < 40 and self.mostly(common_language, 0.5))
 
     @cached_property
     def is_text(self) -> bool:
@@ -82,6 +82,10 @@ class Content:
     @property
     def is_repetitive(self) -> bool:
         return len(self.distinct) <= min(len(self.values) / 2, 12)
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.distinct) == 1 and len(self.values) > 3
 
     @property
     def is_sparse(self) -> bool:

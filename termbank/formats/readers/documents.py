@@ -16,7 +16,7 @@ def read_paragraphs(file: InputFile, languages: Sequence[str] = ()) -> list[str]
     """`languages` help to tell a word's own hyphen from one at the end of a line."""
     kind = detect_format(file)
     if kind not in DOCUMENTS:
-        raise file.error(f"is {format_name(kind)}, not a document such as TXT, DOCX, ODT, PPTX, PDF or HTML")
+        raise file.error(f"is not a document such as TXT, DOCX, ODT, PPTX, PDF or HTML ({format_name(kind)})")
     file.check_size(limits.DOCUMENT_SIZE)
     found = list(filter(_LETTER.search, _paragraphs(file, kind, languages)))
     if not found and kind == "pdf":

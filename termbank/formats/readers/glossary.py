@@ -10,13 +10,20 @@ from termbank.formats import identify, limits
 from termbank.formats.bundles import termbase_in
 from termbank.formats.files import InputFile, Readable, as_file, quoted
 from termbank.formats.readers import labels
-from termbank.formats.readers.detect import DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, detect_format, format_name
+from termbank.formats.readers.detect import (
+    DOCUMENTS_WITH_TABLES,
+    MEMORIES,
+    TABLES,
+    WORKBOOKS,
+    detect_format,
+    format_name,
+)
 from termbank.formats.readers.fields import rename_sections, squeeze
 from termbank.formats.readers.flaws import drop_flawed
 from termbank.formats.readers.headers import SIDES, SOURCE, TARGET
 from termbank.formats.readers.layout import Layout, guess_layout
 from termbank.formats.readers.spreadsheet import read_table
-from termbank.formats.readers.tables import DELIMITERS
+from termbank.formats.readers.tables import DELIMITERS, sheet_samples
 from termbank.formats.writers.fields import unguard_cell
 from termbank.glossary.entries import Entry
 from termbank.glossary.languages import closest, common_language, list_languages, script
@@ -154,12 +161,23 @@ def wrong_language(file: InputFile, text: str, expected: str) -> Exception:
     return file.error(f"has {seems} where {list_languages([expected])} was expected")
 
 
-def read_glossary(path: Readable, source: str | None = None, target: str | None = None) -> list[Entry]:
-    file = termbase_in(given := as_file(path))
-    entries = list(read_entries(file, [code for code in (source, target) if code]))
+def read_glossary(
+    path: Readable, source: str | None = None, target: str | None = None, sheet: str | None = None
+) -> list[Entry]:
+    file, languages = termbase_in(given := as_file(path)), [code for code in (source, target) if code]
+    entries = list(read_entries(file, languages, None if sheet is None else _one_sheet(file, sheet, languages)))
     for note in file.notes if file is not given else ():
         given.note(note)
     return entries
+
+
+def _one_sheet(file: InputFile, sheet: str, languages: Sequence[str]) -> Layout:
+    kind = detect_format(file)
+    names = list(sheet_samples(file, 0)) if kind in WORKBOOKS | DOCUMENTS_WITH_TABLES else []
+    if sheet not in names:
+        others = f"; it has {', '.join(map(quoted, names))}" if names else ""
+        raise file.error(f"has no sheet {quoted(sheet)}{others}")
+    return guess_layout(file, kind, languages, sheet=sheet)
 
 
 def read_term_list(path: Readable, language: str) -> list[str]:

@@ -162,7 +162,7 @@ def _guess_sheets(
     is_document = kind not in (*WORKBOOKS, "json")
     if is_document and not any(_width(row) > 1 for rows in samples.values() for row in rows):
         raise file.error(
-            f"is a {format_name(kind)} document with no table of {'segments' if corpus else 'terms'} in it"
+            f"is a document ({format_name(kind)}) with no table of {'segments' if corpus else 'terms'} in it"
         )
     if not samples:
         raise file.nothing_read(f"has nothing on the sheet “{sheet}”" if sheet else "is empty")
@@ -302,9 +302,10 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], corpus: 
         layout.header, names = _header_cells(rows, at, languages)
     elif (at := _unlike_header(rows, languages)) is not None:
         layout.header, names = rows[at]
-        layout.notes.append(f"Line {layout.header} is read as the header.")
     else:
         names = []
+    if header is None and 1 < len(names) < 4 and len(_languages_in(names, languages)) < 2:  # or a pair
+        layout.notes.append(f"Line {layout.header} is read as the header.")
     layout.columns = name_columns(names, languages)
     layout.start = layout.header + 1 if layout.header or header == 0 else _after_titles(rows)
     data = [row.cells for row in rows if row.line >= layout.start]

@@ -16,10 +16,12 @@ _DOCX_PART = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
 _MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "s": " ", "line-break": "\n"}
 _TEXTS = ("{*}t", *(f"{{*}}{mark}" for mark in _MARKS))
 # Text that was moved away or deleted, the second copy of a text box, comments, ruby readings and slide numbers.
-_HIDDEN = ("moveFrom", "Fallback", "tracked-changes", "annotation", "rt", "ruby-text", "note-citation", "fld")
+_HIDDEN: tuple[str, ...] = ("moveFrom", "Fallback", "tracked-changes", "annotation", "rt", "ruby-text", "note-citation")
+_HIDDEN += ("fld", "page-number")
 _HIDDEN_TAGS = tuple(f"{{*}}{name}" for name in _HIDDEN)
 _CELLS = ("tc", "table-cell", "covered-table-cell")
 _CELL_TAGS = tuple(f"{{*}}{name}" for name in _CELLS)
+_MOST_COPIES = 40  # of a cell: a name may be the same in every language
 _ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _ODF_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
@@ -108,8 +110,10 @@ def _tables(part: InputFile) -> Iterator[tuple[str, list[Row]]]:
             repeats = _count(element.get(_ODF_TABLE + "number-columns-repeated"))
             if text := "\n".join(filter(None, texts)):
                 room = MAX_COLUMNS - len(cells)
-                cells += ([""] * min(gap, room) + [text] * min(repeats, room))[:room]
-            gap, span, texts = (0 if text else gap + repeats) + span - 1, 1, []
+                copies = min(repeats, _MOST_COPIES)
+                cells += ([""] * min(gap, room) + [text] * copies)[:room]
+                gap, repeats = 0, repeats - copies
+            gap, span, texts = gap + repeats + span - 1, 1, []
         elif name in ("tr", "table-row"):
             if cells:
                 rows.append(Row(line, cells))

@@ -33,7 +33,9 @@ def read_pages(file: InputFile) -> list[list[str]]:
             pages = [_page_lines(painter.paint(page)) for page in PDFPage.get_pages(stream)]  # type: ignore[arg-type]
         except PDFEncryptionError as error:
             raise file.error("is protected by a password") from error
-        except (UserError, MemoryError):
+        except (OverflowError, MemoryError) as error:
+            raise file.error("has a page that unpacks to more than Termbank reads") from error
+        except UserError:
             raise
         except Exception as error:  # a damaged PDF raises almost anything
             raise file.error("is a damaged PDF") from error

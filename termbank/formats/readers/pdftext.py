@@ -6,15 +6,19 @@ is most of its time, so the few operators that place text are followed here.
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import dict_value, list_value, resolve1, stream_value
+from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1, stream_value
 from pdfminer.psparser import literal_name
 from pdfminer.utils import Matrix, decode_text, mult_matrix
+
+from termbank.formats import limits
 
 UNKNOWN = "\ufffd"
 WORD_GAP = 0.17  # in ems
@@ -132,7 +136,7 @@ class Painter:
         self.runs, self.forms = [], 0
         state = _State()
         state.matrix = _ROTATIONS.get(page.rotate, _IDENTITY)
-        content = b"\n".join(stream_value(stream).get_data() for stream in list_value(page.contents))
+        content = b"\n".join(_unpacked(stream_value(stream)) for stream in list_value(page.contents))
         self._follow(content, dict_value(page.resources), state, ())
         return self.runs
 
@@ -204,7 +208,7 @@ class Painter:
         state.matrix = mult_matrix(
             _matrix(list(map(resolve1, list_value(form.get("Matrix", _IDENTITY))))), state.matrix
         )
-        self._follow(form.get_data(), dict_value(form.get("Resources", resources)), state, (*forms, number))
+        self._follow(_unpacked(form), dict_value(form.get("Resources", resources)), state, (*forms, number))
 
     def _show(self, operands: bytes, state: _State, placed: Matrix, x: float, y: float, along: float) -> float:
         """Add the runs of a string, or of an array of strings and moves. Gives the place along the line after it."""
@@ -260,6 +264,16 @@ class Painter:
 
 
 _SETTINGS = {b"Tc": "letter_spacing", b"Tw": "word_spacing", b"TL": "leading", b"Tz": "scale"}
+
+
+def _unpacked(stream: PDFStream) -> bytes:
+    """pdfminer unpacks a stream whatever its size."""
+    packed = stream.get_rawdata() or b""
+    if len(packed) > limits.PAGE_SIZE // 1100:  # less cannot unpack to that
+        with suppress(zlib.error):
+            if len(zlib.decompressobj().decompress(packed, limits.PAGE_SIZE)) == limits.PAGE_SIZE:
+                raise OverflowError
+    return stream.get_data()
 
 
 def _matrix(numbers: list[Any]) -> Matrix:

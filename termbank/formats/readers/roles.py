@@ -93,7 +93,7 @@ class Roles:
 
     def _candidates(self) -> list[Column]:
         free = [column for column in self.holding("extra") if not column.language and not is_other_heading(column.name)]
-        return [column for column in free if self.of(column).is_text]
+        return [column for column in free if self.of(column).is_text and not self.of(column).is_constant]
 
     def _oddness(self, column: Column) -> tuple[bool, bool, bool]:
         """How a column differs from one of terms, or of segments."""
@@ -162,12 +162,13 @@ class Roles:
         wanted = [code for code in self.expected if not same_language(code, own)]
         if self.expected and not wanted:
             return
-        described = [column for column in self.holding("definition") if not column.language and self.of(column).is_text]
+        # Flash cards call their second column "Definition".
+        described = [column for column in self.holding("definition") if not column.language and len(self.columns) == 2]
         for column in (
             sorted(self._candidates(), key=lambda one: (not mentioned(one.name), self._oddness(one))) + described
         ):
             content = self.of(column)
-            if any(self._oddness(column)[:2]):
+            if any(self._oddness(column)[:2]) or not content.is_text:
                 continue
             other_script = "" != content.script != self.of(first).script
             if wanted and own not in SIDES:

@@ -24,6 +24,8 @@ _STATUSES = {space + label: status for space in (SKOS, _XL) for status, label in
 _RELATIONS = {SKOS + name: relation for relation, name in RELATIONS.items()}
 _FIELDS = {f"{SKOS}definition": "definition", f"{SKOS}scopeNote": "note", f"{SKOS}note": "note"}
 _FIELDS["http://purl.org/dc/terms/subject"] = "domain"
+_LONGEST_ADDRESSES = 6_000  # a prefix is spelled out each time it is used
+_TOO_LONG = "has an address of thousands of characters, which no thesaurus needs"
 _TEXT_OF = (f"{_XL}literalForm", f"{_RDF}value")
 _NOT_CONCEPTS = {f"{SKOS}ConceptScheme", f"{SKOS}Collection", f"{SKOS}OrderedCollection"}
 
@@ -37,6 +39,8 @@ def read_skos(file: InputFile, kind: str) -> Iterator[Entry]:
     for quad in _statements(file, kind):
         subject, predicate, thing = getattr(quad.subject, "value", ""), quad.predicate.value, quad.object
         value = getattr(thing, "value", ""), (thing.language or "") if isinstance(thing, Literal) else None
+        if len(subject) + len(predicate) + (0 if value[1] is not None else len(value[0])) > _LONGEST_ADDRESSES:
+            raise file.error(_TOO_LONG)
         if predicate in _TEXT_OF:
             texts[subject] = value
         elif predicate != f"{_RDF}type":
@@ -54,7 +58,13 @@ def read_skos(file: InputFile, kind: str) -> Iterator[Entry]:
 
 def _statements(file: InputFile, kind: str) -> Iterator[Quad]:
     if kind == "turtle":
-        sources, syntax = iter([file.text().encode()]), RdfFormat.TURTLE
+        text = file.text()
+        # The parser would run out of memory or of stack, and take the whole process with it.
+        if re.search(rf"<[^<>\s]{{{_LONGEST_ADDRESSES}}}", text):
+            raise file.error(_TOO_LONG)
+        if text.count("<<") > 1_000:
+            raise file.error("has too many statements about statements (RDF-star); save it as plain SKOS")
+        sources, syntax = iter([text.encode()]), RdfFormat.TURTLE
     else:  # our own XML reader bounds what entities may grow to, and takes any encoding
         roots = (root for root in records(file, "RDF") if root.getparent() is None)
         sources, syntax = (etree.tostring(root, encoding="utf-8") for root in roots), RdfFormat.RDF_XML

@@ -1,9 +1,11 @@
 """Glossary entries from the rows of a table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from aligner.text.normalize import clean
+from termbank.formats import limits
 from termbank.formats.files import InputFile, quoted
 from termbank.formats.identify import script_share
 from termbank.formats.readers.content import script_of
@@ -43,6 +45,7 @@ def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
     """One entry a row, except that rows with the same id are one entry, wherever they stand."""
     entries = []
     earlier: dict[str, Entry] = {}
+    joined: Counter[str] = Counter()
     for sheet, rows in layout.each_sheet(file):
         by_id: dict[str, Entry] = {}
         for entry in _RowReader(file, sheet).entries(rows):
@@ -53,12 +56,16 @@ def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
                 else:  # each sheet counts from 1
                     entry.id = f"{sheet.sheet}-{given}"
             if given in by_id:
-                _merge(by_id[given], entry)
+                joined[given] += 1
+                if joined[given] < limits.ROWS_OF_AN_ENTRY:
+                    _merge(by_id[given], entry)
+                else:
+                    file.set_aside(f"its id is on more rows than the limit of {limits.ROWS_OF_AN_ENTRY:,}", entry.line)
             elif entry.terms:
                 entries.append(entry)
                 if given:
                     by_id[given] = entry
-        earlier = by_id | earlier
+        earlier |= {given: entry for given, entry in by_id.items() if given not in earlier}
     return iter(entries)
 
 

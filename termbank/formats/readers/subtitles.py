@@ -14,12 +14,15 @@ _SPEAKER = re.compile(r"[-–—] ?")
 _CARRIED_OVER = re.compile(r"^(?:\.\.\.|…) ?")
 _VTT_COMMENT = re.compile(r"^(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*", re.MULTILINE)
 _VTT_CUE_NAME = re.compile(r"(?<=\n\n).+\n(?=.*-->)")
+_LONGEST_CUE = 5_000  # the library's time grows with the square of this
 _LONGEST_PAUSE = 2_000  # milliseconds, within a sentence
 
 
 def read_speech(file: InputFile) -> list[str]:
     """A sentence runs on over lines and cues, until it ends, the speaker changes or there is a pause."""
     text = file.text().lstrip()
+    if any(len(cue) > _LONGEST_CUE for cue in re.split("-->|\nDialogue:", text)[1:]):
+        raise file.error(f"has a subtitle longer than the limit of {_LONGEST_CUE:,} characters")
     kind = "vtt" if text.startswith("WEBVTT") else None if text.startswith("[") else "srt"
     if kind == "vtt":  # the library would take these for the end of the cue before them
         text = _VTT_CUE_NAME.sub("", _VTT_COMMENT.sub("", text))

@@ -44,7 +44,7 @@ class Page:
             self._open_tables[-1].append(Row(len(self._open_tables[-1]) + 1, []))
         elif tag in ("td", "th"):
             span = attributes.get("colspan", "")
-            self._cells.append((len(self.paragraphs), int(span) if span.isdecimal() and len(span) < 3 else 1))
+            self._cells.append((len(self.paragraphs), min(int(span), 20) if span.isdecimal() and len(span) < 3 else 1))
 
     def end(self, tag: str) -> None:
         self._depth -= 1
