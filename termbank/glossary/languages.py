@@ -39,6 +39,7 @@ def declared_language(text: str | None) -> str:
     return (_from_tag(text) or _without_region(text) or _from_name(text)) if text else ""
 
 
+@lru_cache(maxsize=1024)
 def is_unknown_region(text: str) -> bool:
     return not _from_tag(text) and bool(_without_region(text))
 

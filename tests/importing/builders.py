@@ -115,7 +115,7 @@ def sdltm(pairs=PAIRS):
 
 
 def pdf(*pages, letters=()):
-    """One line for each string of each page. With `letters`, the codes of A, B, C… stand for those."""
+    """A page is its lines, or its own operators. With `letters`, the codes of A, B, C… stand for those."""
     font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     if letters:
         names = "".join(f"/uni{text.encode('utf-16-be').hex().upper()}" for text in letters)
@@ -125,6 +125,7 @@ def pdf(*pages, letters=()):
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for lines in pages:
         content = "BT /F 10 Tf 14 TL 40 800 Td " + " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
+        content = f"BT /F 10 Tf {lines}" if isinstance(lines, str) else content
         page = f"/Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F {font}>>>>"
         objects += [f"<<{page}/Contents {len(objects) + 2} 0 R>>"]
         objects += [f"<</Length {len(content) + 3}>>\nstream\n{content} ET\nendstream"]

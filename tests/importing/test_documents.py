@@ -107,3 +107,16 @@ def test_an_arabic_pdf_comes_out_in_reading_order(save):
     alphabet = list(dict.fromkeys(seen))
     line = "".join(chr(65 + alphabet.index(glyph)) for glyph in seen)
     assert paragraphs(save("ar.pdf", pdf([line], letters=alphabet))) == ["السلام (العام) كوفيد-19."]
+
+
+@pytest.mark.parametrize(
+    "operators",
+    [
+        r"[(La)-300(l)20(ai)<6e65>]TJ ( \(brute\)) Tj",
+        "( \\050brute\\051) Tj -40 0 Td (La laine) Tj",
+        "(La ) Tj /Span <</ActualText (laine)>> BDC (xx) Tj EMC q 2 0 0 2 0 0 cm Q % (no) Tj\n( (brute)) Tj",
+        "0 1 -1 0 50 50 Tm (La laine) Tj BI /W 1 ID (x) Tj EI 1 Td Q ( (brute)) Tj",
+    ],
+)
+def test_a_pdfs_text_is_put_together_however_it_is_drawn(save, operators):
+    assert paragraphs(save("p.pdf", pdf(operators))) == ["La laine (brute)"]

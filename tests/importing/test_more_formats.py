@@ -228,3 +228,18 @@ def test_proposals_are_written_as_their_name_says(tmp_path):
     assert "\n'=SUM(A1),مجموع,0.5000" in (tmp_path / "p.csv").read_text()
     cells = openpyxl.load_workbook(tmp_path / "p.xlsx").active["A2:C2"][0]
     assert [(cell.value, cell.data_type) for cell in cells] == [("=SUM(A1)", "s"), ("مجموع", "s"), (0.5, "n")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("t.ttl", "<a> <b> " + "<<( <a> <b> " * 100_000, "RDF-star"),
+        ("t.ttl", f"@prefix x: <https://example.org/{'a' * 10_000}> .", "an address of thousands"),
+        ("g.json", "[" * 100_000 + '{"a": 1}', "nested too deeply"),
+        ("g.odt", odf("text", odf_table(TERMS) * 1001), "more sheets or tables than the limit"),
+    ],
+    ids=["statements", "prefix", "json", "tables"],
+)
+def test_a_small_file_that_would_take_without_end_is_refused(save, name, content, said):
+    with pytest.raises(UserError, match=said):
+        terms(save(name, content))

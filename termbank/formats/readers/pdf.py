@@ -8,14 +8,16 @@ import logging
 import re
 import unicodedata
 from bisect import bisect
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfpage import PDFPage
 
 from aligner.errors import UserError
 from termbank.formats.files import InputFile
-from termbank.formats.readers.pdftext import UNKNOWN, WORD_GAP, Painter, Run, is_mark, single_glyphs
+from termbank.formats.readers.pdftext import UNKNOWN, WORD_GAP, Painter, Run, is_mark
 
 _COLUMN_GAP = 3.0  # in ems
 _MIRRORED = str.maketrans("()[]", ")(][")
@@ -91,8 +93,7 @@ def _cells(runs: list[Run], marks: list[Run]) -> list[list[str]]:
     """A row's glyphs from left to right, with spaces where there are gaps, cut where a gap is wide."""
     runs.sort(key=lambda run: run.left + run.right)
     if marks:
-        runs = [glyph for run in runs for glyph in single_glyphs(run)]
-        _attach(marks, [run for run in runs if run.glyphs[0][:1].isalpha()])
+        _attach(marks, runs)
     cells: list[list[str]] = []
     edge = float("-inf")
     for left, right, _, size, glyphs, _ in runs:
@@ -106,14 +107,27 @@ def _cells(runs: list[Run], marks: list[Run]) -> list[list[str]]:
     return cells
 
 
-def _attach(marks: list[Run], letters: list[Run]) -> None:
+def _attach(marks: list[Run], runs: list[Run]) -> None:
     """Each mark follows the letter that it stands over. A mark of no width is drawn to the right of its place."""
-    lefts = [letter.left for letter in letters]
-    for mark in marks if letters else ():
+    lefts = [run.left for run in runs]
+    for mark in marks:
         middle = (mark.left + mark.right) / 2 + 0.18 * mark.size * (mark.right - mark.left < 0.1 * mark.size)
         place = bisect(lefts, middle)
-        near = letters[max(place - 1, 0) : place + 1]
-        min(near, key=lambda letter: max(letter.left - middle, middle - letter.right)).glyphs[0] += mark.glyphs[0]
+        near = (letter for run in runs[max(place - 2, 0) : place + 1] for letter in _letters(run, middle))
+        if nearest := min(near, key=lambda letter: letter[0], default=None):
+            _, glyphs, at = nearest
+            glyphs[at] += mark.glyphs[0]
+
+
+def _letters(run: Run, place: float) -> Iterator[tuple[float, list[str], int]]:
+    """The glyphs of a run about a place, if they are letters, each with its distance from there."""
+    pace = (run.right - run.left) / (sum(run.widths) or 1) or 1
+    edges = [0, *accumulate(run.widths)]
+    along = (place - run.left) / pace
+    middle = min(bisect(edges, along), len(run.glyphs))
+    for at in range(max(middle - 2, 0), min(middle + 1, len(run.glyphs))):
+        if run.glyphs[at][:1].isalpha():
+            yield max(edges[at] - along, along - edges[at + 1]) * pace, run.glyphs, at
 
 
 def _in_reading_order(seen: list[str], right_to_left: bool) -> str:

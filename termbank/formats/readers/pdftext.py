@@ -7,7 +7,6 @@ is most of its time, so the few operators that place text are followed here.
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -226,26 +225,31 @@ class Painter:
         em, spacing = state.size, state.letter_spacing
         pace, size, near = pace * state.scale, abs(size * em), abs(WORD_GAP * em)
         pieces: list[list[Any]] = []  # start, end, glyphs, widths
-        joins = False
+        last: list[Any] = []  # the piece that the next string may join
+        apart, word_spacing, strings, step = (
+            abs(spacing) > near or pace * em < 0,
+            state.word_spacing,
+            font.strings,
+            em / 1000,
+        )
         for token, move in _SHOWN.findall(operands):
             if move:
-                along -= float(move) * em / 1000
+                along -= float(move) * step
                 continue
-            found = font.strings.get(token) or font.glyphs(token)
-            if found.has_marks or abs(spacing) > near or pace * em < 0:
-                for glyph, width in zip(found.texts, found.widths, strict=True):
+            texts, widths, width, spaces, has_marks = strings.get(token) or font.glyphs(token)
+            if has_marks or apart:
+                for glyph, width in zip(texts, widths, strict=True):
                     pieces.append([along, along + width * em, [glyph], [width]])
-                    along += width * em + spacing + state.word_spacing * (found.spaces > 0 and glyph == " ")
-                joins = False
+                    along += width * em + spacing + word_spacing * (spaces > 0 and glyph == " ")
+                last = []
                 continue
-            end = along + found.width * em + spacing * len(found.texts) + state.word_spacing * found.spaces
-            if joins and abs(along - (last := pieces[-1])[1]) < near:
+            end = along + width * em + spacing * len(texts) + word_spacing * spaces
+            if last and -near < along - last[1] < near:
                 last[1] = end
-                last[2] += found.texts
-                last[3] += found.widths
-            elif found.texts:
-                pieces.append([along, end, found.texts[:], found.widths[:]])
-                joins = True
+                last[2] += texts
+                last[3] += widths
+            elif texts:
+                pieces.append(last := [along, end, texts[:], widths[:]])
             along = end
         for start, end, glyphs, widths in pieces:
             start, end = origin + pace * start, origin + pace * end
@@ -285,10 +289,3 @@ def _resource(resources: dict[str, Any], kind: str, operands: bytes) -> Any:
     name = re.sub(rb"#([0-9A-Fa-f]{2})", lambda found: bytes([int(found[1], 16)]), _NAME.findall(operands)[0])
     named = dict_value(resources.get(kind, {}))
     return named.get(name.decode(errors="replace")) or named.get(str(name))
-
-
-def single_glyphs(run: Run) -> Iterator[Run]:
-    left, pace = run.left, (run.right - run.left) / (sum(run.widths) or 1)
-    for glyph, width in zip(run.glyphs, run.widths, strict=True):
-        yield Run(left, left + pace * width, run.baseline, run.size, [glyph], [width])
-        left += pace * width

@@ -83,7 +83,7 @@ class _RowReader:
         self.terms = [(at, columns[at].language) for at in places]
         self.language_places = language_places(layout)
         self.separator = re.compile(f"[{re.escape(layout.separators)}]") if layout.separators else None
-        self.header = [squeeze(columns[at].name) for at in places] if layout.header else None
+        self.header = [(at, len(columns[at].name), squeeze(columns[at].name)) for at in places if layout.header]
         self.fields = []
         for at, column in enumerate(columns):
             counts_rows = squeeze(column.name) in _ROW_NUMBERS and not (self.language_places and len(places) == 1)
@@ -120,23 +120,25 @@ class _RowReader:
             problem = f"there are more cells than the header's {width}, perhaps for lack of quotes round a {mark}"
             self.file.set_aside(problem, row.line)
             return []
-        if self.header is not None and self._is_header(cells):  # where two files were joined
+        if self._is_header(cells):  # where two files were joined
             return []
         if self.scripts:
             self._turn(row.line, cells, *self.scripts)
         return [unguard_cell(cell) for cell in cells] if self.guarded else cells
 
     def _is_header(self, cells: list[str]) -> bool:
-        named = zip(self.terms, self.header or (), strict=True)
-        return all(len(cells[at]) < 60 and squeeze(cells[at]) == name for (at, _), name in named)
+        for at, length, name in self.header:
+            if abs(len(cells[at]) - length) > 3 or squeeze(cells[at]) != name:
+                return False
+        return bool(self.header)
 
     def _is_noise(self, line: int, cells: list[str]) -> bool:
         """A comment, or a total under the table."""
         if is_comment(cells) and (len(self.terms) > 1 or cells[0].startswith("```")):
             return True
-        filled = [text for cell in cells if (text := cell.strip())]
-        if not filled or len(filled[0]) > 60 or not _TOTAL.fullmatch(filled[0]):
+        if not _TOTAL.fullmatch(next(filter(None, cells), "").strip()[:80]):
             return False
+        filled = [text for cell in cells if (text := cell.strip())]
         # "total" is also a term, when it has a translation or stands in a list.
         rest, counted = filled[1:], any(map(str.isdigit, "".join(filled)))
         if all(text[0].isdigit() for text in rest) and (counted or (len(self.terms) > 1 and not filled[0].islower())):

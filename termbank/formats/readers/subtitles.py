@@ -9,7 +9,7 @@ from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 from termbank.formats.markup import plain_segment
 
-_SENTENCE_END = re.compile(r"(?<!\.\.)[.!?؟。！？♪\])][\"'»”’\s]*$")
+_CAPTION_END = ("♪", "]", ")")  # of a song or a sound
 _SPEAKER = re.compile(r"[-–—] ?")
 _CARRIED_OVER = re.compile(r"^(?:\.\.\.|…) ?")
 _VTT_COMMENT = re.compile(r"^(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*", re.MULTILINE)
@@ -19,7 +19,7 @@ _LONGEST_PAUSE = 2_000  # milliseconds, within a sentence
 
 
 def read_speech(file: InputFile) -> list[str]:
-    """A sentence runs on over lines and cues, until it ends, the speaker changes or there is a pause."""
+    """Speech runs on over lines and cues, until the speaker changes or there is a pause."""
     text = file.text().lstrip()
     if any(len(cue) > _LONGEST_CUE for cue in re.split("-->|\nDialogue:", text)[1:]):
         raise file.error(f"has a subtitle longer than the limit of {_LONGEST_CUE:,} characters")
@@ -39,7 +39,7 @@ def read_speech(file: InputFile) -> list[str]:
         if cue.start - end > _LONGEST_PAUSE:
             previous = ""
         for line in filter(None, map(_spoken, cue.plaintext.split("\n"))):
-            if (dash := _SPEAKER.match(line)) or not previous or _SENTENCE_END.search(previous[-20:]):
+            if (dash := _SPEAKER.match(line)) or not previous or previous.endswith(_CAPTION_END):
                 speeches.append([line[dash.end() :] if dash else line])
             elif line != previous:  # rolling captions repeat a line
                 if _CARRIED_OVER.match(line):

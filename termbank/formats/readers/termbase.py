@@ -6,7 +6,7 @@ Real files are often invalid, so nothing here depends on order or on a schema.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile, quoted
@@ -27,10 +27,7 @@ for _kind in ("Generic", "Partitive"):
 _INDENTED = re.compile(r"\n(?:\t|  )\s*")  # an editor's wrapping, and not the author's line break
 
 
-class Field(NamedTuple):
-    name: str
-    value: str
-    target: str = ""  # an address, or another entry's id
+Field = tuple[str, str, str]  # a name, a value, and the address or the id that it points to
 
 
 def read_termbase(file: InputFile) -> Iterator[Entry]:
@@ -90,13 +87,13 @@ def _collect(element: Element, fields: list[Field]) -> None:
         for child in element:
             _collect(child, fields)
         for at in range(first + 1, len(fields)):
-            if fields[at].name.lower() == "source" and tag == "descripGrp":  # of the definition, not of the term
-                fields[at] = fields[at]._replace(name=f"{fields[first].name} source")
+            if fields[at][0].lower() == "source" and tag == "descripGrp":  # of the definition, not of the term
+                fields[at] = f"{fields[first][0]} source", fields[at][1], fields[at][2]
     elif tag not in _NOT_FIELDS:
         name = _TERM if tag == "term" else element.get("type") or ("note" if tag == "descrip" else tag)
         is_grouped = tag == "note" and len(element) and element.find("{*}noteValue") is not None
         text = " ".join(element.itertext()) if is_grouped else _text(element)
-        fields.append(Field(name, text, element.get("target", "")))
+        fields.append((name, text, element.get("target", "")))
 
 
 def _transaction(group: Element) -> list[Field]:
@@ -113,8 +110,8 @@ def _transaction(group: Element) -> list[Field]:
             kind = child.get("type") or kind
             people.append(text)
     if kind == "approval":
-        return [Field("approved by", " ".join(people)), Field("approved on", " ".join(dates))]
-    return [Field(kind, " ".join(people + dates))]
+        return [("approved by", " ".join(people), ""), ("approved on", " ".join(dates), "")]
+    return [(kind, " ".join(people + dates), "")]
 
 
 def _sorted_out(fields: list[Field], entry: Entry) -> tuple[list[tuple[str, str]], dict[str, Any]]:
@@ -179,7 +176,7 @@ def _read_language(file: InputFile, element: Element, entry: Entry) -> None:
         file.note(
             f"Its {quoted(code)}, first on line {entry.line}, has no known region and is read as {language}.", code
         )
-    values, packed = _sorted_out(shared, entry)
+    values, packed = _sorted_out(shared, entry) if shared else ([], {})
     of_terms = []
     for name, value in values:
         field = field_named(name)

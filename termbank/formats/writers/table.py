@@ -19,7 +19,8 @@ _ALWAYS = {
 
 
 def _is_used(name: str, parts: Sequence[Part]) -> bool:
-    return any(not is_blank(value) for value in map(attrgetter(name), parts) if value != "")
+    values = list(map(attrgetter(name), parts))
+    return any(values) or (0 in values and not all(map(is_blank, values)))
 
 
 class _Columns:
@@ -27,7 +28,8 @@ class _Columns:
 
     def __init__(self, level: type[Part], parts: Sequence[Part], prefix: str = "") -> None:
         always = _ALWAYS[level].split()
-        self.names = names = [name for name in CARRIED[level] if name in always or _is_used(name, parts)]
+        names = [name for name in CARRIED[level] if name in always or _is_used(name, parts)]
+        self.values = attrgetter(*names) if len(names) > 1 else lambda part: [getattr(part, name) for name in names]
         self.maps = [(at, name) for at, name in enumerate(names) if CARRIED[level][name].kind is Kind.MAP]
         self.extras = list(dict.fromkeys(name for part in parts for name in part.extra))
         mark = SECTION_EXTRA if level is Section else EXTRA
@@ -38,10 +40,11 @@ class _Columns:
     def cells(self, part: Part | None) -> list[Any]:
         if part is None:
             return self.blank
-        cells = [getattr(part, name) for name in self.names]
+        cells = list(self.values(part))
         for at, name in self.maps:
             cells[at] = as_lines(name, cells[at])
-        cells += map(part.extra.get, self.extras)
+        if self.extras:
+            cells += map(part.extra.get, self.extras)
         return cells
 
 

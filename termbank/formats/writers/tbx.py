@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from itertools import compress
 from operator import attrgetter
 from typing import Any, BinaryIO
 
@@ -17,6 +18,7 @@ from termbank.formats.writers.fields import CARRIED, Part, pack_note
 from termbank.formats.writers.markup import attribute, escape, legal, legal_entry
 from termbank.formats.writers.profile import Glossary, Profile
 from termbank.glossary.entries import Entry, Section, Term
+from termbank.glossary.fields import Kind
 from termbank.glossary.status import by_language
 
 Values = dict[str, Any]
@@ -26,6 +28,10 @@ _IN_ADDRESS = r"(?:[^\s%#\[\]]|%[0-9A-Fa-f]{2})*"
 _ADDRESS = re.compile(rf"https?://[\w.-]+(?::\d{{1,5}})?(?:[/?]{_IN_ADDRESS})?(?:#{_IN_ADDRESS})?")
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[0-3]):\d\d)?)?", re.ASCII)
 _GETTERS = {level: attrgetter(*fields) for level, fields in CARRIED.items()}
+_NUMBERS = {
+    level: [name for name, field in fields.items() if field.kind in (Kind.COUNT, Kind.FIGURE)]
+    for level, fields in CARRIED.items()
+}
 
 _CATEGORIES = {"pos": "partOfSpeech", "gender": "grammaticalGender", "type": "termType"}
 _CATEGORIES["status"] = "administrativeStatus"
@@ -126,8 +132,11 @@ def _xml_id(entry_id: str, number: int, used: set[str]) -> str:
 
 def _values(part: Part) -> Values:
     """A level's filled fields. Each is taken out as it finds its element, and the note gets the rest."""
-    found = zip(CARRIED[type(part)], _GETTERS[type(part)](part), strict=True)
-    rest = {name: value for name, value in found if value or (value == 0 and value is not False)}
+    names, values = CARRIED[type(part)], _GETTERS[type(part)](part)
+    rest = dict(compress(zip(names, values, strict=True), values))
+    for name in _NUMBERS[type(part)]:
+        if getattr(part, name) == 0:
+            rest[name] = getattr(part, name)
     if part.extra:
         rest["extra"] = dict(part.extra)
     return rest
@@ -207,7 +216,8 @@ def _term(edition: Edition, term: Term) -> str:
     # Any term that does not say otherwise is approved. One that is signed says so, for a bank that requires sign-off.
     if rest.get("approval") == "approved" and not term.approved_by:
         del rest["approval"]
-    lines += _closing(edition, Term, rest)
+    if rest:
+        lines += _closing(edition, Term, rest)
     return "\n      ".join(lines) + f"\n    </{edition.term}>"
 
 

@@ -118,9 +118,11 @@ def _write_sheet(
         line = str(number)
         cells = []
         for column, value in zip(columns, row, strict=False):
-            if isinstance(value, float) or type(value) is int:
+            if value is None or value is False or value == "":
+                continue
+            if not isinstance(value, str) and value is not True:
                 cells.append(f'<c r="{column}{line}"><v>{value}</v></c>')
-            elif value:
+            else:
                 if value not in known:
                     known[value] = f'" s="1" t="s"><v>{len(strings)}</v></c>'
                     strings.append(_string(text_of(owner, as_text(value))))
