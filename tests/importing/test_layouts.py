@@ -146,6 +146,11 @@ def test_a_first_row_that_is_a_pair_stays_one(save, languages, first):
     assert pairs_in(entries, source, target) == [tuple(first.split(",")), *expected(source, target)]
 
 
+def test_a_row_of_field_names_under_a_whole_header_is_data(save):
+    entries = read_glossary(save("g.csv", "fr,ar,fr status\nmot,كلمة,preferred\n"))
+    assert pairs_in(entries, "fr", "ar") == [("mot", "كلمة")]
+
+
 JSON = {
     "object": dict(expected("fr", "ar")),
     "lists": {source: [target] for source, target in expected("fr", "ar")},

@@ -283,9 +283,7 @@ def _header_cells(rows: list[Row], at: int, languages: Sequence[str]) -> tuple[i
         if below := _languages_in(lower, languages):  # the same again, as codes or in another language
             if {code[:2] for code in below} == {code[:2] for code in named}:
                 return line, lower
-        elif any(one and one.language and one.field != "term" for one in known_columns(upper, languages)):
-            continue  # `fr status` is a whole heading, and the "preferred" below it is a value
-        elif len(named) < _width(rows[top + 1]) or not any(map(str.strip, upper[1:2])):
+        elif _width(rows[top]) < _width(rows[top + 1]) or upper[:1] == upper[1:2]:  # each spans several columns
             headings, group = [], ""
             for above, heading in zip([*upper, *[""] * len(lower)], lower, strict=False):
                 group = (above if _languages_in([above], languages) else "") if above.strip() else group

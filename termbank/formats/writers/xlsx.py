@@ -1,4 +1,4 @@
-"""An Excel workbook. The sheet is written directly, since openpyxl needs half a minute for 100,000 entries."""
+"""An Excel workbook. The sheet is written directly: XlsxWriter takes five times as long, and openpyxl longer still."""
 
 import re
 import zipfile
