@@ -28,7 +28,7 @@ from termbank.banks.links import index_links, refuse_circles
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
 from termbank.database import insert, new_ids, update
-from termbank.glossary.approval import Signer, hold_back, sign, waits
+from termbank.glossary.approval import Signer, hold_back, let_approved_lead, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
 from termbank.glossary.languages import language_name
@@ -137,6 +137,8 @@ def tidy(revision: Revision, action: str, signer: Signer) -> None:
             drop_stale(term, was)
     if action in _SIGNED or (action == Action.IMPORT and signer.is_limited):
         sign(entry, earlier, signer, from_file=action == Action.IMPORT)
+    if signer.is_limited:
+        let_approved_lead(entry)
     settle(entry, earlier)
 
 

@@ -85,7 +85,7 @@ def hold_back(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, 
         if old and term.status != old.status:
             term.proposed = {name: value for name, value in term.proposed.items() if name != "status"}
         if term.language in led and _rises(term, old):
-            term.status, term.proposed = Status.ADMITTED.value, term.proposed | {"status": term.status}
+            _propose_to_lead(term)
     return held
 
 
@@ -122,6 +122,18 @@ def _draft_changes(term: Term, was: Term, *, displaced: bool) -> bool:
     term.proposed, term.joined = term.proposed | changes, was.joined
     term.approval, term.approved_by, term.approved_on = was.approval, was.approved_by, was.approved_on
     return bool(changes) or withdrawn
+
+
+def let_approved_lead(entry: Entry) -> None:
+    """A draft is not the preferred term while an approved one can be: that waits for sign-off with it."""
+    served = {term.language for term in entry.terms if in_force(term) and is_usable(term)}
+    for term in entry.terms:
+        if term.status == Status.PREFERRED and term.language in served and not in_force(term):
+            _propose_to_lead(term)
+
+
+def _propose_to_lead(term: Term) -> None:
+    term.status, term.proposed = Status.ADMITTED.value, term.proposed | {"status": term.status}
 
 
 def sign(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, *, from_file: bool = False) -> None:

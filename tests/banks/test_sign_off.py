@@ -1,5 +1,8 @@
 """Where a bank requires sign-off, only those named put a term in force."""
 
+import random
+from contextlib import suppress
+
 import pytest
 from django.contrib.auth.models import User
 
@@ -193,3 +196,50 @@ def test_drafts_go_on_waiting_when_sign_off_is_turned_off(bank, concept, amel, v
         approve(Person(bank, viewer), waiting(bank))
     approve(amel, waiting(bank))
     assert usable_pairs(bank, "fr", "ar")[0] == ("tapis", "بساط")
+
+
+def in_force(bank):
+    """What machines go by."""
+    rows = bank.terms.in_force().order_by("pk")
+    return list(rows.values_list("pk", "concept", "language", "text", "status", "note", "approved_by"))
+
+
+def test_no_order_of_steps_lets_a_translator_change_what_is_in_force(bank, concept, amel, expert, chief):
+    chance, words = random.Random(5), ["بساط", "حصير", "سجادة", "زربية", "نمط"]
+    statuses = ["", "preferred", "admitted", "deprecated", "forbidden"]
+
+    def value():
+        options = {
+            "text": words,
+            "status": statuses,
+            "note": ["", "a"],
+            "language": ["fr", "ar"],
+            "approval": ["draft"],
+        }
+        return {(name := chance.choice(list(options))): chance.choice(options[name])}
+
+    def some_term():
+        return chance.choice([*concept.terms.order_by("pk").values_list("text", flat=True), ""])
+
+    def some_step():
+        return chance.choice(list(concept.changes.order_by("pk")))
+
+    steps = [
+        lambda who: who.edit(concept, {some_term(): value()}),
+        lambda who: who.edit(concept, {some_term(): None}),
+        lambda who: who.edit(concept, {}, {"language": "ar", "text": chance.choice(words)} | value()),
+        lambda who: who.undo_step(some_step()),
+        lambda who: editing.revert_entry(concept, user=who.user, to_version=some_step().version),
+        lambda who: editing.delete_entry(concept, user=who.user),
+        lambda who: approve(who, chance.sample(terms := waiting(bank), min(len(terms), 1))),
+    ]
+    drafted = 0
+    for number in range(120):
+        editing.restore_entry(concept, user=expert.user)
+        who, before = chance.choice([amel, amel, expert, chief]), in_force(bank)
+        with suppress(UserError):
+            chance.choice(steps)(who)
+        if who is amel:
+            assert in_force(bank) == before, number
+            drafted += bool(waiting(bank))
+    assert drafted > 20
