@@ -10,7 +10,7 @@ from aligner.errors import UserError
 from termbank.approval import verdicts
 from termbank.approval.reviewers import Reviewer
 from termbank.banks.locking import locked
-from termbank.banks.models import Term
+from termbank.banks.models import Change, Term
 from termbank.banks.signing import Seen
 from termbank.banks.undo import undo_batch
 from termbank.database import batches, give_way, in_bulk
@@ -37,9 +37,12 @@ def sign_all(job: Job, monitor: JobMonitor) -> dict[str, int]:
     for number, chunk in enumerate(batches(ids, _CHUNK)):
         since = time.monotonic()
         monitor.progress(gettext("Signing off"), number * _CHUNK / len(ids))
-        found = Term.objects.filter(concept__in=chunk).values_list("pk", "concept__version", "concept__updated_at")
+        found = Term.objects.filter(concept__in=chunk).values_list("pk", "concept", "concept__version")
         rows = [row for row in found if row[0] in wanted]
-        terms = [Seen(pk, version) for pk, version, updated_at in rows if updated_at <= as_of]
+        # Their own steps since then are no news to them.
+        later = Change.objects.filter(concept__in=chunk, created_at__gt=as_of).exclude(user=job.user)
+        changed = set(later.values_list("concept", flat=True))
+        terms = [Seen(pk, version) for pk, concept, version in rows if concept not in changed]
         passed += len(rows)
         give_way(since)
         with locked(job.bank):

@@ -102,7 +102,7 @@ def _record(verdict: Verdict, terms: list[Term], texts: Mapping[int, str]) -> bo
 
 
 def decide_all(reviewer: Reviewer, verdict: Verdict, *, language: str, query: str, as_of: datetime) -> Job:
-    """All that waits for them and matches, except entries that have changed after `as_of`."""
+    """All that waits for them and matches, except entries that others have changed after `as_of`."""
     if reviewer.link or not (reviewer.signer.approves(language) if language else reviewer.languages):
         raise UserError(_("You are not named to approve these terms."))
     with locked(reviewer.bank):

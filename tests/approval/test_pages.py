@@ -68,12 +68,18 @@ def test_all_that_waits_is_signed_by_a_job_but_not_what_changed_since(
     client = browser_client(expert)
     form = form_in(client.get(f"{HOME}queue/"), "Approve all")
     amel.edit(drafts[0], {"صوف": {"text": "وبر"}})
+    press(client, drafts[1].get_absolute_url(), "Approve")
+    press(client, drafts[1].get_absolute_url(), "Undo")
     before = state(bank)
     form.send(client)
     assert [job.result for job in run_jobs()] == [{"terms": 2, "passed_over": 1}]
     assert list(bank.terms.filter(waits=True, language="ar").values_list("text", flat=True)) == ["وبر"]
     assert "passed over 1 term" in client.get(f"{HOME}queue/").text
-    undo = {"do": "undo", "verdict": bank.verdicts.get().pk, "csrfmiddlewaretoken": client.cookies["csrftoken"].value}
+    undo = {
+        "do": "undo",
+        "verdict": bank.verdicts.standing().get().pk,
+        "csrfmiddlewaretoken": client.cookies["csrftoken"].value,
+    }
     client.post(f"{HOME}queue/", undo)
     run_jobs()
     assert state(bank) == before

@@ -90,7 +90,7 @@ class NewVerdict(Ruled):
 
 
 class VerdictOnAll(Ruled, DraftFilters):
-    as_of = serializers.DateTimeField(default=timezone.now, help_text="Entries changed after this go on waiting.")
+    as_of = serializers.DateTimeField(default=timezone.now, help_text="What others changed later goes on waiting.")
 
 
 class VerdictOutcome(serializers.Serializer):
