@@ -140,7 +140,9 @@ def edited(bank: Bank, base: Entry, fields: Snapshot, terms: Sequence[Snapshot] 
 
 
 def _with(part: Part, values: Snapshot) -> Part:
-    patched = {name: one.applied(getattr(part, name)) for name, one in values.items() if isinstance(one, Patch)}
+    patched: Snapshot = {
+        name: one.applied(getattr(part, name)) for name, one in values.items() if isinstance(one, Patch)
+    }
     return replace(part, **values | patched)
 
 

@@ -187,7 +187,7 @@ def concerned(change: ListChange) -> list[int]:
 
 
 def _direction(change: ListChange) -> tuple[str, str, Mapping[str, str]]:
-    old, new = change.before["name"], change.after["name"]
+    old, new = (change.before or change.subject)["name"], change.subject["name"]
     return (
         (new, old, {now: was for was, now in change.renamed.items()}) if change.undone else (old, new, change.renamed)
     )

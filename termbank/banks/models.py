@@ -1,7 +1,7 @@
 """Banks, their teams, their entries and the history of those entries."""
 
 import uuid
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.db import models
@@ -13,6 +13,7 @@ from aligner.text.normalize import base_language
 from termbank.banks.columns import columns
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Approval, Status
+from termbank.glossary.own_fields import OwnField
 from termbank.glossary.status import USABLE
 
 
@@ -129,6 +130,7 @@ class Concept(models.Model):
     with_deleted = models.Manager["Concept"]()
 
     # For the type checker.
+    domain: str
     links: dict[str, str]
     pictures: dict[str, str]
 
@@ -195,11 +197,15 @@ class ListChange(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return (self.after or self.before)["name"]
+        return self.subject["name"]
+
+    @property
+    def subject(self) -> OwnField:
+        return cast(OwnField, self.after or self.before)
 
     @property
     def level(self) -> str:
-        return (self.after or self.before)["level"]
+        return self.subject["level"]
 
     @property
     def renames(self) -> bool:

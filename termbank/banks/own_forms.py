@@ -42,7 +42,7 @@ class Extras:
     ) -> None:
         self.form, self.defined, self.start = form, defined, f"{prefix}extra-"
         # A sent form has the fields that it was opened with, whatever has been defined or renamed since.
-        names = self._sent() if form.is_bound else defined | values
+        names = self._sent() if form.is_bound else {**defined, **values}
         self.keys = {name: self.start + name.encode().hex() for name in names}
         for name, key in self.keys.items():
             form.initial[key] = values.get(name, "")

@@ -96,7 +96,7 @@ def build_export(output: Output, monitor: Monitor) -> None:
             write(glossary, profile, file)
             summary["size"] = file.tell()
             file.seek(0)
-            summary["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
+            summary["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         summary |= {"file_name": file_name(scope, profile, output.name), "media_type": profile.media_type}
     order = list(REASONS)
     notices = sorted(glossary.notices, key=lambda notice: order.index(notice.rule))

@@ -3,8 +3,8 @@
 With no sentence to go by, a term's grammar is a guess, and is stored as one.
 """
 
-from collections import Counter
-from itertools import chain
+from collections import Counter, defaultdict
+from itertools import chain, combinations
 from math import log
 from typing import Any
 from uuid import uuid4
@@ -20,13 +20,15 @@ from termbank.banks.store import open_entries, save
 from termbank.corpora.models import Corpus, Document, Segment
 from termbank.database import batches, give_way, in_bulk
 from termbank.glossary.derived import GRAMMAR, derive
-from termbank.glossary.entries import Derivation
+from termbank.glossary.entries import Derivation, Entry
 from termbank.glossary.languages import language_name, same_language
+from termbank.glossary.status import best_first
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.usage.scanning import Scanner
 
 Values = dict[str, Any]
+Shown = dict[tuple[str, str], list[tuple[int, str]]]  # by language and term: its segments' ids and texts, best first
 
 TERMS_IN_PART = 2000
 SENTENCES_IN_PART = 2000
@@ -39,13 +41,14 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     """Gives the number of entries that gained something."""
     bank = job.bank
     found: dict[tuple[str, str], Values] = {}
+    shown: Shown = {}
     concepts: set[int] = set()
     for language in bank.terms.values_list("language", flat=True).distinct():
         terms = bank.terms.filter(language=language)
         bare = terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
         uncounted = terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
         described = describe(set(bare.values_list("text", flat=True)), language, monitor)
-        counted = count(dict(uncounted.values_list("text", "case_sensitive")), language, bank, monitor)
+        counted = count(dict(uncounted.values_list("text", "case_sensitive")), language, bank, monitor, shown)
         for asked, values in ((bare, described), (uncounted, counted)):
             concepts.update(concept for text, concept in asked.values_list("text", "concept_id") if text in values)
             for text, fields in values.items():
@@ -56,12 +59,26 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
         monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
         with locked(bank):
             revisions = open_entries(bank, ids).values()
+            for revision in revisions:
+                share_example(revision.entry, shown)
             for term in (term for revision in revisions for term in revision.entry.terms):
                 for name, value in found.get((term.language, term.text), {}).items():
                     derive(term, {name: value}, Derivation.GUESS if name in GRAMMAR else Derivation.CORPUS)
             changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
         give_way()
     return changed
+
+
+def share_example(entry: Entry, shown: Shown) -> None:
+    """Terms of two languages that both lack an example get the two sides of one segment, where one has them both."""
+    for one, other in combinations(best_first(entry.terms), 2):
+        if one.language != other.language and not one.example and not other.example:
+            sides = dict(shown.get((other.language, other.text), ()))
+            for pk, sentence in shown.get((one.language, one.text), ()):
+                if pk in sides:
+                    derive(one, {"example": sentence}, Derivation.CORPUS)
+                    derive(other, {"example": sides[pk]}, Derivation.CORPUS)
+                    break
 
 
 def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, Values]:
@@ -74,10 +91,10 @@ def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, V
     return values
 
 
-def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor) -> dict[str, Values]:
+def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor, shown: Shown) -> dict[str, Values]:
     """Frequency, IDF and an example from the bank's corpora, for the terms that occur in them.
 
-    `cased` says of each term whether its case counts.
+    `cased` says of each term whether its case counts. Their segments are added to `shown`.
     """
     documents = [
         (document, column)
@@ -94,26 +111,26 @@ def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor
     scanner = Scanner(Matcher(texts, language, case_sensitive=list(cased.values())), overlapping=True)
     stage = _("Finding the %s terms in the corpora") % language_name(language)
     sentences = [
-        sentence
+        row
         for document, column in documents
-        for sentence in Segment.objects.filter(document=document).values_list(column, flat=True)
-        if sentence
+        for row in Segment.objects.filter(document=document).values_list("pk", column)
+        if row[1]
     ]
-    sentences.sort(key=awkwardness)
-    frequency, segments, examples = Counter[int](), Counter[int](), dict[int, str]()
+    sentences.sort(key=lambda row: awkwardness(row[1]))
+    frequency, segments = Counter[int](), defaultdict[int, list[tuple[int, str]]](list)
     for number, part in enumerate(batches(sentences, SENTENCES_IN_PART)):
         monitor.progress(stage, number * SENTENCES_IN_PART / len(sentences))
-        found = list(map(scanner.terms, part))
+        found = [scanner.terms(sentence) for _pk, sentence in part]
         frequency.update(chain.from_iterable(found))
-        segments.update(chain.from_iterable(map(set, found)))
-        for sentence, places in zip(part, found, strict=True):
-            for place in places:
-                examples.setdefault(place, sentence)
+        for row, places in zip(part, found, strict=True):
+            for place in set(places):
+                segments[place].append(row)
+    shown.update(((language, texts[place]), rows) for place, rows in segments.items())
     return {
         texts[place]: {
             "frequency": seen,
-            "corpus_idf": round(log(len(sentences) / segments[place]), 2),
-            "example": examples[place],
+            "corpus_idf": round(log(len(sentences) / len(segments[place])), 2),
+            "example": segments[place][0][1],
         }
         for place, seen in frequency.items()
     }

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.banks.team import picture
+
 
 def test_two_people_add_find_edit_split_and_restore_an_entry(live_server, translator, admin, new_page, sign_in):
     mine, theirs = new_page(), new_page()
@@ -54,3 +56,28 @@ def test_two_people_add_find_edit_split_and_restore_an_entry(live_server, transl
     theirs.context.clear_cookies()
     theirs.get_by_role("searchbox").fill("masque")
     expect(theirs.get_by_text("You are signed out")).to_be_visible()
+
+
+def test_an_entry_gets_a_field_domains_a_link_and_a_picture(live_server, chief, page, sign_in):
+    entry = chief.add(("fr", "masque"), domain="Art")
+    chief.add(("fr", "costume"), domain="Mode", extra={"Client": "Louvre"})
+    sign_in(page, chief.user)
+    page.goto(f"{live_server.url}/banks/heritage/settings/fields/")
+    page.get_by_role("button", name="As a pick list of 1").click()
+    expect(page.get_by_role("link", name="Change")).to_be_visible()
+
+    page.goto(f"{live_server.url}{entry.get_absolute_url()}edit/")
+    page.get_by_label("Client").select_option("Louvre")
+    page.get_by_label("Mode").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".page-head")).to_contain_text("Art · Mode")
+    page.get_by_role("link", name="Add a picture").click()
+    page.set_input_files("[type=file]", {"name": "a.png", "mimeType": "image/png", "buffer": picture().read()})
+    page.get_by_role("button", name="Add the picture").click()
+    expect(page.locator(".picture img")).to_have_js_property("naturalWidth", 4)
+    page.get_by_role("link", name="Back to the entry").click()
+    page.get_by_role("link", name="Add a link").click()
+    page.get_by_role("searchbox").fill("cost")
+    page.get_by_role("button", name="Broader").click()
+    page.get_by_role("link", name="costume").first.click()
+    expect(page.locator(".links")).to_have_text("Narrowermasque")

@@ -136,3 +136,12 @@ def test_the_offered_definition_is_taken_with_two_keys(bank, defined, open_revie
     press(page, "a")
     saved(page)
     assert section(bank) == {"definition": "Tour d’une mosquée.", "definition_source": "loi.docx"}
+
+
+def test_filling_in_gives_an_imported_pair_the_two_sides_of_one_segment(bank, admin, run_jobs):
+    lines = ["Le minaret de la grande mosquée domine la ville.\tيعلو البرج المدينة القديمة.", "Un minaret.\tهذه مئذنة."]
+    import_files(bank=bank, user=admin, files=[ContentFile("\n".join(lines).encode(), "a.tsv")], kind="parallel")
+    run_jobs()
+    Person(bank, admin).bring_in("fr,ar\nminaret,مئذنة\n")
+    run_jobs()
+    assert list(bank.terms.order_by("pk").values_list("example", flat=True)) == lines[1].split("\t")

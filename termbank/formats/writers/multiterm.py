@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import BinaryIO
 
-from termbank.formats.bundles import write_bundle
+from termbank.formats.bundles import Writers, write_bundle
 from termbank.formats.writers.fields import CARRIED, EXTRA, HEADINGS, Part, headed
 from termbank.formats.writers.markup import attribute, escape, legal_entry
 from termbank.formats.writers.profile import Glossary, Profile
@@ -41,7 +41,7 @@ def write_with_definition(glossary: Glossary, out: BinaryIO) -> None:
     def write_definition(part: BinaryIO) -> None:
         part.write(described.encode())
 
-    files = {"termbase.xml": partial(write, glossary, named=_plain_name), "termbase.xdt": write_definition}
+    files: Writers = {"termbase.xml": partial(write, glossary, named=_plain_name), "termbase.xdt": write_definition}
     write_bundle(files, glossary.pictures, out)
 
 
