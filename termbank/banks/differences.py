@@ -1,10 +1,12 @@
 """A change, as the lines that a history shows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from termbank.formats.images import FOLDER
 from termbank.glossary.approval import REMOVED
 from termbank.glossary.cells import HOME, Derived, Owner, Values, bare, field_of, parts_of
 from termbank.glossary.entries import RELATIONS, Approval, Derivation, Status
@@ -34,7 +36,7 @@ class Difference:
     lines: list[Line] = field(default_factory=list)
 
 
-def differences(before: Snapshot | None, after: Snapshot | None) -> list[Difference]:
+def differences(before: Snapshot | None, after: Snapshot | None, linked: Mapping[str, str] = {}) -> list[Difference]:
     old, new = (parts_of([entry_of(snapshot)]) for snapshot in (before, after))
     found = []
     for owner in sorted(old | new, key=lambda owner: (not isinstance(owner, int), owner in new)):
@@ -46,7 +48,7 @@ def differences(before: Snapshot | None, after: Snapshot | None) -> list[Differe
         if difference.added or difference.removed:
             was, now = _worth_telling(was), _worth_telling(now)
         difference.lines = [
-            Line(label(owner, name), shown(owner, name, was.get(name)), shown(owner, name, now.get(name)))
+            Line(label(owner, name), *(shown(owner, name, side.get(name), linked) for side in (was, now)))
             for name in was | now
             if was.get(name) != now.get(name)
         ]
@@ -73,7 +75,7 @@ def label(owner: Owner, name: str) -> str:
     return name.removeprefix("extra:") if name.startswith("extra:") else _(field_of(owner, name).label)
 
 
-def shown(owner: Owner, name: str, value: Any) -> str:
+def shown(owner: Owner, name: str, value: Any, linked: Mapping[str, str] = {}) -> str:
     if name.startswith(_DRAFTED):
         name = name.removeprefix(_DRAFTED)
         if value is None or name == REMOVED:
@@ -86,8 +88,10 @@ def shown(owner: Owner, name: str, value: Any) -> str:
     if text is None:
         return ""
     group, _colon, key = name.partition(":")
-    if group in ("links", "pictures"):
-        text = f"{_(RELATIONS[text]) if group == 'links' and text in RELATIONS else text} {key}".strip()
+    if group == "links":
+        return f"{_(RELATIONS.get(text, text))}: {linked.get(key, key)}"
+    if group == "pictures":  # the address of a file that the bank keeps tells a reader nothing
+        return (text or _("with no caption")) if key.startswith(FOLDER) else f"{text} {key}".strip()
     text = f"{text:.2f}" if isinstance(text, float) else _(field.choices[text]) if text in field.choices else str(text)
     if isinstance(value, Derived) and value.derivation == Derivation.GUESS:
         return _("%(value)s (a guess)") % {"value": text}

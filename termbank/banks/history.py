@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import F, QuerySet
 
+from termbank.banks.links import entry_names
 from termbank.banks.models import Action, Bank, Change, Step
 
 
@@ -40,4 +41,13 @@ def with_merges(rows: Iterable[Change]) -> list[Change]:
             partners |= {gone.pk: kept, kept.pk: gone}
     for change in changes:
         change.partner = partners.get(change.pk)
+    _name_links(changes)
     return changes
+
+
+def _name_links(changes: list[Change]) -> None:
+    versions = (snapshot for change in changes for snapshot in (change.before, change.after) if snapshot)
+    if uids := {uid for snapshot in versions for uid in snapshot.get("links", ())}:
+        names = entry_names(changes[0].bank_id, uids)
+        for change in changes:
+            change.linked = names

@@ -7,10 +7,12 @@ undo rewrite no other entry.
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.banks.models import Bank, Concept, Link
+from termbank.banks.models import Bank, Concept, Link, Term
 from termbank.database import batches, insert
 from termbank.glossary.entries import RELATIONS
 
@@ -65,6 +67,13 @@ def resolved(bank: Bank, uids: Collection[str]) -> dict[str, Concept]:
             row = row.merged_into
         found[uid] = row
     return found
+
+
+def entry_names(bank_id: int, uids: Collection[str]) -> dict[str, str]:
+    """The term that each entry is listed under."""
+    listed = Term.objects.filter(concept=OuterRef("pk"), folded=OuterRef("heading")).values("text")[:1]
+    rows = Concept.with_deleted.filter(bank=bank_id, uid__in=list(uids))
+    return dict(rows.values_list("uid", Coalesce(Subquery(listed), "heading")))
 
 
 def redirects(bank: Bank) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Banks, their teams, their entries and the history of those entries."""
 
 import uuid
+from collections.abc import Mapping
 from typing import Any, cast
 
 from django.conf import settings
@@ -315,6 +316,7 @@ class Change(models.Model):
 
     # For pages. `history` fills them in.
     size = 1  # of the step that it stands for
+    linked: Mapping[str, str] = {}  # the names of the entries that it links to, by id
     partner: "Change | None" = None  # the other half of a merge
 
     class Meta:

@@ -24,6 +24,7 @@ def test_a_link_shows_and_changes_from_both_ends(amel, entries, client):
     assert f'name="broader" value="{art.pk}"' in client.get(page, {"q": "art"}).text
     client.post(page, {"broader": art.pk})
     assert (shown(dance), shown(art)) == ([("broader", "art")], [("narrower", "danse")])
+    assert "Broader: art" in client.get(dance.get_absolute_url()).text.partition("History")[2]
     linking.link(art, dance, "broader", user=amel.user)
     assert (shown(dance), shown(art)) == ([("narrower", "art")], [("broader", "danse")])
     client.post(f"{art.get_absolute_url()}links/", {"remove": dance.uid})

@@ -1,6 +1,9 @@
+import zipfile
+
 import pytest
 from django.core.files.base import ContentFile
 
+from termbank.backups.writing import back_up
 from termbank.banks.pictures import add_picture
 from termbank.banks.services import create_bank
 from termbank.formats import images
@@ -69,3 +72,10 @@ def test_an_address_shows_neither_another_banks_picture_nor_a_foreign_one(amel, 
     assert "<img" not in page
     assert 'href="https://example.org/a.png"' in page
     assert 'href="javascript' not in page
+
+
+def test_a_backup_holds_the_pictures(amel, entry, transactional_db, tmp_path):
+    add_picture(entry, picture(), user=amel.user)
+    back_up(tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        assert archive.read(f"files/{amel.bank.pictures.get().file.name}") == picture().read()

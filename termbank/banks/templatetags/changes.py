@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.filter
 def lines(change: Change) -> list[Difference]:
-    return differences(change.before, change.after)
+    return differences(change.before, change.after, change.linked)
 
 
 @register.filter
