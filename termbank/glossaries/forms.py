@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -60,7 +61,9 @@ class LayoutForm(forms.Form):
         touched = {
             int(name.rpartition("_")[2]) for name in self.changed_data if name.startswith(("field_", "language_"))
         }
-        places = [] if changed != {"header"} else range(len(chosen.columns)) if self.layout.by_hand else touched
+        places: Iterable[int] = (
+            [] if changed != {"header"} else range(len(chosen.columns)) if self.layout.by_hand else touched
+        )
         return {
             "sheet": data.get("sheet"),
             "delimiter": self.delimiters[data["delimiter"]] if "delimiter" in data else None,

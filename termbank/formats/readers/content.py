@@ -137,9 +137,14 @@ def stands_apart(cells: Sequence[str], below: Sequence[Sequence[str]], expected:
     turned = turned and texts[0][1].script != texts[1][1].script
     signs = sum(_contrast(name, content, by_script=not borrowed and not turned) for name, content in pairs)
     cased = [(name, content) for name, content in texts if name.lower() != name.upper() and not content.is_repetitive]
-    signs += bool(cased) and all(name[0].isupper() and content.mostly(_starts_low) for name, content in cased)
+    signs += bool(cased) and all(_is_heading_case(name) and content.mostly(_starts_low) for name, content in cased)
     signs += _named(names, contents, expected)
     return signs >= 2 or (not borrowed and signs + _in_one_language(texts, expected) >= 2)
+
+
+def _is_heading_case(text: str) -> bool:
+    """An acronym has its capitals anywhere."""
+    return text[0].isupper() and not (text.isupper() and len(text) < 5)
 
 
 def _starts_low(text: str) -> bool:
@@ -171,7 +176,7 @@ def _named(names: list[str], contents: list[Content], expected: Sequence[str]) -
     """A word that headers use counts, unless it stands beside its own translation."""
     columns = known_columns(names, expected)
     meanings = [
-        (one.field, one.language) if one else ("term", mentioned(name))
+        (one.field, one.language) if one else ("term", mentioned(name) or None)
         for name, one in zip(names, columns, strict=True)
     ]
     signs = 0.0

@@ -30,13 +30,17 @@ def _names(words: str) -> set[str]:
 
 
 _SIDES = dict.fromkeys(
-    _names("source src original orijinal origen quelle ausgangssprache msgid المصدر الأصل исходный оригинал 原文 원문"),
+    _names(
+        "source src original orijinal origen quelle quell ausgangs ausgangssprache bron kaynak msgid "
+        "المصدر الأصل исходный оригинал 原文 원문"
+    ),
     SOURCE,
 )
 _SIDES |= dict.fromkeys(
     _names(
         "target tgt trg dst cible translation translations translated traduction équivalent equivalent ziel "
         "zielsprache übersetzung traducción tradução traduzione vertaling tłumaczenie çeviri karşılık destino msgstr "
+        "traductions équivalents equivalents equivalente doel hedef "
         "الترجمة الهدف المقابل ترجمة перевод переклад 译文 譯文 译名 翻译 翻譯 訳語 訳文 번역"
     ),
     TARGET,
@@ -54,13 +58,20 @@ _ID_OWNERS = _names("e term terme string segment unit record row item")
 _OTHER_WORDS = _names("confidence variants evidence verdict location fuzzy subdomain date rank score number key tags")
 _BANS = dict.fromkeys(_names("forbidden banned interdit interdits proscrit avoid éviter"), "forbidden")
 _BANS |= dict.fromkeys(_names("deprecated obsolete déconseillé"), "deprecated")
-# Each pair is also two languages' codes.
-_SIDE_PAIRS = ({"sl": SOURCE, "tl": TARGET}, {"st": SOURCE, "tt": TARGET}, {"vo": SOURCE, "vf": TARGET})
+# These would be taken for languages' codes.
+_SIDE_PAIRS: tuple[dict[str, str], ...] = (
+    {"sl": SOURCE, "tl": TARGET},
+    {"st": SOURCE, "tt": TARGET},
+    {"vo": SOURCE, "vf": TARGET},
+)
+_SIDE_PAIRS += ({"from": SOURCE, "to": TARGET},)
 _WORD = re.compile(r"[A-Z]{2,}(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|[A-Z]")
 _INFLECTED = re.compile(
     r"(?<=ais|ois|and|nol)es?$|(?<=ien)nes?$|(?<=isch)e[rs]?$", re.IGNORECASE
 )  # of a language's name
-_UNSPACED_WORD = re.compile("(术语|術語|用語|名称|名稱|译名|翻译|原文|译文)")
+_IN_A_COMPOUND = re.compile(
+    "((?<=\\w{4})(?:term|text|begriff|benennung)$|术语|術語|用語|名称|名稱|译名|翻译|原文|译文)"
+)
 
 
 def name_columns(cells: Sequence[str], expected: Sequence[str]) -> list[Column]:
@@ -154,7 +165,7 @@ def _with_language(name: str, find: Callable[[str], str]) -> tuple[str, str] | N
 
 
 def _words(name: str) -> list[str]:
-    return _WORD.findall(_UNSPACED_WORD.sub(r" \1 ", name.title() if name.isupper() else name))
+    return _WORD.findall(_IN_A_COMPOUND.sub(r" \1 ", name.title() if name.isupper() else name))
 
 
 def _parted(name: str) -> tuple[str, list[str]]:

@@ -133,10 +133,12 @@ class Roles:
 
     def _pick_terms(self, count: int) -> None:
         candidates = self._candidates()
-        if len(candidates) < count:  # terms may be codes, such as B12
-            free = [column for column in self.holding("extra") if self.of(column).values]
-            spare = [c for c in free if not (self.of(c).are_numbers or self.of(c).are_addresses or self.of(c).is_text)]
-            candidates = [c for c in free if any(c is other for other in (*candidates, *spare))]
+        if len(candidates) < count:  # terms may be codes, such as B12, and one translation may serve them all
+            filled = [(column, self.of(column)) for column in self.holding("extra") if self.of(column).values]
+            usable = [pair for pair in filled if not (pair[1].are_numbers or pair[1].are_addresses)]
+            candidates = [
+                c for c, content in usable if not is_other_heading(c.name) and (count > 1 or not content.is_constant)
+            ]
         chosen: list[Column] = []
         for at, side in enumerate(SIDES[:count]):
             if not (free := [column for column in candidates if not any(column is other for other in chosen)]):

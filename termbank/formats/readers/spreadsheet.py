@@ -66,7 +66,19 @@ def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
                 if given:
                     by_id[given] = entry
         earlier |= {given: entry for given, entry in by_id.items() if given not in earlier}
-    return iter(entries)
+    return iter(_in_turns(entries) if language_places(layout) and len(layout.term_places) == 1 else entries)
+
+
+def _in_turns(rows: list[Entry]) -> list[Entry]:
+    """With one row a term and no ids, rows belong together only if the languages come round in one order throughout."""
+    codes = [row.terms[0].language for row in rows]
+    turn = list(dict.fromkeys(codes))
+    if len(turn) < 2 or any(row.id for row in rows) or codes != turn * (len(codes) // len(turn)):
+        return rows
+    for at, row in enumerate(rows):
+        if at % len(turn):
+            _merge(rows[at - at % len(turn)], row)
+    return rows[:: len(turn)]
 
 
 def _continues(entry: Entry, row: Entry) -> bool:
