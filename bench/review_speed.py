@@ -74,7 +74,8 @@ class Translator:
     def take(self, page: str) -> None:
         for card in page.split('<article class="review-card"')[1:]:
             pk, term, *targets = map(html.unescape, re.findall(r'data-(?:card|term|text)="(.*?)"', card))
-            self.deck.append((pk, term, targets))
+            if term:  # the page also has a blank card, for terms that are added
+                self.deck.append((pk, term, targets))
 
     def decide(self) -> float:
         """Four in five are accepted, which is the most work."""

@@ -48,6 +48,7 @@ def fill() -> None:
     from termbank.banks.services import create_bank
     from termbank.glossaries.importing import upload_glossary
     from termbank.jobs.runner import execute
+    from termbank.review.keys import key_of
     from termbank.review.models import Card, Proposal
 
     user = User.objects.create_user("bench")
@@ -65,10 +66,11 @@ def fill() -> None:
     assert bank.terms.count() == 2 * ENTRIES, bank.terms.count()
     with transaction.atomic():
         bank.terms.filter(language="fr").update(pos="noun")
-        cards = [(text, chance.random()) for text in phrases("fr", CARDS)]
-        fill_table(Card(bank=bank, state="pending", **PAIR), ["text", "confidence"], cards)
-        targets = [(pk, rank) for pk in Card.objects.values_list("pk", flat=True) for rank in range(5)]
-        fill_table(Proposal(text="مصطلح"), ["card_id", "rank"], targets)
+        cards = [(text, key_of(text, "fr"), chance.random()) for text in phrases("fr", CARDS, 2)]
+        fill_table(Card(bank=bank, state="pending", **PAIR), ["text", "key", "confidence"], cards)
+        texts = iter(phrases("ar", 5 * CARDS, 2))
+        targets = [(pk, rank, next(texts)) for pk in Card.objects.values_list("pk", flat=True) for rank in range(5)]
+        fill_table(Proposal(), ["card_id", "rank", "text"], targets)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum does within a minute
 
