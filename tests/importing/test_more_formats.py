@@ -119,6 +119,8 @@ def test_a_wordfast_memory_loses_its_codes(save):
     memory = "%20240105~101010\t%User\t%TU=2\t%FR-01\t%Wordfast TM v.5\t%AR\n"
     memory += "20240105~101011\tAB\t0\tFR-01\tL&'92;&tA;argile&tB;\tAR\tالطين\tEL\nxx\tAB\t0\tFR\tvieux\tAR\tقديم\n"
     assert list(read_pairs(save("m.txt", memory), "fr", "ar")) == [("L’argile", "الطين")]
+    quoted = '"20240105~101011"\t"AB"\t"0"\t"FR"\t"La ""laine"""\t"AR"\t"الصوف"\n'
+    assert list(read_pairs(save("m.txt", f"Mémoire\n\n{quoted}"), "fr", "ar")) == [('La "laine"', "الصوف")]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ _ROOTS |= {"rdf": "rdf"}
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*+>)*+"
 _ROOT = re.compile(_PROLOG + r"<(?:[\w.-]+:)?([\w.-]+)[\s>/]", re.DOTALL | re.IGNORECASE)
 _STARTS = {
-    "wordfast": re.compile(r'"?%[\d~]*"?\t[^\n]*%(?:TU=|Wordfast)'),
+    # Its header, or one of its first lines, which starts with a time such as 20240105~101011.
+    "wordfast": re.compile(r'"?%[\d~]*"?\t[^\n]*%(?:TU=|Wordfast)|(?:[^\r\n]*+[\r\n]++){0,8}?"?\d{8}~\d{6}"?\t'),
     "subtitles": re.compile(r"WEBVTT\b|\[Script Info\]|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d"),
     "turtle": re.compile(r"(?:#.*\s+)*+(?:@?prefix +[\w.-]*: *<|@base +<|<\w+:[^\s<>]+> +(?:<\w+:|a ))", re.IGNORECASE),
     "json": re.compile(r'(?:\[\s*)*+\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*\[\s*"'),

@@ -13,6 +13,8 @@ _CODE = re.compile(r"&'([0-9A-Fa-f]{2});|&t[^;\s]{1,4};|\\[nt]")
 def read_wordfast(file: InputFile) -> Iterator[Unit]:
     for line, text in enumerate(file.lines(), 1):
         cells = text.rstrip("\n").split("\t")
+        if text.startswith('"'):  # a spreadsheet saved it
+            cells = [cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in cells]
         if not text.strip() or text.startswith(("%", '"%', "x")):  # the header, or a deleted unit
             continue
         if len(cells) < 6:
