@@ -221,7 +221,7 @@ class _Search:
             return []
         most = 1 if len(typed) < _TWO_TYPOS else 2
         sources = [self.index.words] if self.filters.terms_only else [self.index.words, self.index.prose]
-        within: Any = partial(process.extract, scorer=OSA.distance, score_cutoff=most, limit=None)  # type: ignore[arg-type]
+        within: Any = partial(process.extract, scorer=OSA.distance, score_cutoff=most, limit=None)
         found = sorted(
             (distance, place, -len(key), key)
             for place, source in enumerate(sources)
@@ -292,7 +292,7 @@ def excerpt(entry: Entry, query: str) -> str:
     spelled = folded(" ".join(term.text for term in entry.terms))
     if not (key := next((key for key in wanted if key not in spelled), "")):
         return ""
-    parts = [entry, *entry.sections.values(), *entry.terms]
+    parts: list[Any] = [entry, *entry.sections.values(), *entry.terms]
     for text in (text for part in parts for text in (getattr(part, "definition", ""), part.note, *part.extra.values())):
         if key in fold(text):
             words = text.split()

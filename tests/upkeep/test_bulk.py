@@ -238,3 +238,10 @@ def test_enrichment_after_the_preview_skips_nothing(bank, three, preview, finish
         save(bank, [revision], user=None, action="enrich")
     assert finish(bulk.start_change, change).changed == 3
     assert Term.objects.get(text="moteur").frequency == 3
+
+
+def test_a_value_of_the_wrong_kind_is_a_clear_error(three, translator):
+    api = client_of(translator)
+    for field, value in [("note", "a\0b"), ("note", {}), ("frequency", -1), ("corpus_idf", "nan"), ("pos", 3)]:
+        operation = {"kind": "set", "level": "term", "field": field, "value": value}
+        assert api.post(f"{BANK}/changes/", {"selection": {}, "operation": operation}).status_code == 400, field
