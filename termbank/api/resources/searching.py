@@ -17,19 +17,19 @@ class Query(serializers.Serializer):
     q = serializers.CharField(max_length=500)
 
 
-class Hit(serializers.Serializer):
+class FoundEntry(serializers.Serializer):
     bank = serializers.CharField(source="bank.slug")
     entry = EntrySerializer(source="*")
 
 
 class Search(Resource):
-    serializer_class = Hit
+    serializer_class = FoundEntry
     filters = Query
 
     def list(self, request: Request, **_: Any) -> Response:
         """Search all of your banks, bank by bank. The answer's `corrected` is as in a bank's own search."""
         hits, meant = search_banks([*banks_for(self.user)], self.asked(Query)["q"])
-        response = self.page([(one.bank, pk) for one in hits for pk in one.ids], Hit, _loaded)
+        response = self.page([(one.bank, pk) for one in hits for pk in one.ids], FoundEntry, _loaded)
         response.data["corrected"] = meant or None
         return response
 
