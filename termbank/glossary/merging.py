@@ -26,6 +26,7 @@ from termbank.glossary.entries import Derivation, Entry, Status
 from termbank.glossary.identity import twin_of
 
 PREFERRED = "preferred"  # the name of a clash over which term leads a language; its values are the two texts
+_PLACE = (HOME, "language", "text")
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class _Merge:
                 self._remove_term(owner)
             else:
                 self._add_term(owner, was, wanted)
+        self._make_no_twins()
         self._keep_one_preferred()
         entries = entries_of(self.result)
         for uid in self.old.keys() - self.new.keys():
@@ -172,6 +174,23 @@ class _Merge:
         if (was is None and not self._holds(owner, EXISTS)) or self.resolve(self._note(owner, EXISTS, True, None)):
             self.result[owner] = dict(wanted)
 
+    def _make_no_twins(self) -> None:
+        """A term that mine moves or respells can land on one that they have added since."""
+        terms = {owner: values for owner, values in self.result.items() if isinstance(owner, int)}
+        for owner in terms.keys() & self.now.keys():
+            values, now = terms[owner], self.now[owner]
+            if not (changed := [name for name in _PLACE if values[name] != now[name]]):
+                continue
+            others = [
+                term_of(other)
+                for pk, other in terms.items()
+                if pk != owner and other[HOME] == values[HOME] and not _same_place(other, self.new.get(pk))
+            ]
+            if twin_of(term_of(values), others):
+                clash = self._note(owner, changed[0], values[changed[0]], now[changed[0]])
+                if self.resolve(clash) != clash.mine:
+                    self.result[owner] = dict(now)
+
     def _keep_one_preferred(self) -> None:
         """Of the term that mine made preferred and the one that was, the second wins if it is their own choice."""
         leaders: dict[tuple[str, str], list[Owner]] = {}
@@ -190,6 +209,10 @@ class _Merge:
                 losers = sitting if self.resolve(clash) == clash.mine else rising
             for owner in losers:
                 self.result[owner]["status"] = Status.ADMITTED.value
+
+
+def _same_place(one: Values, other: Values | None) -> bool:
+    return other is not None and all(one[name] == other[name] for name in _PLACE)
 
 
 def _alike(one: Any, other: Any) -> bool:

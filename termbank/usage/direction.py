@@ -159,6 +159,8 @@ def _add(source: Source, term: Term, entry: Entry, offered: list[Term], targets:
     pairs = [Pair(term, target, entry) for target in offered if is_usable(target) and in_force(target)]
     source.pairs += pairs
     if len(pairs) > 1:
+        if term.type == "acronym":  # it takes the other language's acronym, where the entry has one
+            pairs = [pair for pair in pairs if pair.target.type == term.type] or pairs
         best = min(rank(pair.target) for pair in pairs)
         pairs = [pair for pair in pairs if rank(pair.target) == best]
     source.leaders += pairs

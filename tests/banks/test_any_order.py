@@ -152,6 +152,7 @@ class Team(RuleBasedStateMachine):
 
     def check_preferred(self):
         for entry in self.now.values():
+            assert len({(term["language"], term["text"]) for term in entry["terms"]}) == len(entry["terms"]), "twice"
             for language in ("fr", "ar"):
                 usable = [
                     t["status"] for t in entry["terms"] if t["language"] == language and t["status"] in STATUSES[:2]

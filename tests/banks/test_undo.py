@@ -133,3 +133,14 @@ def test_an_undo_that_goes_through_claims_to_leave_nothing(bank, amel, chief, ad
     ban = chief.edit(concept, {"tapis": {"status": "forbidden"}})
     amel.edit(concept, {"tapis": {"note": "Vu."}})
     assert (chief.undo_step(ban), bank.terms.get().status) == ([], "preferred")
+
+
+def test_an_undo_does_not_put_a_term_in_an_entry_twice(bank, amel, chief, add, contents):
+    concept = add(fr="tapis|carpette", ar="زربية")
+    respelling = amel.edit(concept, {"زربية": {"text": "سجادة"}})
+    split = editing.split_entry(concept, user=amel.user, move=[bank.terms.get(text="carpette").pk]).changes.get()
+    chief.edit(concept, {}, {"language": "ar", "text": "زربية"}, {"language": "fr", "text": "carpette"})
+    assert [left.text for left in amel.undo_step(respelling)] == ["سجادة"]
+    with pytest.raises(UserError, match="cannot be undone"):
+        amel.undo_step(split)
+    assert contents() == [["tapis*", "carpette", "سجادة*", "زربية"], ["carpette*"]]

@@ -5,7 +5,7 @@ import pytest
 from aligner.errors import UserError
 from termbank.formats.files import as_file
 from termbank.formats.writers import PROFILES
-from termbank.glossary.entries import Term
+from termbank.glossary.entries import Entry, Term
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.forms import without_notes
 from termbank.readiness.report import assess
@@ -203,3 +203,13 @@ def test_a_limit_binds_one_engine_and_only_another_target_gets_round_it(entry):
     other = Rulings([ruling("gasket", "limit", "commit", "starplika")])
     assert chosen(entries, amazon, rulings=other) == {"gasket": "starplika"}
     assert chosen(entries, deepl, rulings=other) == {"gasket": "+blīve"}
+
+
+def test_an_acronym_takes_the_acronym_and_its_full_form_the_full_form():
+    terms = [
+        Term("en", "anti-lock braking system", "preferred"),
+        Term("en", "ABS", "admitted", type="acronym"),
+        Term("lv", "bremžu pretbloķēšanas sistēma", "preferred"),
+        Term("lv", "BPS", "admitted", type="acronym"),
+    ]
+    assert chosen([Entry(terms)]) == {"anti-lock braking system": "bremžu pretbloķēšanas sistēma", "ABS": "BPS"}
