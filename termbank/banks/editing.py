@@ -11,7 +11,7 @@ from aligner.errors import UserError
 from termbank.banks.approvers import signer_for
 from termbank.banks.links import resolved
 from termbank.banks.locking import locked
-from termbank.banks.models import Action, Bank, Concept, new_uid
+from termbank.banks.models import Action, Bank, Change, Concept, new_uid
 from termbank.banks.store import Revision, checked, open_entries, save, tidy
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Entry, Section, Term, domains_of
@@ -99,7 +99,11 @@ def entry_at(concept: Concept, version: int) -> Entry:
 
 def _last_seen(concept: Concept) -> Entry:
     """A deleted entry as it was when it went."""
-    return entry_of(concept.changes.filter(before__isnull=False).latest("pk").before, concept.uid)
+    return entry_of(_ending(concept).before, concept.uid)
+
+
+def _ending(concept: Concept) -> Change:
+    return concept.changes.filter(before__isnull=False).latest("pk")
 
 
 def _open(concept: Concept) -> Revision:
@@ -213,6 +217,8 @@ def restore_entry(concept: Concept, *, user: User) -> None:
         revision = _open(concept)
         if not revision.before:
             revision.entry = _last_seen(concept)
+            if _ending(concept).action == Action.MERGE:  # their ids stand for terms of the other entry now
+                revision.entry.terms = [replace(term, id=None, joined={}) for term in revision.entry.terms]
             save(concept.bank, [revision], user=user, action=Action.RESTORE)
 
 
