@@ -96,7 +96,8 @@ def foreseen_refusal(pair: Pair, entries: Iterable[Entry]) -> str:
 def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: User, batch: uuid.UUID) -> list[Left]:
     """Undo a card's acceptances, and make `pair` ready to take their place in the same entry, with the same ids."""
     earlier = list(Change.objects.filter(pk__in=changes).values_list("concept_id", "before", "after"))
-    old, new = ({term.id for row in earlier for term in entry_of(row[at]).terms} for at in (1, 2))
+    old = {term.id for _concept, before, _after in earlier for term in entry_of(before).terms}
+    new = {term.id for _concept, _before, after in earlier for term in entry_of(after).terms}
     # A merge or a split may have moved its terms since.
     homes = models.Term.objects.filter(pk__in=[pk or 0 for pk in new - old]).values_list("concept_id", flat=True)
     former = open_entries(bank, [*(row[0] for row in earlier), *homes])

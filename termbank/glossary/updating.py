@@ -32,9 +32,9 @@ class Update:
 def update(held: Entry, given: Entry, *, by_id: bool, take_values: bool, take_spellings: bool) -> Update:
     """`by_id` says that `given` is this very entry come back, so a term that it lacks may have been retyped."""
     mine, clashes = copy_of(given), []
-    mine.id = held.id
-    for copy, part in zip((mine, *mine.terms), (given, *given.terms), strict=True):
-        copy.denied = part.denied
+    mine.id, mine.denied = held.id, given.denied
+    for copy, original in zip(mine.terms, given.terms, strict=True):
+        copy.denied = original.denied
     twins = _pair_up(mine.terms, held.terms, by_id=by_id)
     respelled: dict[int | None, str] = {}
     for term in mine.terms:
