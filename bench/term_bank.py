@@ -185,6 +185,8 @@ def upkeep() -> None:
             translator.related()  # waits until the server has read its index
         while bank.jobs.active().exists():  # such as renewing the keys of a bank that was kept
             time.sleep(0.5)
+        for change in bank.bulk_changes.filter(state__in=["applied", "applying", "undoing"]):  # of a run cut short
+            timed("undoing an earlier change", partial(bulk.start_undo, change, user=user))
         holders = bank.terms.filter(language="fr", text__contains="e")
         ids = sorted(set(holders.values_list("concept_id", flat=True)))
         for name, operation in {

@@ -10,10 +10,12 @@ from aligner.monitor import Monitor
 from termbank.banks.analysis import current_analysis
 from termbank.jobs import storage
 from termbank.jobs.models import Job
+from termbank.jobs.registry import HANDLERS
 
 T = TypeVar("T")
 
 REPORT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 30
 
 
 class Stopped(BaseException):
@@ -45,6 +47,15 @@ class JobMonitor(Monitor):
         if not row.update(stage=str(self.current)[:200], progress=self.fraction, heartbeat=Now()):
             raise Stopped
         self.reported = time.monotonic()
+
+    def let_urgent_jobs_pass(self) -> None:
+        """A worker's jobs are threads, so work that can wait slows the others down."""
+        kinds = [kind for kind, handler in HANDLERS.items() if handler.urgent]
+        urgent = Job.objects.running().filter(kind__in=kinds, worker=self.job.worker)
+        end = time.monotonic() + LONGEST_WAIT_SECONDS
+        while urgent.exists() and time.monotonic() < end:
+            time.sleep(REPORT_SECONDS)
+            self.confirm()
 
     def stage(self, name: str, compute: Callable[[], T]) -> T:
         # Another version of the program, or of its grammars, starts afresh.

@@ -24,18 +24,24 @@ class Handler:
     title: "StrOrPromise"
     queue: Queue
     cleanup: Callable[["Job"], object] | None
+    urgent: bool = False  # it takes seconds, and a person is watching
 
 
 HANDLERS: dict[str, Handler] = {}
 
 
 def handler(
-    kind: str, *, title: "StrOrPromise", queue: Queue = "short", cleanup: Callable[["Job"], object] | None = None
+    kind: str,
+    *,
+    title: "StrOrPromise",
+    queue: Queue = "short",
+    cleanup: Callable[["Job"], object] | None = None,
+    urgent: bool = False,
 ) -> Callable[[W], W]:
     """Register work that is safe to repeat. `cleanup` runs when the job has failed or was cancelled."""
 
     def register(work: W) -> W:
-        HANDLERS[kind] = Handler(work, title, queue, cleanup)
+        HANDLERS[kind] = Handler(work, title, queue, cleanup, urgent)
         return work
 
     return register

@@ -14,6 +14,7 @@ def rerank(job: Job, monitor: JobMonitor) -> None:
     row = Job.objects.held(job)
     row.update(result={})
     while True:
+        monitor.let_urgent_jobs_pass()
         rerank_queue(job.bank, job.payload["source"], job.payload["target"], monitor)
         if not row.filter(result__again=True).update(result={}):
             return

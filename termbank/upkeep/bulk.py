@@ -13,7 +13,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -155,14 +155,22 @@ def apply(change: BulkChange, monitor: JobMonitor) -> None:
         give_way(since=written)
         with locked(bank):
             monitor.confirm()
-            versions = dict(Concept.objects.filter(pk__in=[row[0] for row in planned]).values_list("pk", "version"))
-            ready = {one.pk: out.revision for one, out in outcomes if out and versions.get(one.pk) == one.version}
+            moved = _moved_on({one.pk: one.version for one, _outcome in outcomes})
+            ready = {one.pk: outcome.revision for one, outcome in outcomes if outcome and one.pk not in moved}
             _note(change, "skipped", [_named(bank, one) for one, _outcome in outcomes if one.pk not in ready])
             save(bank, ready.values(), user=user, action=action, batch=change.batch, keys=keys)
             change.changed += len(ready)
             change.save(update_fields=["changed", "skipped", "examples"])
         written = time.monotonic()
     _finish(change, State.APPLIED, monitor)
+
+
+def _moved_on(versions: dict[int, int]) -> set[int]:
+    """Versions only rise, so one sum tells that none has."""
+    rows = Concept.with_deleted.filter(pk__in=list(versions))
+    if rows.aggregate(total=Sum("version"))["total"] == sum(versions.values()):
+        return set()
+    return {pk for pk, version in rows.values_list("pk", "version") if version != versions[pk]}
 
 
 def _new_keys(outcomes: Iterable[Outcome]) -> KnownKeys:

@@ -10,28 +10,28 @@ from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
 
 
-@handler("preview-change", title=_("Previewing a change"))
+@handler("preview-change", title=_("Previewing a change"), urgent=True)
 def preview_change(job: Job, monitor: JobMonitor) -> None:
     from termbank.upkeep import bulk
 
     bulk.preview(bulk.change_of(job), partial(monitor.progress, gettext("Working out the change")))
 
 
-@handler("apply-change", title=_("Changing entries"))
+@handler("apply-change", title=_("Changing entries"), urgent=True)
 def apply_change(job: Job, monitor: JobMonitor) -> None:
     from termbank.upkeep import bulk
 
     bulk.apply(bulk.change_of(job), monitor)
 
 
-@handler("undo-change", title=_("Undoing a change"))
+@handler("undo-change", title=_("Undoing a change"), urgent=True)
 def undo_change(job: Job, monitor: JobMonitor) -> None:
     from termbank.upkeep import bulk
 
     bulk.undo(bulk.change_of(job), monitor)
 
 
-@handler("find-duplicates", title=_("Looking for duplicates"))
+@handler("find-duplicates", title=_("Looking for duplicates"), urgent=True)
 def find_duplicates(job: Job, monitor: JobMonitor) -> dict[str, int]:
     from termbank.upkeep.duplicates import scan
 

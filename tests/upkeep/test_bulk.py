@@ -13,7 +13,9 @@ from termbank.banks.undo import undo_step
 from termbank.glossary.derived import derive
 from termbank.glossary.entries import Derivation
 from termbank.jobs.models import Job
-from termbank.jobs.services import retry
+from termbank.jobs.monitor import JobMonitor
+from termbank.jobs.runner import claim
+from termbank.jobs.services import enqueue, retry
 from termbank.upkeep import bulk
 from tests.api.test_api import BANK, client_of
 from tests.forms import browser_client, form_in
@@ -245,3 +247,21 @@ def test_a_value_of_the_wrong_kind_is_a_clear_error(three, translator):
     for field, value in [("note", "a\0b"), ("note", {}), ("frequency", -1), ("corpus_idf", "nan"), ("pos", 3)]:
         operation = {"kind": "set", "level": "term", "field": field, "value": value}
         assert api.post(f"{BANK}/changes/", {"selection": {}, "operation": operation}).status_code == 400, field
+
+
+def test_an_edit_just_before_the_lock_is_not_overwritten(three, admin, entries, preview, finish, monkeypatch):
+    def edit(since):
+        editing.edit_entry(three[0], user=admin, version=1, fields={"note": "Le mien"})
+
+    monkeypatch.setattr(bulk, "give_way", edit)
+    assert finish(bulk.start_change, preview("set", "entry", "note", "Vu")).skipped == 1
+    assert [entry.note for entry in entries()] == ["Le mien", "Vu", "Vu"]
+
+
+def test_reranking_waits_for_a_bulk_change(bank, three, preview, monkeypatch):
+    bulk.start_change(change := preview("delete"), user=change.user)
+    claim(change.job_id, "one")
+    waits = []
+    monkeypatch.setattr("time.sleep", lambda _: waits.append(Job.objects.filter(pk=change.job_id).update(state="done")))
+    JobMonitor(claim(enqueue("rerank", bank, None, {}).pk, "one")).let_urgent_jobs_pass()
+    assert waits == [1]
