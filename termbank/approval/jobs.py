@@ -3,6 +3,7 @@
 import time
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -10,7 +11,7 @@ from aligner.errors import UserError
 from termbank.approval import verdicts
 from termbank.approval.reviewers import Reviewer
 from termbank.banks.locking import locked
-from termbank.banks.models import Change, Term
+from termbank.banks.models import Action, Change, Term
 from termbank.banks.signing import Seen
 from termbank.banks.undo import undo_batch
 from termbank.database import batches, give_way, in_bulk
@@ -39,8 +40,10 @@ def sign_all(job: Job, monitor: JobMonitor) -> dict[str, int]:
         monitor.progress(gettext("Signing off"), number * _CHUNK / len(ids))
         found = Term.objects.filter(concept__in=chunk).values_list("pk", "concept", "concept__version")
         rows = [row for row in found if row[0] in wanted]
-        # Their own steps since then are no news to them.
-        later = Change.objects.filter(concept__in=chunk, created_at__gt=as_of).exclude(user=job.user)
+        # Their own steps since then are no news to them, and nobody signs what a worker derives.
+        later = Change.objects.filter(concept__in=chunk, created_at__gt=as_of).exclude(
+            Q(user=job.user) | Q(action=Action.ENRICH)
+        )
         changed = set(later.values_list("concept", flat=True))
         terms = [Seen(pk, version) for pk, concept, version in rows if concept not in changed]
         passed += len(rows)

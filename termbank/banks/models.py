@@ -255,7 +255,9 @@ class Term(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["bank", "folded"]),
-            models.Index(fields=["bank", "language", "concept"], condition=models.Q(waits=True), name="waiting_terms"),
+            models.Index(
+                fields=["bank", "language", "approval", "concept"], condition=models.Q(waits=True), name="waiting_terms"
+            ),
             models.Index(fields=["bank", "key"]),
             models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
