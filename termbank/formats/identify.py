@@ -108,6 +108,10 @@ def guess_language(text: str) -> str | None:
     return best_language(text, _KNOWN.split()) if _WORD.search(text) else None
 
 
+def has_words(language: str) -> bool:
+    return bool(_frequencies(language))
+
+
 def is_word(word: str, languages: Sequence[str]) -> bool:
     return any(word.lower() in _frequencies(language) for language in languages)
 

@@ -128,18 +128,22 @@ def stands_apart(cells: Sequence[str], below: Sequence[Sequence[str]], expected:
         return True  # Column 1, Column 2
     texts = [(name, content) for name, content in pairs if content.is_text]
     # A name that stays as it is in translation, or a pair that someone typed the wrong way round.
-    borrowed = len(texts) > 1 and (
-        squeeze(texts[0][0]) in squeeze(texts[1][0]) or squeeze(texts[1][0]) in squeeze(texts[0][0])
-    )
+    borrowed = len(texts) > 1 and _are_alike(texts[0][0], texts[1][0])
     turned = len(texts) == 2 and [script_of(name) for name, _ in texts] == [
         content.script for _, content in texts[::-1]
     ]
     turned = turned and texts[0][1].script != texts[1][1].script
     signs = sum(_contrast(name, content, by_script=not borrowed and not turned) for name, content in pairs)
     cased = [(name, content) for name, content in texts if name.lower() != name.upper() and not content.is_repetitive]
-    signs += bool(cased) and all(_is_heading_case(name) and content.mostly(_starts_low) for name, content in cased)
+    capitals = all(_is_heading_case(name) for name, _ in cased)
+    signs += capitals and any(content.mostly(_starts_low) for _, content in cased)  # German nouns all have one
     signs += _named(names, contents, expected)
     return signs >= 2 or (not borrowed and signs + _in_one_language(texts, expected) >= 2)
+
+
+def _are_alike(first: str, second: str) -> bool:
+    short, long = sorted((squeeze(first), squeeze(second)), key=len)
+    return short in long or (len(short) > 4 and " " not in first + second and long.startswith(short[:-1]))
 
 
 def _is_heading_case(text: str) -> bool:
@@ -185,14 +189,18 @@ def _named(names: list[str], contents: list[Content], expected: Sequence[str]) -
             continue
         if language and language not in SIDES and content.is_text:
             fits = identify.script_share(content.sample, language) > 0.5
-            fits = fits and (any(same_language(language, code) for code in expected) or _is_in(content, language))
+            is_expected = any(same_language(language, code) for code in expected)
+            fits = fits and (is_expected or _is_in(content, language, expected))
             signs += fits * (1.25 if column else 0.75)
         else:
             signs += 1 if column else 0.5 * bool(language)
     return signs
 
 
-def _is_in(content: Content, language: str) -> bool:
+def _is_in(content: Content, language: str, expected: Sequence[str]) -> bool:
+    """A language with no list of words, such as Ewe, fits any text in its script, so an expected one comes first."""
+    if not identify.has_words(language) and any(identify.familiarity(content.sample, code) > 0.5 for code in expected):
+        return False
     return identify.familiarity(content.sample, language) > 0.5
 
 
@@ -203,7 +211,28 @@ def _in_one_language(texts: list[tuple[str, Content]], expected: Sequence[str]) 
     columns = [identify.best_language(content.sample, expected) for _, content in texts[:2]]
     if None in columns or columns[0] == columns[1]:
         return 0
-    cells = [identify.best_language(name.lower(), list(dict.fromkeys([*expected, "en"]))) for name, _ in texts[:2]]
+    names = [name.lower() for name, _ in texts[:2]]
+    cells = [identify.best_language(name, list(dict.fromkeys([*expected, "en"]))) for name in names]
+    # A loanword is known to its column's language too, and a pair the wrong way round is in two languages.
+    strays = any(
+        cell and own and cell != own and identify.familiarity(name, own) < 0.5
+        for name, cell, own in zip(names, cells, columns, strict=True)
+    )
     if cells[0] and cells[0] == cells[1]:
-        return 1.25
+        return 2 if strays and all(_is_heading_case(name) and " " not in name for name, _ in texts[:2]) else 1.25
+    if strays and None in cells:
+        return 1
     return 0.5 * any(own != cell for cell, own in zip(cells, columns, strict=True))
+
+
+def is_pair(cells: Sequence[str], below: Sequence[Sequence[str]], expected: Sequence[str]) -> bool:
+    """`term,término` is made of headings, but is written as a term is, each word in its own column's language."""
+    if not all(column and (column.field, column.language) == ("term", "") for column in known_columns(cells, expected)):
+        return False
+    names = [clean(cell) for cell in cells]
+    if not "".join(names).islower() or "_" in "".join(names):
+        return False
+    samples = [content.sample for content in contents_of(below, len(names))]
+    columns = [identify.best_language(one, expected) if expected else identify.guess_language(one) for one in samples]
+    held = list(dict.fromkeys(filter(None, columns)))
+    return len(held) == len(names) and [identify.best_language(name, held) for name in names] == held

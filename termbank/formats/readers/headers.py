@@ -40,7 +40,7 @@ _SIDES |= dict.fromkeys(
     _names(
         "target tgt trg dst cible translation translations translated traduction équivalent equivalent ziel "
         "zielsprache übersetzung traducción tradução traduzione vertaling tłumaczenie çeviri karşılık destino msgstr "
-        "traductions équivalents equivalents equivalente doel hedef "
+        "traductions équivalents equivalents equivalente equivalencia traducente entsprechung doel hedef "
         "الترجمة الهدف المقابل ترجمة перевод переклад 译文 譯文 译名 翻译 翻譯 訳語 訳文 번역"
     ),
     TARGET,
@@ -48,7 +48,7 @@ _SIDES |= dict.fromkeys(
 _TERM_WORDS = _names(
     "term terms terme termes termeEn termIn text texte segment sentence phrase word mot entry headword name label "
     "string expression libellé intitulé vedette synonym synonyms synonyme synonymes benennung begriff término termo "
-    "termine termin terim المصطلح مصطلح الكلمة термин термін 术语 術語 用語 용어"
+    "termine termin terim vocablo stichwort entrée المدخل المصطلح مصطلح الكلمة термин термін 术语 術語 用語 용어"
 )
 # These say nothing of what a column holds: "Terme en langue source", "T_TERM".
 _FILLERS = _names("en in de du the t e concept main preferred proposed approved validé validée proposée retenu retenue")

@@ -8,10 +8,10 @@ from typing import Any
 from termbank.formats import identify
 from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers import tables
-from termbank.formats.readers.content import contents_of, stands_apart
+from termbank.formats.readers.content import contents_of, is_pair, stands_apart
 from termbank.formats.readers.detect import WORKBOOKS, format_name
 from termbank.formats.readers.fields import squeeze
-from termbank.formats.readers.headers import SIDES, Column, known_columns, name_columns, reads_as_header
+from termbank.formats.readers.headers import SIDES, TARGET, Column, known_columns, name_columns, reads_as_header
 from termbank.formats.readers.roles import Roles
 from termbank.formats.readers.units import MAX_COLUMNS, Row
 from termbank.glossary.languages import common_tag, same_language
@@ -240,10 +240,18 @@ def _named_header(rows: list[Row], languages: Sequence[str]) -> int | None:
             continue
         under_titles = all(_width(above) < _width(row) or is_comment(above.cells) for above in rows[:at])
         after_gap = at < 8 and rows[at - 1].line < row.line - 1
-        placed = under_titles or after_gap or (at < 6 and len(_languages_in(row.cells, languages)) > 1)
-        if placed and reads_as_header(row.cells, languages) and not _has_codes_of(row, rows[max(at - 2, 0) : at + 3]):
+        placed = under_titles or after_gap or (at < 6 and _names_two_sides(row.cells, languages))
+        if not placed or not reads_as_header(row.cells, languages) or _has_codes_of(row, rows[max(at - 2, 0) : at + 3]):
+            continue
+        if not is_pair(row.cells, [below.cells for below in rows[at + 1 :]], languages):
             return at
     return None
+
+
+def _names_two_sides(cells: Sequence[str], expected: Sequence[str]) -> bool:
+    """`Français;Arabe` or `Terme;Traduction`, which no term and its translation are."""
+    held = {column.language for column in known_columns(cells, expected) if column and column.field == "term"}
+    return len(held - {""}) > 1 or held == {"", TARGET}
 
 
 def _has_codes_of(row: Row, near: list[Row]) -> bool:

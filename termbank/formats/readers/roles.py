@@ -62,6 +62,17 @@ class Roles:
                 column.field == "language" and content.is_text and not (content.are_languages or content.is_repetitive)
             ):
                 column.field = "term" if column.language else "extra"  # "Source language" over the terms themselves
+        self._doubt_first_heading()
+
+    def _doubt_first_heading(self) -> None:
+        """`Lemma` or `Concept` heads the terms themselves, and so does anything beside a lone `Translation`."""
+        first = next((column for column in self.columns if self.of(column).is_text), None)
+        if not first or first.field == "term" or first.language or len(self.languages) > 1 or self.holding("language"):
+            return
+        is_headword = first.field == "lemma" or (first.field == "id" and first.name.lower() == "concept")
+        if is_headword or (self.languages == [TARGET] and not self._candidates()):
+            is_source = self.languages == [TARGET] and not self.of(first).is_repetitive
+            first.field, first.language = ("term", SOURCE) if is_source else ("extra", "")
 
     def _find_language_columns(self) -> None:
         if self.named:
