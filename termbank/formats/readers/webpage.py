@@ -14,6 +14,11 @@ _BLOCKS = """address article aside blockquote br button caption dd div dt figcap
     li main p section summary table td th tr"""
 _BLOCK_TAGS = frozenset(_BLOCKS.split())
 _DEEPEST = 10_000  # the parser goes through every open tag for each one that closes
+_TALL_COLUMNS = 40  # each costs a cell in every row below it
+
+
+def _span(text: str) -> int:
+    return max(int(text), 1) if text.isdecimal() and len(text) < 4 else 1
 
 
 class Page:
@@ -24,7 +29,8 @@ class Page:
         self.paragraphs: list[str] = []
         self.tables: list[list[Row]] = []
         self._open_tables: list[list[Row]] = []
-        self._cells: list[tuple[int, int]] = []  # for each open one, its first paragraph and its span
+        self._tall: list[dict[int, tuple[int, list[str]]]] = []  # for each open table, by column: last row, cells
+        self._cells: list[tuple[int, int, int]] = []  # for each open one, its first paragraph, columns and rows
         self._pieces: list[str] = []
         self._depth = self._hidden = 0
 
@@ -39,12 +45,14 @@ class Page:
             self.close()
         if tag == "table":
             self._open_tables.append([])
+            self._tall.append({})
             self.tables.append(self._open_tables[-1])
         elif tag == "tr" and self._open_tables:
             self._open_tables[-1].append(Row(len(self._open_tables[-1]) + 1, []))
+            self._repeat_tall_cells()
         elif tag in ("td", "th"):
-            span = attributes.get("colspan", "")
-            self._cells.append((len(self.paragraphs), min(int(span), 20) if span.isdecimal() and len(span) < 3 else 1))
+            width, height = (_span(attributes.get(name, "")) for name in ("colspan", "rowspan"))
+            self._cells.append((len(self.paragraphs), min(width, 20), height))
 
     def end(self, tag: str) -> None:
         self._depth -= 1
@@ -53,12 +61,23 @@ class Page:
             self.close()
         if tag == "table" and self._open_tables:
             self._open_tables.pop()
+            self._tall.pop()
             if self._cells:  # a cell that holds a table does not repeat its text
-                self._cells[-1] = len(self.paragraphs), self._cells[-1][1]
+                self._cells[-1] = len(self.paragraphs), *self._cells[-1][1:]
         elif tag in ("td", "th") and self._cells:
-            first, span = self._cells.pop()
+            first, width, height = self._cells.pop()
             if self._open_tables and (rows := self._open_tables[-1]) and len(rows[-1].cells) < MAX_COLUMNS:
-                rows[-1].cells.extend(["\n".join(self.paragraphs[first:]), *[""] * (span - 1)])
+                cells = ["\n".join(self.paragraphs[first:]), *[""] * (width - 1)]
+                if height > 1 and len(rows[-1].cells) < _TALL_COLUMNS:
+                    self._tall[-1][len(rows[-1].cells)] = len(rows) + height - 1, cells
+                rows[-1].cells.extend(cells)
+                self._repeat_tall_cells()
+
+    def _repeat_tall_cells(self) -> None:
+        """A cell that spans rows stands in each of them, or the cells after it would slide into its column."""
+        line, cells = self._open_tables[-1][-1]
+        while (tall := self._tall[-1].get(len(cells))) and tall[0] >= line:
+            cells.extend(tall[1])
 
     def data(self, text: str) -> None:
         if not self._hidden:
