@@ -27,7 +27,9 @@ _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
 _RUBY = re.compile(r"<(r[tp])\b[^<>]*>[^<]*</\1>|</?r(?:uby|b)>")
-_CHOICE = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,")
+_CHOICE = re.compile(r"\{\s*[\w.-]+\s*,\s*(?:plural|select|selectordinal)\s*,")
+_JAVA_CHOICE = re.compile(r"\{\s*\w+\s*,\s*choice\s*,((?:[^{}]|\{[^{}]*\})*+)\}")
+_JAVA_LIMIT = re.compile(r"(?:^|(?<= / ))\s*-?[\d.∞]+\s*[#<≤]")
 _MESSAGE_PART = re.compile(rf"({_CHOICE.pattern}|[{{}}#])")
 _KEY_IN_BRACKETS = re.compile(r" ?[(（][&_][A-Za-z\d][)）]")  # as Chinese and Japanese menus have it
 _KEYED_WORD = re.compile(r"(?<![\w&])(\w{0,40}?)([&_])([^\W\d_]+)(?![\w;=])")
@@ -76,6 +78,8 @@ def _branches(text: str) -> str:
 
 def plain_segment(text: str) -> str:
     if _HINT.search(text):
+        if "choice" in text:  # {0,choice,0#no file|1<{0} files}
+            text = _JAVA_CHOICE.sub(lambda match: _JAVA_LIMIT.sub("", match[1].replace("|", " / ")), text)
         text = _RUBY.sub("", _branches(text) if _CHOICE.search(text) else text)
         text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
         text = _PLACEHOLDER.sub(" ", _FORMATTING.sub("", text))

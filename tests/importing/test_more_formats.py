@@ -129,6 +129,10 @@ def test_a_wordfast_memory_loses_its_codes(save):
         ('<target state="translated" state-qualifier="fuzzy-match">{}</target>', True),
         ("<target>{}</target>", True),
         ('<target state="new">{}</target>', False),
+        ('<target state="initial">{}</target>', False),
+        ('<target state="x-draft">{}</target>', False),
+        ('<target state="x-rejected">{}</target>', False),
+        ('<target state="x-proofread">{}</target>', True),
         ('<target state-qualifier="mt-suggestion">{}</target>', False),
         ('<target><mrk mtype="seg" mid="1">{}</mrk></target><seg-defs><seg id="1" conf="Draft"/></seg-defs>', False),
     ],
@@ -144,6 +148,8 @@ def test_an_unconfirmed_target_is_set_aside(save, state, read):
     [
         ("{n, plural, offset:1 =0 {No file} other {# files of {user}}} left", "No file / files of left"),
         ("{g, select, male {He has {n, plural, one {a dog} other {dogs}}} other {They}}", "He has a dog / dogs / They"),
+        ("{user-count, plural, one {user} other {users}}", "user / users"),
+        ("Found {0,choice,0#no file|1#a file|1<{0,number,integer} files}", "Found no file / a file / files"),
         ("Due {day, date, short} in <ruby>東京<rp>(</rp><rt>とうきょう</rt><rp>)</rp></ruby>", "Due in 東京"),
     ],
 )

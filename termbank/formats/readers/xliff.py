@@ -1,5 +1,6 @@
 """XLIFF 1.2 and 2.0, with the sdlxliff and mqxliff dialects."""
 
+import re
 from collections.abc import Iterator
 
 from termbank.formats.files import InputFile
@@ -8,6 +9,10 @@ from termbank.formats.readers.xmlstream import XML_LANG, Element, inline_text, r
 from termbank.glossary.languages import declared_language
 
 _CONFIRMED = ("translated", "reviewed", "signed-off", "final")
+# A tool's own states start with `x-`.
+_UNFINISHED = re.compile(
+    r"(?:x-)?(?:new|initial|needs|draft|fuzzy|rejected|untranslated|not-translated)\b", re.IGNORECASE
+)
 _SUGGESTIONS = ("fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt", "leveraged-glossary")
 _MEMOQ_DRAFTS = ("NotStarted", "PartiallyEdited", "AssembledFromFragments", "MachineTranslated", "Rejected")
 
@@ -59,7 +64,7 @@ def _is_confirmed(unit: Element, target: Element) -> bool:
         return False
     if state in _CONFIRMED or unit.get("approved") == "yes":
         return True
-    return not (state == "new" or state.startswith("needs-") or qualifier in _SUGGESTIONS)
+    return not (_UNFINISHED.match(state) or qualifier in _SUGGESTIONS)
 
 
 def _unit(unit: Element) -> Iterator[Unit]:
