@@ -35,7 +35,8 @@ class LayoutForm(forms.Form):
             typed = {} if layout.delimiter in DELIMITERS.values() else {"typed": layout.delimiter}
             self.delimiters = DELIMITERS | typed
             self.initial["delimiter"] = next(name for name, mark in self.delimiters.items() if mark == layout.delimiter)
-            self.fields["delimiter"] = forms.ChoiceField(label=_("Delimiter"), choices={**DELIMITER_LABELS, **typed})
+            marks = {name: mark.strip() or _("Spaces") for name, mark in typed.items()}
+            self.fields["delimiter"] = forms.ChoiceField(label=_("Delimiter"), choices={**DELIMITER_LABELS, **marks})
         else:
             self.initial["sheet"] = "" if layout.more else layout.sheet
             choices = [("", _("All that hold terms")), *((name, name) for name in sheets)]

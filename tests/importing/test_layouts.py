@@ -106,6 +106,13 @@ LAYOUTS = [
     ("project-id.csv", "fr ar", "Project ID,fr,ar", "7,{fr},{ar}"),
     ("typed.txt", "fr ar", "", "{fr} = {ar}"),
     ("dashes.txt", "en fr", "", "{en} - {fr}"),
+    ("numbered.txt", "en fr", "", "{n}. {en} - {fr}"),
+    ("bulleted.txt", "en fr", "", "- {en} = {fr}"),
+    ("lined-up.txt", "en fr", "", "  {en:20}{fr}"),
+    ("count.csv", "fr ar", "fr;ar", "{fr};{ar}", "Nombre de termes;5"),
+    ("total-of.csv", "fr ar", "fr;ar", "{fr};{ar}", "Total des termes;5"),
+    ("total-formula.csv", "fr ar", "fr;ar", "{fr};{ar}", "Total;=NBVAL(B2:B6)"),
+    ("title.csv", "fr ar", "Glossaire du musée;", "{fr};{ar}"),
     ("swapped.csv", "en fr", "English,French", "{fr},{en}"),
     ("table.md", "fr ar", "# Lexique\n\n| Français | Arabe |\n|---|---|", "| {fr} | {ar} |"),
     ("really-html.xls", "fr ar", "<table><tr><th>fr<th>ar", "<tr><td>{fr}</td><td><b>{ar}</b></td></tr>", "</table>"),
@@ -163,6 +170,18 @@ def test_a_first_row_that_is_a_pair_stays_one(save, languages, first):
     assert pairs_in(entries, source, target) == [tuple(first.split(",")), *expected(source, target)]
 
 
+def test_a_cell_that_spans_rows_keeps_its_column(save):
+    page = "<table><tr><th>Domaine<th>fr<th>ar<tr><td rowspan=3>Textile<td rowspan=2>tapis<td>زربية<tr><td>سجادة"
+    entries = read_glossary(save("g.html", f"{page}<tr><td>laine<td>صوف<tr><td>Art<td>poterie<td>فخار"), "fr", "ar")
+    assert pairs_in(entries, "fr", "ar") == [
+        ("tapis", "زربية"),
+        ("tapis", "سجادة"),
+        ("laine", "صوف"),
+        ("poterie", "فخار"),
+    ]
+    assert [entry.domain for entry in entries] == ["Textile", "Textile", "Textile", "Art"]
+
+
 def test_a_row_of_field_names_under_a_whole_header_is_data(save):
     entries = read_glossary(save("g.csv", "fr,ar,fr status\nmot,كلمة,preferred\n"))
     assert pairs_in(entries, "fr", "ar") == [("mot", "كلمة")]
@@ -176,6 +195,7 @@ JSON = {
     "wrapped": {"version": 2, "entries": [{"source": a, "target": b} for a, b in expected("fr", "ar")]},
     "keyed": {f"term.{n}": {"fr": a, "ar": b} for n, (a, b) in enumerate(expected("fr", "ar"))},
     "described": {a: {"translation": b, "note": "x"} for a, b in expected("fr", "ar")},
+    "nested": [{"terms": [{"lang": "fr", "text": a}, {"lang": "ar", "text": b}]} for a, b in expected("fr", "ar")],
     "columns": {"fr": WORDS["fr"], "ar": WORDS["ar"]},
     "bundles": {code: dict(zip("abcde", WORDS[code], strict=True)) for code in ("fr", "ar")},
 }

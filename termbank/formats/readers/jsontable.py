@@ -100,5 +100,21 @@ def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iter
     for name, value in record.items():
         if isinstance(value, dict) and depth < _DEEPEST:
             yield from _flattened(value, f"{prefix}{name} ", depth + 1)
+        elif terms := _terms_by_language(value):
+            yield from terms.items()
         else:
             yield prefix + name, value
+
+
+def _terms_by_language(value: Any) -> dict[str, list[Any]]:
+    """`[{"lang": "fr", "text": …}, …]` gives a column for each language."""
+    terms: dict[str, list[Any]] = {}
+    for one in value if isinstance(value, list) else ():
+        if not isinstance(one, dict):
+            return {}
+        code = next((one[key] for key in ("lang", "language", "locale") if key in one), None)
+        text = next((one[key] for key in ("term", "text", "value", "label") if key in one), None)
+        if not isinstance(code, str) or text is None:
+            return {}
+        terms.setdefault(code, []).append(text)
+    return terms

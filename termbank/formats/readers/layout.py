@@ -314,6 +314,9 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], corpus: 
         layout.notes.append(f"Line {layout.header} is read as the header.")
     layout.columns = name_columns(names, languages)
     layout.start = layout.header + 1 if layout.header or header == 0 else _after_titles(rows)
+    if header is None and layout.start == 1 and not corpus and _is_title(rows):
+        layout.start = rows[1].line
+        layout.notes.append(f"Line {rows[0].line} is read as a title.")
     data = [row.cells for row in rows if row.line >= layout.start]
     data = [cells for cells in data if not is_comment(cells) and cells != names] or data
     width = max((at + 1 for cells in data for at, cell in enumerate(cells) if cell.strip()), default=0)
@@ -329,6 +332,14 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], corpus: 
     if layout.is_own:
         layout.separators = ""  # it gives each synonym a row
     return layout
+
+
+def _is_title(rows: list[Row]) -> bool:
+    """Several words with a capital, alone above rows that are all whole and start with none."""
+    text, below = rows[0].cells[0].strip(), rows[1:]
+    if _width(rows[0]) > 1 or len(below) < 4 or " " not in text or not text[0].isupper():
+        return False
+    return all(_width(row) > 1 for row in below) and sum(r.cells[0][:1].islower() for r in below) >= 0.9 * len(below)
 
 
 def _after_titles(rows: list[Row]) -> int:

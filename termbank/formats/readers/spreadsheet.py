@@ -39,6 +39,9 @@ _TOTAL = re.compile(
     r"(?: général)?(?:\W*|\W+\d.*|\b.*\D\d+\W*)",
     re.IGNORECASE,
 )
+# These are totals only beside a number.
+_COUNT = re.compile(r"(?:total|count|number of|nombre|nb|anzahl|gesamt\w*|число|(?:ال)?(?:عدد|مجموع))\b", re.IGNORECASE)
+_FIGURE = re.compile(r"\d+|=[A-Z.]+\(.*")
 
 
 def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
@@ -148,12 +151,17 @@ class _RowReader:
         """A comment, or a total under the table."""
         if is_comment(cells) and (len(self.terms) > 1 or cells[0].startswith("```")):
             return True
-        if not _TOTAL.fullmatch(next(filter(None, cells), "").strip()[:80]):
+        label = next(filter(None, cells), "").strip()[:80]
+        if not (is_total := _TOTAL.fullmatch(label)) and not _COUNT.match(label):
             return False
         filled = [text for cell in cells if (text := cell.strip())]
         # "total" is also a term, when it has a translation or stands in a list.
         rest, counted = filled[1:], any(map(str.isdigit, "".join(filled)))
-        if all(text[0].isdigit() for text in rest) and (counted or (len(self.terms) > 1 and not filled[0].islower())):
+        is_table = len(self.terms) > 1
+        is_count = is_table and any(_FIGURE.fullmatch(cells[at].strip()) for at, _ in self.terms)
+        if (is_count and all(map(_FIGURE.fullmatch, rest))) or (
+            is_total and all(text[0].isdigit() for text in rest) and (counted or (is_table and not filled[0].islower()))
+        ):
             self.file.set_aside(f"{quoted(filled[0])} is a total", line)
             return True
         return False

@@ -14,7 +14,8 @@ from termbank.formats.readers.units import Row, Sheet
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 # What people type between a term and its translation in a text file.
-TYPED_MARKS = ("→", "=>", "->", "=", " — ", " – ", " - ", ": ")
+TYPED_MARKS = ("→", "=>", "->", "=", " — ", " – ", " - ", ": ", "  ")
+_BULLET = re.compile(r"\s*(?:\d+[.)]|[-*•–])\s+")
 _SAMPLE_LINES = 200
 _CODE = re.compile(r"""\s*(?:[{}\[\]],?\s*$|</?\w[^>]*>|"[^"]+"\s*[:=]|[A-Za-z]\w*(?:[._]\w+)+\s*[:=]|\\[a-z]+\{)""")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
@@ -68,9 +69,26 @@ def refuse_code(file: InputFile) -> None:
 
 def typed_mark(file: InputFile) -> str:
     """The mark that nearly every line has once, as in `laine = wool`."""
-    lines = [line for line in sample_lines(file) if not line.startswith("# ")]
+    lines = [re.sub("  +", "  ", _without_bullet(line)) for line in _typed_lines(file)]
     fitting = (mark for mark in TYPED_MARKS if sum(line.count(mark) == 1 for line in lines) >= 0.8 * len(lines) > 1)
     return next(fitting, "")
+
+
+def _typed_lines(file: InputFile) -> list[str]:
+    return [line for line in sample_lines(file) if not line.startswith("# ")]
+
+
+def _without_bullet(line: str) -> str:
+    return line[bullet.end() if (bullet := _BULLET.match(line)) else 0 :].strip()
+
+
+def _typed_rows(file: InputFile, mark: str) -> Iterator[Row]:
+    """Numbers and bullets go only if nearly every line has one, since `1. Gang` is a term."""
+    sample = _typed_lines(file)
+    is_bulleted = sum(bool(_BULLET.match(line)) for line in sample) >= 0.8 * len(sample)
+    for line, text in enumerate(file.lines(), 1):
+        text = _without_bullet(text) if is_bulleted else text.rstrip("\n")
+        yield Row(line, (text.strip() if mark.isspace() else text).split(mark, 1))
 
 
 def every_cell_is_quoted(file: InputFile) -> bool:
@@ -95,8 +113,9 @@ def tabs_are_quoted(file: InputFile, has_header: bool) -> bool:
 def text_rows(file: InputFile, delimiter: str, quoted: bool) -> Iterator[Row]:
     if quoted:
         return _quoted_rows(file, delimiter)
-    most = 1 if delimiter in TYPED_MARKS else -1
-    return (Row(line, text.rstrip("\n").split(delimiter, most)) for line, text in enumerate(file.lines(), 1))
+    if delimiter in TYPED_MARKS:
+        return _typed_rows(file, delimiter)
+    return (Row(line, text.rstrip("\n").split(delimiter)) for line, text in enumerate(file.lines(), 1))
 
 
 def _quoted_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
