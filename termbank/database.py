@@ -143,13 +143,13 @@ def _set_pragmas(values: dict[str, int]) -> dict[str, int]:
     return before
 
 
-def give_way(since: float | None = None) -> None:
+def give_way(since: float | None = None, gap: float = _GAP) -> None:
     """SQLite has one writer and no queue: those who wait get in only if there is a gap between transactions.
 
     What was done `since` the last one ended, on the monotonic clock, counts toward the gap.
     """
     if connection.vendor == "sqlite":
-        time.sleep(max(_GAP - (time.monotonic() - since if since else 0), 0))
+        time.sleep(max(gap - (time.monotonic() - since if since else 0), 0))
 
 
 def refresh_statistics(model: type[models.Model]) -> None:

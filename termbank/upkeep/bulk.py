@@ -41,6 +41,7 @@ PREVIEW_JOB, APPLY_JOB, UNDO_JOB = "preview-change", "apply-change", "undo-chang
 
 _PREVIEWED_AT_ONCE = 500  # more are left to a job
 _STEP, _UNDO_STEP = 100, 50  # entries to a transaction, which keeps reviewers waiting
+_UNDO_GAP = 0.04  # seconds. An undo works wholly under the lock, and those who wait look in only now and then
 _EXAMPLES = 50
 _PREVIEWS_LAST = timedelta(days=7)
 
@@ -208,7 +209,7 @@ def undo(change: BulkChange, monitor: JobMonitor) -> None:
     for number, ids in enumerate(batches(made, _UNDO_STEP)):
         monitor.progress(_("Undoing"), number * _UNDO_STEP / len(made))
         user = _editor(change.bank, monitor.job.user)
-        give_way()
+        give_way(gap=_UNDO_GAP)
         with locked(change.bank):
             monitor.confirm()
             left = _undo_what_may_be(change.bank, ids, user, batch, refused)
