@@ -51,6 +51,13 @@ def test_every_sheet_is_read_until_one_is_chosen(preview, choose):
     assert choose(glossary, sheet="").more
 
 
+def test_a_list_lined_up_with_spaces_can_be_previewed(preview, choose, client):
+    glossary = preview("laine        صوف\nfil de soie  خيط حرير\ntapis        زربية\n", "g.txt")
+    assert choose(glossary, brackets=True).languages == ["fr", "ar"]
+    assert glossary.report["counts"]["new"] == 3
+    assert ">Spaces</option>" in client.get(glossary.get_absolute_url()).text
+
+
 def test_the_preview_shows_what_is_set_aside(preview, choose, client):
     glossary = preview("laine = صوف\nsoie = ????\ntapis = زربية\n", "g.txt")
     assert choose(glossary, brackets=True).delimiter == "="

@@ -83,6 +83,25 @@ def test_a_glossary_in_word_tables(save):
     assert terms(save("g.docx", out.getvalue())) == TERMS
 
 
+def test_a_cell_merged_over_rows_stands_in_each(save):
+    rows = [("Français", "Arabe"), ("tapis", "زربية"), ("", "سجادة"), ("", "فخار")]
+    expected = [("tapis", "زربية"), ("tapis", "سجادة"), ("فخار",)]
+    document, out = docx.Document(), io.BytesIO()
+    table = document.add_table(0, 2)
+    for row in rows:
+        first, second = table.add_row().cells
+        first.text, second.text = row
+    table.cell(1, 0).merge(table.cell(2, 0))
+    document.save(out)
+    assert terms(save("g.docx", out.getvalue())) == expected
+    cell = "<table:table-cell{}><text:p>{}</text:p></table:table-cell>".format
+    tall = cell(' table:number-rows-spanned="2"', "tapis") + cell("", "زربية")
+    merged = [
+        f"<table:table-row>{row}</table:table-row>" for row in (tall, "<table:covered-table-cell/>" + cell("", "سجادة"))
+    ]
+    assert terms(save("g.ods", odf("spreadsheet", odf_table([rows[0], *merged, rows[3]])))) == expected
+
+
 def test_html_is_whole_however_its_tags_pile_up(save):
     assert len(paragraphs(save("p.html", "<font><p>La laine.</p>" * 3000))) == 3000
     with pytest.raises(UserError, match="nested deeper"):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 import zipfile
 from collections.abc import Iterator
 from functools import partial
@@ -98,7 +99,9 @@ def _tables(part: InputFile) -> Iterator[tuple[str, list[Row]]]:
     texts: list[str] = []
     line = span = 1
     gap, hidden = 0, set()
-    names = ("p", "h", "gridSpan", *_CELLS, "tr", "table-row", "tbl", "table", "table-properties")
+    tall: dict[int, tuple[int, str]] = {}  # for the column of each cell that spans rows, its last line and its text
+    merge = ""  # Word's mark on the cell that is being read
+    names = ("p", "h", "gridSpan", "vMerge", *_CELLS, "tr", "table-row", "tbl", "table", "table-properties")
     for element in records(part, *names):
         name = local_name(element)
         if name in ("p", "h"):
@@ -106,14 +109,22 @@ def _tables(part: InputFile) -> Iterator[tuple[str, list[Row]]]:
                 texts.append(_text(element))
         elif name == "gridSpan":
             span = _count(next(iter(element.attrib.values()), None))
+        elif name == "vMerge":
+            merge = str(next(iter(element.attrib.values()), "continue"))
         elif name in _CELLS:
             repeats = _count(element.get(_ODF_TABLE + "number-columns-repeated"))
-            if text := "\n".join(filter(None, texts)):
+            text, at, copies = "\n".join(filter(None, texts)), len(cells) + gap, min(repeats, _MOST_COPIES)
+            if merge == "continue" or name == "covered-table-cell" or element.get("vMerge") in ("1", "true"):
+                last, above = tall.get(at, (0, ""))
+                text, copies = (above, 1) if line <= last and not text else (text, copies)
+            elif at < MAX_COLUMNS:
+                height = _count(element.get(_ODF_TABLE + "number-rows-spanned") or element.get("rowSpan"))
+                tall[at] = sys.maxsize if merge else line + height - 1, text
+            if text:
                 room = MAX_COLUMNS - len(cells)
-                copies = min(repeats, _MOST_COPIES)
                 cells += ([""] * min(gap, room) + [text] * copies)[:room]
                 gap, repeats = 0, repeats - copies
-            gap, span, texts = gap + repeats + span - 1, 1, []
+            gap, span, texts, merge = gap + repeats + span - 1, 1, [], ""
         elif name in ("tr", "table-row"):
             if cells:
                 rows.append(Row(line, cells))
@@ -124,7 +135,7 @@ def _tables(part: InputFile) -> Iterator[tuple[str, list[Row]]]:
         else:
             if element.get(_ODF_TABLE + "style-name") not in hidden:
                 yield element.get(_ODF_TABLE + "name", ""), rows
-            rows, line = [], 1
+            rows, line, tall = [], 1, {}
 
 
 def _count(text: str | bytes | None) -> int:
