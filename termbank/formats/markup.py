@@ -32,7 +32,8 @@ _JAVA_CHOICE = re.compile(r"\{\s*\w+\s*,\s*choice\s*,((?:[^{}]|\{[^{}]*\})*+)\}"
 _JAVA_LIMIT = re.compile(r"(?:^|(?<= / ))\s*-?[\d.∞]+\s*[#<≤]")
 _MESSAGE_PART = re.compile(rf"({_CHOICE.pattern}|[{{}}#])")
 _KEY_IN_BRACKETS = re.compile(r" ?[(（][&_][A-Za-z\d][)）]")  # as Chinese and Japanese menus have it
-_KEYED_WORD = re.compile(r"(?<![\w&])(\w{0,40}?)([&_])([^\W\d_]+)(?![\w;=])")
+# After a closing quote or bracket, `&` joins texts in a formula.
+_KEYED_WORD = re.compile(r"""(?<![\w&)])(?<![^\s(]")(\w{0,40}?)([&_])([^\W\d_]+)(?![\w;=])""")
 
 
 def without_access_keys(texts: Sequence[str]) -> Sequence[str]:

@@ -180,6 +180,8 @@ def test_every_branch_of_a_message_is_kept(segment, expected):
     ("marked", "plain"),
     [
         (["E&xit", "&Quitter"], ["Exit", "Quitter"]),
+        (['="a"&NOW()', '="a"&MAINTENANT()'], ['="a"&NOW()', '="a"&MAINTENANT()']),
+        (['Choose "&Open"', "開く(&O)"], ['Choose "Open"', "開く"]),
         (["Sa_ve", "Enre_gistrer"], ["Save", "Enregistrer"]),
         (["&Open", "開く(&O)"], ["Open", "開く"]),
         (["R&D", "F&E"], None),
