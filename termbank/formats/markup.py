@@ -55,7 +55,11 @@ def _is_key(key: re.Match[str], others: list[re.Match[str]]) -> bool:
         return True
     if after[0].isupper() or any(other[0].lower() == key[0].lower() for other in others):
         return False
-    return mark == "&" or any(not other[1] or min(len(other[1]), len(before)) < 4 for other in others)
+    if mark == "&":
+        return True
+    is_quoted = key.string[key.end() : key.end() + 1] in ('"', "'", "»", "”")  # as a field's name is
+    keys = (other for other in others if not other[1] or other[3][0].islower())
+    return not is_quoted and any(not other[1] or min(len(other[1]), len(before)) < 4 for other in keys)
 
 
 def _branches(text: str) -> str:
