@@ -55,8 +55,8 @@ def _is_key(key: re.Match[str], others: list[re.Match[str]]) -> bool:
         return True
     if after[0].isupper() or any(other[0].lower() == key[0].lower() for other in others):
         return False
-    if mark == "&":
-        return True
+    if mark == "&":  # but not `copier&coller` in a sentence whose translation has no key
+        return bool(others) or min(len(before), len(after)) < 4 or key.string.count(" ") < 3
     is_quoted = key.string[key.end() : key.end() + 1] in ('"', "'", "»", "”")  # as a field's name is
     keys = (other for other in others if not other[1] or other[3][0].islower())
     return not is_quoted and any(not other[1] or min(len(other[1]), len(before)) < 4 for other in keys)

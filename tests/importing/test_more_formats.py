@@ -180,6 +180,8 @@ def test_every_branch_of_a_message_is_kept(segment, expected):
     ("marked", "plain"),
     [
         (["E&xit", "&Quitter"], ["Exit", "Quitter"]),
+        (["Paste it", "Il faut le copier&coller"], ["Paste it", "Il faut le copier&coller"]),
+        (["Down&load", "Télécharger"], ["Download", "Télécharger"]),
         (["Sort by Item_No", "Trier par No_article"], ["Sort by Item_No", "Trier par No_article"]),
         (['Set "my_name"', 'Régler "mon_nom"'], ['Set "my_name"', 'Régler "mon_nom"']),
         (['="a"&NOW()', '="a"&MAINTENANT()'], ['="a"&NOW()', '="a"&MAINTENANT()']),
