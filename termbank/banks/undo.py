@@ -27,7 +27,7 @@ from termbank.glossary.undo import Step, take_back
 UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT, Action.REVERT)
 
 _MOVING = (Action.MERGE, Action.SPLIT)
-_CHUNK = 500  # entries to a transaction, so that undoing an import does not hold up reviewers
+_CHUNK = 200  # entries to a transaction, so that undoing an import does not hold up reviewers
 _COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched")
 
 
