@@ -15,7 +15,7 @@ from termbank.banks.own_forms import DomainPicker, Extras
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval
 from termbank.glossary.fields import Field, Kind
-from termbank.glossary.languages import direction
+from termbank.glossary.languages import closest, direction
 from termbank.glossary.own_fields import at_level
 
 
@@ -41,6 +41,24 @@ def form_field(field: Field) -> forms.Field:
 
 def _write_in(field: forms.Field, language: str) -> None:
     field.widget.attrs |= {"lang": language, "dir": direction(language)}
+
+
+def with_present_codes(data: QueryDict | None, languages: Sequence[str]) -> QueryDict | None:
+    """A form may have been opened before a language got another code, such as `fr-FR` for `fr`."""
+    if data is None:
+        return None
+    sent = [name.removesuffix("-definition") for name in data if name.endswith("-definition")]
+    unsent = [code for code in languages if code not in sent]
+    codes = {code: code if code in languages else closest(code, unsent) for code in sent}
+    present = QueryDict(mutable=True)
+    for name, values in data.lists():
+        if name.startswith("terms-") and name.endswith("-language"):
+            present.setlist(name, [closest(codes.get(code, code), languages) for code in values])
+        elif code := max((code for code in sent if name.startswith(f"{code}-")), key=len, default=""):
+            present.setlist(codes[code] + name.removeprefix(code), values)
+        else:
+            present.setlist(name, values)
+    return present
 
 
 class EntryForm(forms.Form):

@@ -92,3 +92,16 @@ def test_an_entry_with_both_codes_keeps_one_preferred_term(client, bank, admin):
     client.patch("/api/banks/heritage/", {"languages": ["fr-FR", "ar"]}, content_type="application/json")
     (entry,) = bank_entries(bank)
     assert [(term.language, term.status) for term in entry.terms] == [("fr-FR", "preferred"), ("fr-FR", "admitted")]
+
+
+@pytest.mark.parametrize(("old", "new"), [("fr", "fr-FR"), ("fr-FR", "fr")])
+def test_an_entry_form_opened_before_a_code_changed_keeps_what_was_typed(bank, admin, old, new):
+    change_settings(bank, {"languages": [old, "ar"]})
+    client = browser_client(admin)
+    blank = form_in(client.get("/banks/heritage/terms/new/"), "Save")
+    address = blank.typed({"terms-0-text": "abri"}).send(client).url
+    edit, add = (form_in(client.get(path), "Save") for path in (f"{address}edit/", "/banks/heritage/terms/new/"))
+    change_settings(bank, {"languages": [new, "ar"]})
+    for form, text in ((edit, "abri rocheux"), (add, "grotte")):
+        assert form.typed({"terms-0-text": text, f"{old}-definition": "Un creux."}).send(client).status_code == 302
+        assert bank.terms.get(text=text, language=new).concept.sections[new]["definition"] == "Un creux."

@@ -16,7 +16,7 @@ from aligner.errors import UserError
 from termbank.banks import editing
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.approvers import signer_for
-from termbank.banks.entry_forms import EntryForm, TermFormSet
+from termbank.banks.entry_forms import EntryForm, TermFormSet, with_present_codes
 from termbank.banks.forms import errors_into, number_from, submitted
 from termbank.banks.models import Bank, Concept, Role, new_uid
 from termbank.banks.search import load_entries, related_entries, search_entries, written_in
@@ -37,7 +37,7 @@ def _errors_as_messages(request: HttpRequest) -> Iterator[None]:
 
 def _term_forms(request: HttpRequest, bank: Bank, languages: list[str], initial: list[Snapshot]) -> BaseFormSet:
     # A sent form gets no initial values: the rows stand for the version that it was opened at.
-    data = submitted(request)
+    data = with_present_codes(submitted(request), languages)
     options = {"bank": bank, "languages": languages, "approves": signer_for(bank, signed_in(request)).approves}
     return TermFormSet(data, initial=None if data else initial, prefix="terms", form_kwargs=options)
 
@@ -61,9 +61,8 @@ def _blank_rows(bank: Bank, text: str) -> list[Snapshot]:
 
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.TRANSLATOR)
-    form = EntryForm(
-        submitted(request), bank=bank, languages=bank.languages[:4], initial={"domain": bank.domain, "key": new_uid()}
-    )
+    data = with_present_codes(submitted(request), bank.languages)
+    form = EntryForm(data, bank=bank, languages=bank.languages[:4], initial={"domain": bank.domain, "key": new_uid()})
     term_forms = _term_forms(request, bank, bank.languages, _blank_rows(bank, request.GET.get("text", "")))
     if form.is_valid() and term_forms.is_valid():
         with errors_into(form):
@@ -89,9 +88,8 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     rows = [{name: getattr(term, name) for name in ("id", *TERM_FIELDS)} for term in terms]
     rows += [{"language": language} for language in bank.languages[:4] if not groups[language]]
     described = list(dict.fromkeys([*bank.languages[:4], *concept.sections, *(term.language for term in terms)]))
-    form = EntryForm(
-        submitted(request), bank=bank, languages=described, initial=vars(concept) | {"base": concept.version}
-    )
+    data = with_present_codes(submitted(request), described)
+    form = EntryForm(data, bank=bank, languages=described, initial=vars(concept) | {"base": concept.version})
     term_forms = _term_forms(request, bank, [*bank.languages, *(term.language for term in terms)], rows)
     context: dict[str, Any] = {"bank": bank, "concept": concept, "form": form, "term_forms": term_forms}
     if form.is_valid() and term_forms.is_valid():
