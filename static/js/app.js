@@ -67,9 +67,3 @@ document.addEventListener("htmx:responseError", (event) =>
   showFailure(event, event.detail.xhr.status === 401 ? "signed-out" : "error"),
 );
 document.addEventListener("htmx:afterRequest", (event) => event.detail.successful && showFailure(event, null));
-
-// On a phone the tabs scroll, and the current one may lie beyond the edge.
-for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
-  const [own, bar] = [tab.getBoundingClientRect(), tab.closest(".tabs").getBoundingClientRect()];
-  tab.closest(".tabs").scrollLeft += own.x + own.width / 2 - bar.x - bar.width / 2;
-}

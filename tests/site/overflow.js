@@ -9,11 +9,11 @@
   };
   const problems = [];
   if (document.documentElement.scrollWidth > width) {
-    const outside = [...document.querySelectorAll("body *")].filter((one) => !one.closest(".tabs") && !inside(one));
+    const outside = [...document.querySelectorAll("body *")].filter((one) => !inside(one));
     problems.push(`the page scrolls sideways: ${name(outside.at(-1) ?? document.body)}`);
   }
-  for (const control of document.querySelectorAll("button, .button, input, select, textarea, table, progress")) {
-    if (seen(control) && !control.closest(".tabs, [data-scrolls]") && !inside(control)) {
+  for (const control of document.querySelectorAll("button, .button, .tabs a, input, select, textarea, table, progress")) {
+    if (seen(control) && !control.closest("[data-scrolls]") && !inside(control)) {
       problems.push(`cut off: ${name(control)}`);
     }
   }
