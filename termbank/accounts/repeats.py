@@ -1,7 +1,8 @@
 """A form that is sent twice acts once, and gets the same answer twice.
 
 Django masks the CSRF token afresh for each page that it draws, so the token names the page. A repeat is the same
-token, address, fields and files as the last request of that page that wrote to the database.
+token, address, fields and files as the last request of that page that wrote to the database. Later than a double
+click it may be meant, so the person is asked.
 """
 
 import hashlib
@@ -79,6 +80,9 @@ class Sending:
         digest, deadline = _hashed(self.key), time.monotonic() + WAIT_SECONDS
         while time.monotonic() < deadline:
             first = SentForm.objects.filter(digest=digest).first()
+            if first and first.answer and _is_late(first) and "HX-Request" in self.request.headers:
+                first.delete()  # no reload sends these, so the person has pressed the button again
+                continue
             if first and first.answer:
                 return self._answer_again(first)
             if first:
@@ -94,7 +98,11 @@ class Sending:
 
     def _answer_again(self, first: SentForm) -> HttpResponse:
         answer = Answer(**json.loads(unseal(first.answer, self.key)))
-        ours, late = _browser(self.request.COOKIES) in answer.browsers, timezone.now() - first.at > DOUBLE_CLICK
+        ours, late = _browser(self.request.COOKIES) in answer.browsers, _is_late(first)
+        if late and ours and self.request.user.is_authenticated and (form := unsent.Unsent.of(self.request)):
+            return unsent.hand_back(
+                self.request, form, status=409, repeated=True, led_to=answer.headers.get("Location")
+            )
         if late or not ours:
             messages.info(self.request, _("You had already sent that form, so nothing was done a second time."))
         if not ours:
@@ -125,6 +133,10 @@ class Sending:
             SentForm.objects.filter(at__lt=now - timedelta(seconds=settings.SESSION_COOKIE_AGE)).delete()
             SentForm.objects.filter(page=self.claim.page).exclude(answer="").delete()
             SentForm.objects.filter(pk=self.claim.pk).update(answer=seal(json.dumps(asdict(answer)), self.key), at=now)
+
+
+def _is_late(first: SentForm) -> bool:
+    return timezone.now() - first.at > DOUBLE_CLICK
 
 
 def _content(request: HttpRequest, token: str) -> str:

@@ -63,6 +63,23 @@ def test_a_late_repeat_does_not_claim_to_have_acted(owner):
     assert "settings are saved" not in again
 
 
+def test_a_late_repeat_that_is_meant_can_be_sent(owner):
+    form = new_bank(owner)
+    form.send(owner)
+    SentForm.objects.update(at=timezone.now() - timedelta(minutes=1))
+    asked = form.send(owner)
+    assert Bank.objects.filter(name="Law").count() == 1
+    assert 'href="/banks/law/"' in asked.text
+    assert form_in(asked, "Send it again").send(owner).url == "/banks/law-2/"
+
+
+def test_a_button_of_a_page_that_stays_open_acts_again_later(owner):
+    form, htmx = new_bank(owner), {"HX-Request": "true"}
+    assert [form.send(owner, headers=htmx).url for _ in range(2)] == ["/banks/law/"] * 2
+    SentForm.objects.update(at=timezone.now() - timedelta(minutes=1))
+    assert [form.send(owner, headers=htmx).url for _ in range(2)] == ["/banks/law-2/"] * 2
+
+
 def test_a_refusal_is_not_final(owner):
     form = form_in(owner.get("/banks/heritage/team/"), "Add to the team").typed({"add-username": "late"})
     assert "There is no account" in form.send(owner).text
