@@ -257,6 +257,8 @@ def merge_entries(
 def _open_both(concept: Concept, other: Concept, versions: tuple[int | None, int | None]) -> tuple[Revision, Revision]:
     if concept.pk == other.pk:
         raise UserError(_("An entry cannot be merged with itself."))
+    if not _open(other).before:
+        raise ConflictError(_("The other entry has been deleted or merged, so nothing was merged into this one."))
     return _open_unchanged(concept, versions[0]), _open_unchanged(other, versions[1])
 
 

@@ -109,3 +109,12 @@ def test_the_history_tells_all_that_came_and_went(amel, add):
     assert told(added) == [("Status", "", "Forbidden"), ("Usage note", "", "Collée.")]
     editing.delete_entry(concept, user=amel.user)
     assert ("Definition", "Ouvrage noué.", "") in told(concept.changes.latest("pk"))
+
+
+def test_a_refused_merge_says_which_entry_is_gone(amel, two):
+    kept, other = two
+    editing.delete_entry(other, user=amel.user)
+    with pytest.raises(ConflictError, match="The other entry has been deleted"):
+        editing.merge_entries(kept, other, user=amel.user)
+    with pytest.raises(ConflictError, match="This entry has been deleted"):
+        editing.merge_entries(other, kept, user=amel.user)
