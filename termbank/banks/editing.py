@@ -13,6 +13,7 @@ from termbank.banks.links import resolved
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, Concept, new_uid
 from termbank.banks.store import Revision, checked, open_entries, save, tidy
+from termbank.glossary.approval import Signer, proposals, value_at
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Entry, Section, Term, domains_of
 from termbank.glossary.identity import same_term
@@ -76,7 +77,8 @@ def edit_entry(
         revision = _open(concept)
         theirs = revision.entry if revision.before else _last_seen(concept)
         merged = merge([base], [mine], [theirs], resolve=take_mine)
-        if (merged.clashes or not revision.before) and overrule != revision.version:
+        clashes = merged.clashes or _drafted_meanwhile(base, mine, theirs, signer_for(bank, user))
+        if (clashes or not revision.before) and overrule != revision.version:
             raise ConflictError(
                 _("Someone else changed the same part of this entry while you were editing it.")
                 if revision.before
@@ -88,6 +90,18 @@ def edit_entry(
         refuse_twins(revision.entry, theirs)
         save(bank, [revision], user=user, action=Action.EDIT)
     return _row(bank, revision)
+
+
+def _drafted_meanwhile(base: Entry, mine: Entry, theirs: Entry, signer: Signer) -> bool:
+    """Whether my change would become a draft in place of another that I have not seen."""
+    seen, wanted = ({term.id: term for term in entry.terms} for entry in (base, mine))
+    return any(
+        value_at(wanted[term.id], place) not in (value_at(seen[term.id], place), value)
+        for term in theirs.terms
+        if term.id in seen and term.id in wanted and not signer.approves(term.language)
+        for place, value in proposals(term).items()
+        if (place, value) not in proposals(seen[term.id]).items()
+    )
 
 
 def entry_at(concept: Concept, version: int) -> Entry:

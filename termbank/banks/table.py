@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -11,6 +11,7 @@ from aligner.errors import UserError
 from termbank.banks.editing import CONFIRM
 from termbank.banks.entry_forms import form_field
 from termbank.banks.models import Bank
+from termbank.glossary.approval import Signer, without_proposal
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Entry, Section, Term
 from termbank.glossary.fields import Field, Kind
 from termbank.glossary.languages import closest, language_name
@@ -82,6 +83,16 @@ class Column:
     def value(self, part: Part) -> Any:
         return part.extra.get(self.own_name, "") if self.own_name else getattr(part, self.name)
 
+    def drafted_value(self, term: Term) -> Any:
+        """What the term would have here once signed off."""
+        if self.own_name:
+            return term.proposed.get("extra", term.extra).get(self.own_name, "")
+        return term.proposed.get(self.name, self.value(term))
+
+    def value_for(self, part: Part, signer: Signer) -> Any:
+        """What a person's edit starts from. Those who can only draft go on from the draft."""
+        return self.drafted_value(part) if _drafts(part, signer) else self.value(part)
+
     def form_field(self) -> forms.Field:
         if self.own_name and self.field.choices:  # users' words, which are not to be translated
             return forms.ChoiceField(choices=[("", ""), *self.field.choices.items()], required=False)
@@ -91,7 +102,9 @@ class Column:
             field.required = True
         return field
 
-    def as_edit(self, entry: Entry, values: Mapping[Place, Any]) -> tuple[Snapshot, list[Snapshot] | None]:
+    def as_edit(
+        self, entry: Entry, values: Mapping[Place, Any], signer: Signer
+    ) -> tuple[Snapshot, list[Snapshot] | None]:
         """The fields and the terms to give `editing`, to put these values in their places."""
         if self.level == ENTRY:
             return self._given(entry, values[None]), None
@@ -99,9 +112,15 @@ class Column:
             sections = {code: entry.sections.get(str(code)) or Section() for code in values}
             return {"sections": {code: self._given(part, values[code]) for code, part in sections.items()}}, None
         return {}, [
-            {"id": term.id} | (self._given(term, values[term.id]) | {CONFIRM: [self.name]} if term.id in values else {})
+            {"id": term.id} | (self._given_term(term, values[term.id], signer) if term.id in values else {})
             for term in entry.terms
         ]
+
+    def _given_term(self, term: Term, value: Any, signer: Signer) -> Snapshot:
+        given = self._given(term, value) | {CONFIRM: [self.name]}
+        if _drafts(term, signer) and value == self.value(term):  # back to what is in force
+            given["proposed"] = without_proposal(term, ("extra", self.own_name) if self.own_name else (self.name, ""))
+        return given
 
     def _given(self, part: Part, value: Any) -> Snapshot:
         if not self.own_name:
@@ -109,6 +128,10 @@ class Column:
         if value:
             return {"extra": part.extra | {self.own_name: value}}
         return {"extra": {name: text for name, text in part.extra.items() if name != self.own_name}}
+
+
+def _drafts(part: Part, signer: Signer) -> TypeGuard[Term]:
+    return isinstance(part, Term) and not signer.approves(part.language)
 
 
 def fields_at(bank: Bank, level: str) -> dict[str, Field]:

@@ -76,7 +76,7 @@ def _value(column: Column, place: Place, part: Part) -> Value:
     if not isinstance(part, Term):
         return value
     value.guess = column.name in guessed(part.derived)
-    if (drafted := drafted_value(column, part)) != column.value(part):
+    if (drafted := column.drafted_value(part)) != column.value(part):
         value.drafted = shown(column, drafted) or _("(blank)")
     if column.is_text:
         value.text, value.language, value.status = part.text, part.language, part.status
@@ -89,13 +89,6 @@ def _value(column: Column, place: Place, part: Part) -> Value:
             badges.append(("warn", _("Change drafted")))
         value.badges = badges
     return value
-
-
-def drafted_value(column: Column, term: Term) -> Any:
-    """What the term would have in this column once signed off."""
-    if column.own_name:
-        return term.proposed.get("extra", term.extra).get(column.own_name, "")
-    return term.proposed.get(column.name, column.value(term))
 
 
 def shown(column: Column, value: Any) -> str:

@@ -17,7 +17,7 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, open_entries, save
 from termbank.database import batches, give_way
-from termbank.glossary.approval import Signer
+from termbank.glossary.approval import REMOVED, Signer
 from termbank.glossary.cells import EXISTS, HOME, cells_from_json
 from termbank.glossary.entries import Entry
 from termbank.glossary.merging import PREFERRED, Clash
@@ -159,7 +159,9 @@ def _left(clashes: list[Clash], revisions: dict[str, Revision], bank: Bank) -> l
             return ()
         return tuple(dict.fromkeys(label(one.owner, "status" if one.name == PREFERRED else one.name) for one in found))
 
-    left = []
+    gone = [one for one in clashes if one.name == REMOVED]
+    left = [Left(revisions[one.entry].pk, one.language, one.text, (_("its removal"),)) for one in gone]
+    clashes = [one for one in clashes if one.owner not in {removal.owner for removal in gone}]
     for uid in dict.fromkeys(clash.entry for clash in clashes):
         pk, terms = revisions[uid].pk, revisions[uid].entry.terms
         named = [(term, found) for term in terms if (found := [one for one in clashes if one.owner == term.id])]

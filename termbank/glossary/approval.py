@@ -38,6 +38,38 @@ def as_proposed(term: Term) -> Term | None:
     return replace(term, **term.proposed, proposed={}, derived=derived, approval=Approval.APPROVED.value)
 
 
+def proposals(term: Term) -> dict[tuple[str, str], Any]:
+    """Its drafted values, by field and key. Only own fields have a key, as each is a value of its own."""
+    found = {(name, ""): value for name, value in term.proposed.items() if name != "extra"}
+    drafted = term.proposed.get("extra", term.extra)
+    return found | {("extra", key): text for key, text in _changed_texts(term.extra, drafted).items()}
+
+
+def value_at(term: Term, place: tuple[str, str]) -> Any:
+    """What it has in the place of one of its `proposals`."""
+    name, key = place
+    return term.extra.get(key) if name == "extra" else getattr(term, name, None)
+
+
+def without_proposal(term: Term, place: tuple[str, str]) -> dict[str, Any]:
+    """What is still proposed once one of its `proposals` is withdrawn."""
+    name, key = place
+    if name == "extra":
+        return _redrafted(term.proposed, term.extra, {key: term.extra.get(key)})
+    return {other: value for other, value in term.proposed.items() if other != name}
+
+
+def _changed_texts(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str | None]:
+    return {key: new.get(key) for key in {**old, **new} if old.get(key) != new.get(key)}
+
+
+def _redrafted(proposed: dict[str, Any], extra: dict[str, str], changes: Mapping[str, str | None]) -> dict[str, Any]:
+    """A proposal holds all of a term's own fields, so a change to some is made within it. `extra` is in force."""
+    texts = {key: text for key, text in {**proposed.get("extra", extra), **changes}.items() if text is not None}
+    rest = {name: value for name, value in proposed.items() if name != "extra"}
+    return rest if texts == extra else rest | {"extra": texts}
+
+
 def stated(term: Term) -> tuple[object, ...]:
     """What a signature is for. A term that became preferred because another went is still the same."""
     values = [None if name in term.derived else getattr(term, name) or None for name in GUARDED if name != "status"]
@@ -119,7 +151,10 @@ def _draft_changes(term: Term, was: Term, *, displaced: bool) -> bool:
         if name in was.derived:
             term.derived[name] = was.derived[name]
     withdrawn = not in_force(term)
-    term.proposed, term.joined = term.proposed | changes, was.joined
+    if "extra" in changes:
+        term.proposed = _redrafted(term.proposed, was.extra, _changed_texts(was.extra, changes["extra"]))
+    term.proposed = term.proposed | {name: value for name, value in changes.items() if name != "extra"}
+    term.joined = was.joined
     term.approval, term.approved_by, term.approved_on = was.approval, was.approved_by, was.approved_on
     return bool(changes) or withdrawn
 
@@ -150,7 +185,9 @@ def sign(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, *, fr
         elif signer.approves(term.language):
             changed = [name for name in GUARDED if was and getattr(term, name) != getattr(was, name)]
             changed = [name for name in changed if name not in term.derived and not _was_displaced(term, was, name)]
-            term.proposed = {name: value for name, value in term.proposed.items() if name not in changed}
+            if was and "extra" in changed:
+                term.proposed = _redrafted(term.proposed, term.extra, _changed_texts(was.extra, term.extra))
+            term.proposed = {name: value for name, value in term.proposed.items() if name not in {*changed} - {"extra"}}
             if was is None or changed or not in_force(was):
                 term.approved_by, term.approved_on = signer.name, signer.day
             else:

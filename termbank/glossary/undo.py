@@ -1,14 +1,15 @@
 """Undo: a step's inverse, merged into the entries as they are now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from termbank.glossary.approval import REMOVED, proposals, value_at
 from termbank.glossary.cells import EXISTS, Cells, Owner, parts_of, union, written
-from termbank.glossary.entries import Entry
-from termbank.glossary.merging import Merged, merge
+from termbank.glossary.entries import Entry, Term
+from termbank.glossary.merging import Clash, Merged, merge
 from termbank.glossary.snapshots import Snapshot, entry_of
-from termbank.glossary.status import names_concept
+from termbank.glossary.status import in_force, names_concept
 
 _STAMPS = ("approved_by", "approved_on")  # any later edit renews them
 
@@ -71,7 +72,29 @@ def take_back(step: Step, entries: Sequence[Entry], later: Sequence[Step]) -> Me
         for clash in merged.clashes
         if clash.name not in _STAMPS and (clash.name != "status" or "status" in held[clash.owner])
     ]
+    merged.clashes += _signed_since(step, entries)
     return merged
+
+
+def _signed_since(step: Step, entries: Sequence[Entry]) -> Iterator[Clash]:
+    """What the step drafted and is now in force. The merge sees only that the draft has gone."""
+    was = {term.id: term for entry in step.before for term in entry.terms}
+    now = {term.id: (entry.id, term) for entry in entries for term in entry.terms}
+    for entry in step.after:
+        for term in entry.terms:
+            if not (term.proposed and term.id and term.id in was and in_force(term)):
+                continue
+            uid, present = now.get(term.id, (entry.id, None))
+            earlier = proposals(was[term.id]).items()
+            for place, value in proposals(term).items():
+                if (place, value) not in earlier and _is_in_force(place, value, present):
+                    yield Clash(uid, term.id, ":".join(filter(None, place)), None, value, term.language, term.text)
+
+
+def _is_in_force(place: tuple[str, str], value: object, term: Term | None) -> bool:
+    if term is None:
+        return place[0] == REMOVED
+    return place not in proposals(term) and value_at(term, place) == value
 
 
 def _anchors(step: Step, entries: Sequence[Entry], merged: Merged, *, built_on: bool) -> Cells:

@@ -161,7 +161,8 @@ def apply(change: BulkChange, monitor: JobMonitor) -> None:
             _note(change, "skipped", [_named(bank, one) for one, _outcome in outcomes if one.pk not in ready])
             save(bank, ready.values(), user=user, action=action, batch=change.batch, keys=keys)
             change.changed += len(ready)
-            change.save(update_fields=["changed", "skipped", "examples"])
+            change.drafted -= sum(drafted for pk, _version, drafted in planned if pk not in ready)
+            change.save(update_fields=["changed", "drafted", "skipped", "examples"])
         written = time.monotonic()
     _finish(change, State.APPLIED, monitor)
 

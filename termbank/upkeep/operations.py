@@ -160,12 +160,18 @@ class Operator:
         values = {}
         for place, part in self.column.places(self.bank, entry):
             if self.operation.touches(part):
-                old = self.column.value(part)
+                old = self.column.value_for(part, self.signer)
                 new = self._replaced(old) if self.operation.kind == REPLACE else self.operation.value
                 confirms = isinstance(part, Term) and self.column.name in guessed(part.derived)
                 if new != old or (confirms and self.operation.kind == SET and not is_blank(new)):
+                    if isinstance(part, Term) and self.column.name == "approval":
+                        self._require_approver(part.language)
                     values[place] = new
-        return editing.edited(self.bank, entry, *self.column.as_edit(entry, values)) if values else entry
+        return editing.edited(self.bank, entry, *self.column.as_edit(entry, values, self.signer)) if values else entry
+
+    def _require_approver(self, language: str) -> None:
+        if not self.signer.approves(language):
+            raise UserError(_("You are not named to approve %(language)s.") % {"language": language_name(language)})
 
     def _replaced(self, old: str) -> str:
         count = len(self.pattern.findall(old))
@@ -186,8 +192,7 @@ class Operator:
         if not asked:
             return entry
         if not (allowed := {term.id for term in asked if self.signer.approves(term.language)}):
-            name = language_name(asked[0].language)
-            raise UserError(_("You are not named to approve %(language)s.") % {"language": name})
+            self._require_approver(asked[0].language)
         terms = (as_proposed(term) if term.id in allowed else term for term in copy_of(entry).terms)
         approved = replace(entry, terms=list(filter(None, terms)))
         editing.refuse_twins(approved, entry)

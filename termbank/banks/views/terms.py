@@ -20,10 +20,10 @@ from termbank.banks.models import Bank, ChosenColumns, Concept, Role
 from termbank.banks.search import Filters, forgiving_search, load_entries, search_banks
 from termbank.banks.store import open_entries
 from termbank.banks.table import Column, Place
-from termbank.banks.table_rows import classes_of, drafted_value, shown, table_rows
+from termbank.banks.table_rows import classes_of, shown, table_rows
 from termbank.banks.templatetags.changes import drafts
 from termbank.banks.views.browse import PAGE_SIZE, entry_rows, get_concept
-from termbank.glossary.entries import Entry, Term
+from termbank.glossary.entries import Entry
 from termbank.glossary.fields import Kind
 from termbank.glossary.languages import direction
 
@@ -113,9 +113,7 @@ def cell(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         raise Http404
     revision = open_entries(bank, [pk])[pk]
     _found, part = _place(request, bank, column, revision.entry)
-    value = column.value(part) if part else ""
-    if isinstance(part, Term) and not signer_for(bank, signed_in(request)).approves(part.language):
-        value = drafted_value(column, part)
+    value = column.value_for(part, signer_for(bank, signed_in(request))) if part else ""
     form = CellForm(submitted(request), column, {"version": revision.version, "value": value})
     context: dict[str, Any] = {"form": form, "prose": column.field.kind is Kind.PROSE}
     if form.is_valid():
@@ -123,7 +121,7 @@ def cell(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             try:
                 return _save_cell(request, concept, column, form.cleaned_data)
             except editing.ConflictError:
-                context |= {"overrule": revision.version, "theirs": shown(column, column.value(part)) if part else ""}
+                context |= {"overrule": revision.version, "theirs": shown(column, value)}
                 raise
     return render(request, "banks/_table.html#editor", context, status=409 if "overrule" in context else 200)
 
@@ -137,7 +135,7 @@ def _save_cell(request: HttpRequest, concept: Concept, column: Column, sent: dic
     bank, base = concept.bank, editing.entry_at(concept, sent["version"])
     place, part = _place(request, bank, column, base)
     if part:
-        fields, terms = column.as_edit(base, {place: sent["value"]})
+        fields, terms = column.as_edit(base, {place: sent["value"]}, signer_for(bank, signed_in(request)))
     elif column.is_text and not request.GET.get("place"):
         fields, terms = {}, [{"id": term.id} for term in base.terms]
         terms.append({"language": column.language, "text": sent["value"]})
