@@ -68,11 +68,13 @@ def _add(reviewer: Reviewer, kind: str, text: str, uid: uuid.UUID | None, **more
 
 def _live_entry(reviewer: Reviewer, pk: int) -> Concept:
     """A page may have been open while its entry was merged into another."""
-    own = reviewer.own_entries(survivors(reviewer.own_entries([pk])).values())
-    if concept := Concept.objects.filter(pk__in=own).first():
-        concept.bank = reviewer.bank
-        return concept
-    raise ConflictError(_("This entry has been deleted."))
+    concept = Concept.objects.filter(pk__in=survivors(reviewer.own_entries([pk])).values()).first()
+    if concept is None:
+        raise ConflictError(_("This entry has been deleted."))
+    if not reviewer.own_entries([concept.pk]):
+        raise ConflictError(_("This entry has been merged into one that this link does not hold."))
+    concept.bank = reviewer.bank
+    return concept
 
 
 def comment(reviewer: Reviewer, entry: int, text: str, *, uid: uuid.UUID | None = None) -> Note:

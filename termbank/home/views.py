@@ -90,6 +90,9 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("home:list")
     losses = [
         (_("Entries, with their history"), bank.concepts.count()),
+        (_("Pictures"), bank.pictures.count()),
+        (_("Comments, requests and suggestions, which no export holds"), bank.notes.count()),
+        (_("Review links"), bank.review_links.count()),
         (_("Corpora, with their uploaded files"), bank.corpora.kept().count()),
         (_("Runs, with their proposals"), bank.runs.count()),
         (_("Review decisions"), bank.decisions.count()),

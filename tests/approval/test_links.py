@@ -125,3 +125,17 @@ def test_its_entries_are_all_that_wait_a_filters_or_given_ones(bank, carpet, dra
     form = form_in(client.get(PAGE + query.format(carpet.pk, drafts[0].pk)), "Make the link")
     address = form.typed({"link-title": "Textiles"}).send(client, follow=True).context["address"]
     assert links.find_link(address.partition("=")[2]).entries.count() == size
+
+
+def test_a_guest_is_not_told_that_a_merged_entry_was_deleted(bank, drafts, admin, path):
+    guest, term = Guest(path), bank.terms.select_related("concept").get(text="صوف")
+    editing.merge_entries(drafts[2], drafts[0], user=admin)
+    assert "merged into one that" in guest.do("comment", entry=drafts[0].pk, text="Bien").text
+    answer = guest.do("approve", term, entry=drafts[0].pk).text
+    assert ("merged into another" in answer, "نول" in answer, bank.notes.count()) == (True, False, 0)
+
+
+def test_deleting_a_bank_warns_of_its_comments_and_links(bank, drafts, admin, path):
+    Guest(path).do("comment", entry=drafts[0].pk, text="Bien")
+    losses = dict(browser_client(admin).get("/banks/heritage/settings/delete/").context["losses"])
+    assert losses["Comments, requests and suggestions, which no export holds"] == losses["Review links"] == 1
