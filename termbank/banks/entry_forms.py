@@ -15,7 +15,7 @@ from termbank.banks.own_forms import DomainPicker, Extras
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval
 from termbank.glossary.fields import Field, Kind
-from termbank.glossary.languages import closest, direction
+from termbank.glossary.languages import closest, direction, language_name
 from termbank.glossary.own_fields import at_level
 
 
@@ -43,11 +43,15 @@ def _write_in(field: forms.Field, language: str) -> None:
     field.widget.attrs |= {"lang": language, "dir": direction(language)}
 
 
+def _sent_languages(data: QueryDict) -> list[str]:
+    return [name.removesuffix("-definition") for name in data if name.endswith("-definition")]
+
+
 def with_present_codes(data: QueryDict | None, languages: Sequence[str]) -> QueryDict | None:
     """A form may have been opened before a language got another code, such as `fr-FR` for `fr`."""
     if data is None:
         return None
-    sent = [name.removesuffix("-definition") for name in data if name.endswith("-definition")]
+    sent = _sent_languages(data)
     unsent = [code for code in languages if code not in sent]
     codes = {code: code if code in languages else closest(code, unsent) for code in sent}
     present = QueryDict(mutable=True)
@@ -76,7 +80,9 @@ class EntryForm(forms.Form):
         self.fields.update(own)
         self.extras = Extras(self, at_level(bank.fields, "entry"), initial.get("extra", {}))
         self.section_extras: dict[str, Extras] = {}
-        self.languages = [code for code in languages if data is None or f"{code}-definition" in data]
+        # A sent form has the languages that it was opened with, whatever the bank has lost since.
+        self.languages = list(languages) if data is None else _sent_languages(data)
+        self.removed = [code for code in self.languages if code not in (*languages, *bank.languages)]
         for code in self.languages:
             section = initial.get("sections", {}).get(code, {})
             for name, field in _form_fields(SECTION_FIELDS).items():
@@ -86,6 +92,15 @@ class EntryForm(forms.Form):
             self.section_extras[code] = Extras(
                 self, at_level(bank.fields, "language"), section.get("extra", {}), f"{code}-"
             )
+
+    def clean(self) -> None:
+        for code, _fields, is_filled in self.sections():
+            if is_filled and code in self.removed:
+                problem = _(
+                    "%(language)s is no longer a language of this bank, so nothing is saved yet. "
+                    "Clear what you typed for it, or ask an admin to add it again."
+                )
+                self.add_error(None, problem % {"language": language_name(code)})
 
     def own_fields(self) -> list[forms.BoundField]:
         """Flags last."""
@@ -104,6 +119,7 @@ class EntryForm(forms.Form):
         sections = {
             code: {name: data[f"{code}-{name}"] for name in self.section_names} | {"extra": extras.values()}
             for code, extras in self.section_extras.items()
+            if code not in self.removed
         }
         return {name: data[name] for name in self.names} | {"sections": sections, "extra": self.extras.values()}
 
@@ -138,6 +154,10 @@ class TermForm(forms.Form):
         if (language := self["language"].value()) in languages:
             for name in ("text", "lemma", "example"):
                 _write_in(self.fields[name], language)
+
+    def clean(self) -> None:
+        if not self["text"].value():
+            self.errors.pop("language", None)  # an unused row may be in a language that has been removed since
 
     def details(self) -> list[forms.BoundField]:
         """The bank's own fields first, then short ones."""

@@ -105,3 +105,20 @@ def test_an_entry_form_opened_before_a_code_changed_keeps_what_was_typed(bank, a
     for form, text in ((edit, "abri rocheux"), (add, "grotte")):
         assert form.typed({"terms-0-text": text, f"{old}-definition": "Un creux."}).send(client).status_code == 302
         assert bank.terms.get(text=text, language=new).concept.sections[new]["definition"] == "Un creux."
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_definition_in_a_language_removed_meanwhile_is_refused_and_kept(bank, admin, is_new):
+    change_settings(bank, {"languages": ["fr", "ar", "en"]})
+    client = browser_client(admin)
+    form = form_in(client.get("/banks/heritage/terms/new/"), "Save")
+    if not is_new:
+        form = form_in(client.get(form.typed({"terms-0-text": "abri"}).send(client).url + "edit/"), "Save")
+    change_settings(bank, {"languages": ["fr", "ar"]})
+    page = form.typed({"terms-0-text": "grotte", "en-definition": "A hollow."}).send(client)
+    assert "English is no longer a language of this bank" in page.text and "A hollow." in page.text
+    assert "Select a valid choice" not in page.text
+    assert form_in(page, "Save").send(client).status_code == 200
+    assert not bank.terms.filter(text="grotte").exists()
+    assert form_in(page, "Save").typed({"en-definition": ""}).send(client).status_code == 302
+    assert bank.terms.get(text="grotte").concept.sections == {}
