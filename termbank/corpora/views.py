@@ -158,6 +158,8 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "first": first,
         "segments": first.segments.order_by("position")[:5] if first and corpus.kind == Corpus.Kind.PARALLEL else [],
     }
+    if context["nothing_to_retry"] and bank.corpora.refused().filter(pk=corpus.pk).exists():
+        return render(request, "corpora/refused.html", context)
     return render(request, "corpora/detail.html", context)
 
 

@@ -44,7 +44,9 @@ def test_of_a_refused_upload_only_the_message_stays(upload, admin, run_jobs, fil
     assert files() == 1
     client = browser_client(admin)
     assert [row["id"] for row in client.get(f"{API}corpora/").json()["results"]] == [good.pk]
-    assert "Retry" not in client.get(refused.get_absolute_url()).text
+    text = client.get(refused.get_absolute_url()).text
+    assert "No corpus was made" in text and "German" in text
+    assert [part for part in ("Retry", "Add files", "Delete", "<table") if part in text] == []
     page = client.get(PAGES)
     assert list(page.context["page"]) == [good]
     assert "German" in page.text
