@@ -77,3 +77,12 @@ def test_training_data_marks_no_term_that_was_left_out_of_mt(client, bank, admin
     assert marked(mt_ready=True) == ["minaret", "jardin"]
     fixing.apply_fix(assess().findings.get(rule="general"), user=admin)
     assert marked() == ["minaret", "jardin"]
+
+
+def test_one_mark_is_counted_in_the_singular(client, bank, admin, add, finished):
+    add("minaret", "مئذنة")
+    uploads = [ContentFile(b"Le minaret est ancien.", "a.txt")]
+    made = finished(using.start_annotation(scope=Scope.whole(bank), user=admin, uploads=uploads))
+    client.force_login(admin)
+    page = client.get(url("output", made.pk)).text
+    assert "<strong>1</strong><span>term marked" in page and "of 1 line with a term" in page
