@@ -43,6 +43,13 @@ def _write_in(field: forms.Field, language: str) -> None:
     field.widget.attrs |= {"lang": language, "dir": direction(language)}
 
 
+def _removed(language: str) -> str:
+    return _(
+        "%(language)s is no longer a language of this bank, so nothing is saved yet. "
+        "Clear what you typed for it, or ask an admin to add it again."
+    ) % {"language": language_name(language)}
+
+
 def _sent_languages(data: QueryDict) -> list[str]:
     return [name.removesuffix("-definition") for name in data if name.endswith("-definition")]
 
@@ -96,11 +103,7 @@ class EntryForm(forms.Form):
     def clean(self) -> None:
         for code, _fields, is_filled in self.sections():
             if is_filled and code in self.removed:
-                problem = _(
-                    "%(language)s is no longer a language of this bank, so nothing is saved yet. "
-                    "Clear what you typed for it, or ask an admin to add it again."
-                )
-                self.add_error(None, problem % {"language": language_name(code)})
+                self.add_error(None, _removed(code))
 
     def own_fields(self) -> list[forms.BoundField]:
         """Flags last."""
@@ -154,10 +157,16 @@ class TermForm(forms.Form):
         if (language := self["language"].value()) in languages:
             for name in ("text", "lemma", "example"):
                 _write_in(self.fields[name], language)
+        elif language and self["text"].value():
+            # Without its option the menu would show the first language, and the next Save would take that.
+            own["language"].choices = language_choices([*languages, language])
+        self.languages = languages
 
     def clean(self) -> None:
         if not self["text"].value():
             self.errors.pop("language", None)  # an unused row may be in a language that has been removed since
+        elif (language := self.cleaned_data.get("language")) and language not in self.languages:
+            self.add_error("language", _removed(language))
 
     def details(self) -> list[forms.BoundField]:
         """The bank's own fields first, then short ones."""

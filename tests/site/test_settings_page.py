@@ -122,3 +122,14 @@ def test_a_definition_in_a_language_removed_meanwhile_is_refused_and_kept(bank, 
     assert not bank.terms.filter(text="grotte").exists()
     assert form_in(page, "Save").typed({"en-definition": ""}).send(client).status_code == 302
     assert bank.terms.get(text="grotte").concept.sections == {}
+
+
+def test_a_term_in_a_language_removed_meanwhile_is_not_saved_in_another(bank, admin):
+    change_settings(bank, {"languages": ["fr", "ar", "en"]})
+    client = browser_client(admin)
+    form = form_in(client.get("/banks/heritage/terms/new/"), "Save")
+    change_settings(bank, {"languages": ["fr", "ar"]})
+    page = form.typed({"terms-0-text": "grotte", "terms-2-text": "cave"}).send(client)
+    assert form_in(page, "Save").send(client).status_code == 200
+    assert "English is no longer a language of this bank" in page.text
+    assert not bank.terms.exists()
