@@ -59,6 +59,19 @@ def test_a_finding_that_was_sent_to_review_says_so_and_can_still_be_answered(cli
     assert (finding.state, reports.totals(report)["ready"]) == ("sent", 2)
 
 
+def test_an_answer_from_a_stale_page_does_not_replace_anothers_ruling(client, bank, admin, translator, report):
+    finding = report.findings.get(rule="rivals")
+    fixing.override(finding, user=admin, reason="The client wants it.")
+    client.force_login(translator)
+    leave_out = [fix["action"] for fix in finding.fixes].index("exclude")
+    for answer in ("override", leave_out):
+        page = client.post(url("answer", report.pk), {"finding": finding.pk, "answer": answer}, follow=True)
+        assert "Someone has ruled on this finding meanwhile" in page.text
+    assert [(one.user, one.reason) for one in bank.rulings.all()] == [(admin, "The client wants it.")]
+    client.post(url("answer", report.pk), {"finding": finding.pk, "answer": "reopen"})
+    assert not bank.rulings.exists()
+
+
 def test_training_data_marks_no_term_that_was_left_out_of_mt(client, bank, admin, add, assess, finished):
     add("ville", "مدينة")
     add("minaret", "مئذنة")

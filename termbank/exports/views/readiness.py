@@ -107,6 +107,10 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _answer(request: HttpRequest, finding: Finding) -> str:
     choice, user = request.POST.get("answer", ""), signed_in(request)
+    # A ruled finding offers only Undo, so this answer comes from a page that did not show the ruling.
+    is_unseen = finding.ruling and finding.ruling.user != user and not finding.is_ruled_elsewhere
+    if is_unseen and choice != "reopen":
+        return _("Someone has ruled on this finding meanwhile. Undo that first.")
     try:
         if choice == "override":
             fixing.override(finding, user=user, reason=request.POST.get("reason", ""))
