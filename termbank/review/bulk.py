@@ -63,7 +63,7 @@ def picked_rows(queue: Queue, picks: dict[int, int], action: str) -> list[Row]:
         if queue.holds(card) and card.state == Card.State.PENDING and (proposal or action == Action.NOT_A_TERM):
             rows.append(Row(card, proposal))
     if not rows:
-        raise UserError(_("None of these cards is waiting with a proposed translation."))
+        raise UserError(_("Each of these cards is on someone else’s screen, is decided, or has no proposal."))
     return sorted(rows, key=lambda row: (-row.confidence, row.card.pk))
 
 

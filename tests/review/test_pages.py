@@ -109,6 +109,14 @@ def test_a_bulk_action_takes_the_pairs_shown_and_no_card_that_someone_holds(amel
     assert "4 cards were left out" in amel.get("table").text
 
 
+def test_the_table_says_when_all_that_was_picked_is_with_someone_else(amel, boris, bank, finish_run):
+    finish_run()
+    pick = next(row.pick for row in amel.get("table").context["rows"] if row.card.text == "foggara")
+    boris.get("card", card=bank.cards.get(text="foggara").pk)
+
+    assert "Everything that you picked is on someone else" in amel.post("preview", pick=pick, action="accept").text
+
+
 def test_the_estimate_of_good_terms_moves_with_the_teams_decisions(amel, bank, finish_run):
     finish_run({f"terme {number}": {"مصطلح": 0.85} for number in range(30)})
     assert amel.get("dashboard").context["good_left"] == round(30 * 0.85)

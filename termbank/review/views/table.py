@@ -60,6 +60,8 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         sent = read(BulkForm({"token": uuid.uuid4(), "action": request.POST.get("action"), "picks": " ".join(picks)}))
         busy = set(taken_by_others(user).values_list("card_id", flat=True)) & set(sent["picks"])
+        if busy and busy == set(sent["picks"]):
+            raise UserError(_("Everything that you picked is on someone else’s screen. Try again later."))
         rows = bulk.picked_rows(
             queue, {pk: pick for pk, pick in sent["picks"].items() if pk not in busy}, sent["action"]
         )
