@@ -202,6 +202,11 @@ def _layout(glossary: GlossaryImport, file: InputFile, given: dict[str, Any]) ->
         return recall_layout(file, glossary.format, bank.languages, earlier)
     options = {name: value for name, value in given.items() if name != "kept"}
     layout = guess_layout(file, glossary.format, bank.languages, **options)
+    if is_past_the_end := bool(given.get("header") and not layout.columns):
+        del options["header"]
+        layout = guess_layout(file, glossary.format, bank.languages, **options)
     if "kept" in given:
         layout.keep(**given["kept"])
+    if is_past_the_end:
+        layout.notes.append(_("No header was found on line %d, so the header row is guessed.") % given["header"])
     return layout

@@ -33,6 +33,14 @@ def test_another_header_row_keeps_the_other_choices(preview, choose):
     assert glossary.report["counts"]["new"] == 1
 
 
+def test_a_header_row_past_the_end_is_named_and_loses_no_choice(preview, choose):
+    glossary = preview("fr,ar,Glose\nlaine,صوف,Poil du mouton\n")
+    choose(glossary, field_2="definition")
+    layout = choose(glossary, header=99)
+    assert (layout.header, layout.columns[2].field, glossary.report["counts"]["new"]) == (1, "definition", 1)
+    assert "No header was found on line 99" in glossary.report["notes"][0]
+
+
 def test_columns_chosen_by_hand_are_offered_for_the_next_file_with_that_header(preview, choose, admin, run_jobs, bank):
     choose(preview(xlsx(Termes=ROWS), "g.xlsx"), field_2="definition", separators=";")
     assert Layout.from_json(preview("Français,Arabe,Client\nsoie,حرير,Musée\n").layout).columns[2].field == "extra"
