@@ -55,7 +55,12 @@ function choose(option) {
   show([]);
 }
 
-field.addEventListener("input", () => (field.value.slice(...item()).trim() ? suggest() : show([])));
+field.addEventListener("input", () => {
+  // A whole name needs no suggestion, and the list would cover the form's button.
+  const typed = plain(field.value.slice(...item()));
+  if (typed && !options.some((option) => plain(option.dataset.text) === typed)) suggest();
+  else show([]);
+});
 field.addEventListener("blur", () => show([]));
 field.addEventListener("keydown", (event) => {
   if (event.key === "ArrowDown" || event.key === "ArrowUp") {

@@ -17,7 +17,8 @@ PHONE = {"width": 375, "height": 720}
 
 def switch(page, scheme):
     page.emulate_media(color_scheme=scheme)
-    page.evaluate("new Promise(requestAnimationFrame)")  # by when the page's scripts have heard of it
+    # By the second frame the page's scripts have heard of it, and what they changed is drawn.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def overflow(page):
