@@ -38,7 +38,8 @@ def test_a_guest_on_a_phone(live_server, bank, drafts, amel, admin, new_page):
     page.on("request", lambda request: referrers.append(request.headers.get("referer", "")))
     page.goto(live_server.url + path)
     page.get_by_label("Your name").fill("Dr Haddad")
-    page.get_by_role("button", name="Start").tap()
+    with page.expect_navigation():  # until the scripts that open the dialog have loaded
+        page.get_by_role("button", name="Start").tap()
     page.get_by_role("button", name="Comment").first.tap()
     page.locator("#comment-dialog textarea").fill("Bien")
     page.get_by_role("button", name="Send").tap()
