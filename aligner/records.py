@@ -47,6 +47,7 @@ class Request:
     corpus: tuple[Side, Side] | None = None  # text that a published method trains on when the input is lists
     for_review: bool = True  # cards that only go into a table need no sentences, and nothing to learn from later
     vectors: tuple[Path, Path] | None = None  # the user's own word vectors, for a published method
+    own_seeds: list[tuple[str, str]] | None = None  # if given, the other seeds only teach: none is called known
 
 
 @dataclass

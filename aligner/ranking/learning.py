@@ -13,6 +13,7 @@ from aligner.evidence.phrases import Phrases, readable
 from aligner.ranking.reasons import FROM_DECISIONS, reasons
 from aligner.records import Card, Decision, Proposal, Request, Verdict
 from aligner.terms import relearn
+from aligner.text.lemmas import term_key
 from aligner.text.normalize import fold
 from aligner.text.spellings import Spellings
 
@@ -48,25 +49,37 @@ def rerank(
 
 def finished(cards: list[Card], request: Request) -> list[Card]:
     """Cards as a request wants them: reweighed by its decisions, with the best targets that were not rejected."""
-    cards = _unknown_if_only_alike(cards, request.seeds)
+    cards = _known_only_if_own(cards, request)
     cards = rerank(cards, request.decisions, request.source.language, request.target.language)
     return [replace(card, proposals=[p for p in card.proposals if p.confidence > 0][: request.top]) for card in cards]
 
 
-def _unknown_if_only_alike(cards: list[Card], seeds: Sequence[tuple[str, str]]) -> list[Card]:
-    """Evidence is gathered without case or vowels, but a known pair of `can` does not make one of `CAN` sure."""
+def _known_only_if_own(cards: list[Card], request: Request) -> list[Card]:
+    """Evidence is gathered without case or vowels, but a known pair of `can` does not make one of `CAN` sure.
+
+    Nor does another glossary's pair, which a card's reader may not be meant to learn of.
+    """
+    accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
+    seeds = request.seeds if request.own_seeds is None else [*accepted, *request.own_seeds]
     alike, same = {fold(source) for source, _ in seeds}, Spellings(seeds)
 
-    def unknown(card: Card, proposal: Proposal) -> Proposal:
+    def is_own(source: str, target: str) -> bool:
+        if request.own_seeds is None:
+            return source in same or fold(source) not in alike
+        language = request.target.language
+        return term_key(target, language) in {term_key(text, language) for text in same.find(source)}
+
+    def checked(card: Card, proposal: Proposal) -> Proposal:
+        if not proposal.evidence.get("known") or is_own(card.source.text, proposal.target.text):
+            return proposal
         evidence = {name: value for name, value in proposal.evidence.items() if name != "known"}
         return replace(proposal, evidence=evidence, reasons=reasons(card.source, proposal.target, evidence))
 
-    return [
-        replace(card, proposals=[unknown(card, proposal) for proposal in card.proposals])
-        if alike and fold(card.source.text) in alike and card.source.text not in same
-        else card
-        for card in cards
-    ]
+    return (
+        [replace(card, proposals=[checked(card, p) for p in card.proposals]) for card in cards]
+        if request.seeds
+        else cards
+    )
 
 
 def _reweighed(

@@ -3,7 +3,7 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,14 @@ def banks_for(user: Visitor) -> QuerySet[Bank]:
     if user.is_superuser:
         return Bank.objects.annotate(role_name=Value(Role.ADMIN.value))
     return Bank.objects.filter(memberships__user=user).annotate(role_name=F("memberships__role"))
+
+
+def readable_banks(user: User | None) -> QuerySet[Bank]:
+    """The banks whose entries a person may read as a reference. `is_member` says whether they may also open one."""
+    own = banks_for(user if user and user.is_active else AnonymousUser())
+    return Bank.objects.annotate(is_member=Exists(own.filter(pk=OuterRef("pk")))).filter(
+        Q(shared=True) | Q(is_member=True)
+    )
 
 
 def with_role(bank: Bank) -> Bank:

@@ -35,7 +35,7 @@ def usable_pairs(bank: Bank, source_language: str, target_language: str) -> list
     """Every approved and usable source term with each such target of its entry."""
     usable = Term.objects.filter(bank=bank).usable().in_force().order_by("pk")
     targets: dict[int, list[str]] = {}
-    for concept_id, text in usable.in_language(target_language).values_list("concept_id", "text"):
+    for concept_id, text in usable.in_language(target_language).values_list("concept_id", "text").iterator():
         targets.setdefault(concept_id, []).append(text)
-    sources = usable.in_language(source_language).values_list("concept_id", "text")
+    sources = usable.in_language(source_language).values_list("concept_id", "text").iterator()
     return [(source, target) for concept_id, source in sources for target in targets.get(concept_id, ())]

@@ -38,6 +38,7 @@ class Bank(models.Model):
     domains = models.JSONField(default=list, blank=True)  # the names that entries pick from
     fields = models.JSONField(default=list, blank=True)  # its own, each a `glossary.own_fields.OwnField`
     sign_off = models.BooleanField(_("require sign-off"), default=False)  # otherwise accepting a term approves it
+    shared = models.BooleanField(default=False)  # anyone in the installation may read its entries as a reference
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
     analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys
     created_at = models.DateTimeField(default=timezone.now)
@@ -83,6 +84,19 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+
+class Consultation(models.Model):
+    """A bank names another as a reference. `references` says who sees what of it."""
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="consultations", db_index=False)
+    reference = models.ForeignKey(Bank, models.CASCADE, related_name="consulted_by")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bank", "reference"], name="one_consultation_a_reference")]
+
+    def __str__(self) -> str:
+        return f"{self.bank_id} consults {self.reference_id}"
 
 
 class ChosenColumns(models.Model):

@@ -12,7 +12,6 @@ from aligner.errors import UserError
 from aligner.monitor import Monitor
 from aligner.pipeline import align
 from aligner.records import Card, Kind, Request, Side
-from termbank.banks.entries import usable_pairs
 from termbank.corpora.models import CorpusQuerySet
 from termbank.corpora.texts import load_sides
 from termbank.formats.proposals import write_proposals
@@ -22,6 +21,7 @@ from termbank.review.learning import decisions_for, request_rerank
 from termbank.runs.cards import as_rows, offered_definitions, save_rows
 from termbank.runs.models import Run
 from termbank.runs.publishing import publish
+from termbank.runs.seeds import seeds_for
 from termbank.runs.services import discard_hidden
 from termbank.runs.sharing import SharedEncoder
 
@@ -99,12 +99,14 @@ def gather(run: Run) -> tuple[Request, list[int], list[int]]:
     def optional(chosen: CorpusQuerySet) -> tuple[Side, Side] | None:
         return load_sides(chosen, *languages) if chosen else None
 
+    seeds = seeds_for(run.bank, run.job.user, *languages)
     request = Request(
         Kind(run.kind),
         source,
         target,
         terms=run.terms or None,
-        seeds=usable_pairs(run.bank, *languages),
+        seeds=seeds.all,
+        own_seeds=seeds.own,
         decisions=decisions_for(run.bank, *languages),
         top=run.top,
         method=run.method,

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 from aligner.records import Kind, Request, Side
 from aligner.text.normalize import clean
-from termbank.banks.entries import usable_pairs
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
@@ -20,6 +19,7 @@ from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.jobs.storage import delete_folder
 from termbank.runs.models import Run
+from termbank.runs.seeds import seeds_for
 from termbank.runs.shelving import delete_unshown, withdraw
 
 MAX_GIVEN_TERMS = 200_000
@@ -53,7 +53,7 @@ def start_run(
         top=top,
     )
     _check_corpora(run, corpora, [*general_corpora, *training_corpora])
-    _check_method(run, general=bool(general_corpora), training=bool(training_corpora))
+    _check_method(run, user, general=bool(general_corpora), training=bool(training_corpora))
     chosen = {"corpora": corpora, "general_corpora": general_corpora, "training_corpora": training_corpora}
     # What the corpora hold counts, so that a file added since makes another run.
     payload = {name: sorted([corpus.pk, corpus.segment_count] for corpus in group) for name, group in chosen.items()}
@@ -96,14 +96,14 @@ def _check_corpora(run: Run, corpora: Sequence[Corpus], others: Sequence[Corpus]
         raise UserError(_("A term can have from 1 to %d proposals.") % MAX_TOP)
 
 
-def _check_method(run: Run, *, general: bool, training: bool) -> None:
+def _check_method(run: Run, user: User | None, *, general: bool, training: bool) -> None:
     from aligner.methods import check
 
     sides = Side(run.source_language, []), Side(run.target_language, [])
     request = Request(Kind(run.kind), *sides, terms=run.terms or None, top=run.top, method=run.method)
     request.general, request.corpus = (sides if general else None), (sides if training else None)
     if run.method != "auto":
-        request.seeds = usable_pairs(run.bank, run.source_language, run.target_language)
+        request.seeds = seeds_for(run.bank, user, run.source_language, run.target_language).all
     check(request)
 
 

@@ -1,0 +1,22 @@
+"""The known pairs that a run learns from."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+
+from termbank.banks.entries import usable_pairs
+from termbank.banks.models import Bank
+from termbank.banks.references import references_for
+
+
+class Seeds(NamedTuple):
+    all: list[tuple[str, str]]  # for `Request.seeds`: the bank's own, then each reference's
+    own: list[tuple[str, str]]  # for `Request.own_seeds`
+
+
+def seeds_for(bank: Bank, user: User | None, source: str, target: str) -> Seeds:
+    """Each pair once, in an order that lasts. Only the references that `user` may read take part."""
+    own = usable_pairs(bank, source, target)
+    borrowed = (usable_pairs(reference, source, target) for reference in references_for(bank, user))
+    return Seeds(list(dict.fromkeys(chain(own, chain.from_iterable(borrowed)))), own)
