@@ -12,10 +12,12 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark the tests that use Django's database, which `-m database` runs again on PostgreSQL."""
+    """Mark the tests that use Django's database, which CI runs again on PostgreSQL unless they are about a browser."""
     for item in items:
         if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
             item.add_marker("database")
+        if "browser" in item.fixturenames:
+            item.add_marker("any_database")
 
 
 @pytest.fixture(scope="session")

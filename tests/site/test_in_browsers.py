@@ -2,7 +2,6 @@
 
 import pytest
 from django.contrib.auth.models import User
-from django.db import connection
 from playwright.sync_api import expect
 
 from termbank.banks.editing import add_entry
@@ -10,7 +9,7 @@ from termbank.banks.models import Bank
 from tests.conftest import PASSWORD
 from tests.firefox import firefox
 
-pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="Browsers do the same on every database.")
+pytestmark = pytest.mark.any_database
 
 
 @pytest.fixture(params=["chromium", "firefox"])

@@ -1,10 +1,8 @@
 import re
 from pathlib import Path
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import User
-from django.db import connection
 from django.test import Client
 
 from termbank.accounts.services import invitation_path
@@ -45,7 +43,6 @@ def serious_problems(page):
                 yield f"{page.url} ({scheme}): {found['id']} at {found['nodes'][0]['html'][:150]}"
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="Pages look the same on every database.")
 def test_every_page_passes_axe_and_fits_a_phone(live_server, world, admin, page, sign_in):
     User.objects.filter(pk=admin.pk).update(is_superuser=True)
     problems = []
