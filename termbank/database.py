@@ -14,6 +14,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 Row = Sequence[Any]
 T = TypeVar("T")
@@ -157,6 +158,11 @@ def refresh_statistics(model: type[models.Model]) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table}")
+
+
+def listed(ids: Iterable[int]) -> RawSQL:
+    """For `__in`: the ORM takes longer over a long list of ids than the database does. It must not be empty."""
+    return RawSQL(", ".join(f"{pk:d}" for pk in ids), [])
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -72,10 +72,15 @@ def prepare_searches() -> None:
 
     from termbank.banks.index import prepare_index
     from termbank.banks.models import Bank, Change
+    from termbank.banks.recognition import vocabulary_of
 
     latest = Change.objects.filter(bank=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-    for bank in list(Bank.objects.annotate(latest=Subquery(latest)).exclude(latest=None).order_by("-latest")[:10]):
+    banks = list(Bank.objects.annotate(latest=Subquery(latest)).exclude(latest=None).order_by("-latest")[:10])
+    for bank in banks:
         prepare_index(bank)
+    for bank in banks[:2]:
+        for language in bank.languages[:2]:
+            vocabulary_of(bank, language)
     connection.close()
 
 

@@ -1,6 +1,9 @@
 """Where a glossary's source terms stand in a text."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Protocol
 
 import numpy as np
 
@@ -22,6 +25,13 @@ WORDS_AT_ONCE = 8192
 Place = tuple[int, Match]  # a match, with the number of its text
 
 
+class Word(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def pos(self) -> str: ...
+
+
 def find_terms(
     terms: Sequence[Term], language: str, texts: Sequence[str], by: By = "lemma", monitor: Monitor = SILENT
 ) -> tuple[list[list[Match]], list[Place]]:
@@ -36,17 +46,23 @@ def find_terms(
         if number % 1000 == 0:
             monitor.progress("Finding the terms", number / len(texts))
         matches.append(scanner.find(text))
+    return matches, drop_strays(terms, language, texts, matches) if by == "lemma" else []
+
+
+def drop_strays(terms: Sequence[Word], language: str, texts: Sequence[str], matches: list[list[Match]]) -> list[Place]:
+    """Take out of `matches`, and give, the words that are another part of speech."""
     words = [
         (number, match) for number, found in enumerate(matches) for match in found if terms[match.term].text.isalpha()
     ]
-    strays = _other_parts_of_speech(terms, language, texts, words) if by == "lemma" else []
-    for number, match in strays:
-        matches[number].remove(match)
-    return matches, strays
+    strays = _other_parts_of_speech(terms, language, texts, words)
+    for number, stray in groupby(sorted(strays), itemgetter(0)):
+        dropped = {match for _, match in stray}
+        matches[number] = [match for match in matches[number] if match not in dropped]
+    return strays
 
 
 def _other_parts_of_speech(
-    terms: Sequence[Term], language: str, texts: Sequence[str], words: list[Place]
+    terms: Sequence[Word], language: str, texts: Sequence[str], words: list[Place]
 ) -> list[Place]:
     # A heading or a label of one word gives the tagger nothing to go by.
     stated = [(n, match) for n, match in words if terms[match.term].pos in TAGS and " " in texts[n]]

@@ -1,15 +1,17 @@
+import json
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from termbank.api.base import BankResource
 from termbank.api.fields import Direction, direction
 from termbank.banks.models import Concept, Role, Term
-from termbank.banks.recognition import recognize
+from termbank.banks.recognition import Occurrence, Sense, recognize
 from termbank.exports.scope import Scope
 
 MAX_TEXTS, MAX_CHARACTERS = 2000, 200_000
@@ -64,14 +66,33 @@ class MatchResult(serializers.Serializer):
     matches = serializers.ListField(child=Match(many=True), help_text="One list for each text.")
 
 
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_written: WeakKeyDictionary[Sense, str] = WeakKeyDictionary()
+
+
+def _as_json(match: Occurrence) -> str:
+    """A `Match`. Its serializer would take ten times as long as finding it."""
+    if (described := _written.get(sense := match.sense)) is None:
+        term, *targets = (_values(one, MatchedTerm.Meta.fields) for one in (sense.term, *sense.targets))
+        entry = {"id": sense.entry_id, "uid": sense.entry.id, **_values(sense.entry, MatchedEntry.Meta.fields[2:])}
+        described = _written[sense] = _encode({"term": term, "entry": entry, "targets": targets})[1:]
+    return f'{{"start":{match.start},"end":{match.end},"text":{_encode(match.text)},{described}'
+
+
+def _values(holder: object, names: list[str]) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in names}
+
+
 class Matches(BankResource):
     serializer_class = MatchResult
     write_role = Role.VIEWER
     only_reads = True
 
     @extend_schema(request=MatchQuery, responses={200: MatchResult})
-    def create(self, request: Request, **kwargs: Any) -> Response:
+    def create(self, request: Request, **kwargs: Any) -> HttpResponse:
         """Find the bank's terms in texts, in any inflected form. Where two overlap, the longer wins."""
         sent = self.sent(MatchQuery)
         scope = Scope(self.bank, *direction(self.bank, sent))
-        return self.answer({"matches": recognize(self.bank, sent["texts"], *scope.languages, drafts=sent["drafts"])})
+        found = recognize(self.bank, sent["texts"], *scope.languages, drafts=sent["drafts"])
+        lists = ",".join(f"[{','.join(map(_as_json, matches))}]" for matches in found)
+        return HttpResponse(f'{{"matches":[{lists}]}}', content_type="application/json")
