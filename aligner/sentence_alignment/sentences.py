@@ -7,6 +7,7 @@ narrow band around it, as in Thompson and Koehn's Vecalign. So time and memory g
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
@@ -19,7 +20,7 @@ Point = tuple[int, int]
 _WHOLE_GRID = 100 * 100
 _BAND = 8
 _COARSE_MOVES = ((1, 1),)
-_MOVES = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2))
+MOVES = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2))
 _ENOUGH_TO_CENTRE = 20
 
 
@@ -37,7 +38,7 @@ def align_sentences(
 ) -> list[Link]:
     """Every sentence of both sides is in exactly one link, and links come in order."""
     if not source or not target:
-        return _links([(0, 0), (len(source), len(target))] if source or target else [])
+        return links_of([(0, 0), (len(source), len(target))] if source or target else [])
     vectors = encoder.encode([*source, *target], monitor, "Aligning sentences")
     lengths = [np.array([len(text) + 1.0 for text in side]) for side in (source, target)]
     return align_vectors(vectors[: len(source)], vectors[len(source) :], lengths[0], lengths[1])
@@ -56,24 +57,24 @@ def align_vectors(
     ratio = float(np.median(source_lengths[matched[0]] / target_lengths[matched[1]]))
     scorer = _Scorer(source, target, source_lengths, target_lengths * ratio, weights)
     scorer.calibrate(matched)
-    return _links(_best_path(_band(rough, len(source), len(target), _BAND // 2), scorer, _MOVES))
+    return links_of(best_path(band_around(rough, len(source), len(target), _BAND // 2), scorer, MOVES))
 
 
-def _links(path: list[Point]) -> list[Link]:
+def links_of(path: list[Point]) -> list[Link]:
     return [(range(i, k), range(j, m)) for (i, j), (k, m) in pairwise(path)]
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
 
 
 def _centred(vectors: np.ndarray) -> np.ndarray:
     """Without what all of a document's sentences share: its language and its topic."""
-    return _unit(vectors - vectors.sum(axis=0) / (len(vectors) + _ENOUGH_TO_CENTRE))
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + _ENOUGH_TO_CENTRE))
 
 
 def _halved(vectors: np.ndarray) -> np.ndarray:
-    return _unit(np.add.reduceat(vectors, np.arange(0, len(vectors), 2)))
+    return unit(np.add.reduceat(vectors, np.arange(0, len(vectors), 2)))
 
 
 def _rough_path(source: np.ndarray, target: np.ndarray) -> list[Point]:
@@ -82,12 +83,12 @@ def _rough_path(source: np.ndarray, target: np.ndarray) -> list[Point]:
         band = [(0, columns)] * (rows + 1)
     else:
         coarse = _rough_path(_halved(source), _halved(target))
-        band = _band([(min(2 * i, rows), min(2 * j, columns)) for i, j in coarse], rows, columns, _BAND)
+        band = band_around([(min(2 * i, rows), min(2 * j, columns)) for i, j in coarse], rows, columns, _BAND)
     scorer = _Scorer(source, target, np.ones(rows), np.ones(columns), Weights(floor=0.2))
-    return _best_path(band, scorer, _COARSE_MOVES)
+    return best_path(band, scorer, _COARSE_MOVES)
 
 
-def _band(path: list[Point], rows: int, columns: int, width: int) -> list[tuple[int, int]]:
+def band_around(path: list[Point], rows: int, columns: int, width: int) -> list[tuple[int, int]]:
     """For each row, its first and last column within `width` of the path."""
     low, high = [columns] * (rows + 1), [0] * (rows + 1)
     for (i, j), (k, m) in pairwise(path):
@@ -97,6 +98,11 @@ def _band(path: list[Point], rows: int, columns: int, width: int) -> list[tuple[
         (max(low[max(row - width, 0)] - width, 0), min(high[min(row + width, rows)] + width, columns))
         for row in range(rows + 1)
     ]
+
+
+class Scores(Protocol):
+    def scores(self, row: int, first: int, last: int, move: tuple[int, int]) -> np.ndarray:
+        """Of the links of this shape that end at the row and at each column from `first` to `last`."""
 
 
 class _Scorer:
@@ -124,7 +130,7 @@ class _Scorer:
         if size == 1:
             return vectors[parts[0]], lengths[parts[0]]
         mixed = np.sum([vectors[part] * np.sqrt(lengths[part, None], dtype=np.float32) for part in parts], axis=0)
-        return _unit(mixed), np.sum([lengths[part] for part in parts], axis=0)
+        return unit(mixed), np.sum([lengths[part] for part in parts], axis=0)
 
     def scores(self, row: int, first: int, last: int, move: tuple[int, int]) -> np.ndarray:
         (vector,), length = self._spans(0, row, row, move[0])
@@ -136,7 +142,7 @@ class _Scorer:
         return similarity - weights.floor - weights.join * (sum(move) - 2) - weights.length * misfit
 
 
-def _best_path(band: list[tuple[int, int]], scorer: _Scorer, moves: Sequence[tuple[int, int]]) -> list[Point]:
+def best_path(band: list[tuple[int, int]], scorer: Scores, moves: Sequence[tuple[int, int]]) -> list[Point]:
     """Leaving a sentence out scores nothing, so a link is made wherever it scores above zero."""
     totals: list[np.ndarray] = []
     steps: list[np.ndarray] = []
