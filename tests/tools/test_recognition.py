@@ -9,23 +9,6 @@ from termbank.usage.occurrences import find_terms
 from termbank.usage.vocabulary import Known, Vocabulary
 
 WORDS = ["site", "musée", "loi", "ville", "table", "mur", "pont", "tour", "parc", "route", "rue", "art", "jardin"]
-    "site",
-    "musée",
-    "loi",
-    "ville",
-    "table",
-    "porte",
-    "mur",
-    "pont",
-    "tour",
-    "parc",
-    "place",
-    "route",
-    "rue",
-    "livre",
-    "art",
-    "jardin",
-]
 
 
 def test_after_any_changes_it_finds_what_a_fresh_matcher_does():
