@@ -84,7 +84,13 @@ class Card:
     source: Term
     proposals: list[Proposal]
     segments: list[int] = field(default_factory=list)  # places in the source's texts that show the term, best first
+    importance: float = 1.0  # what a glossary gains from the term if it is accepted, against a term that was asked for
 
     @property
     def confidence(self) -> float:
         return self.proposals[0].confidence if self.proposals else 0.0
+
+    @property
+    def worth(self) -> float:
+        """What reviewing the card is expected to yield. The queue is in this order."""
+        return self.confidence * self.importance

@@ -43,7 +43,7 @@ def rerank(
     published = [card for card in cards if card.proposals and "odds" not in card.proposals[0].evidence]
     own = [card for card in cards if not card.proposals or "odds" in card.proposals[0].evidence]
     return sorted(
-        [*_reweighed(own, decisions, source_language, target_language), *published], key=lambda card: -card.confidence
+        [*_reweighed(own, decisions, source_language, target_language), *published], key=lambda card: -card.worth
     )
 
 

@@ -32,10 +32,10 @@ def seed_pairs(entries: Iterable[Entry], source: str, target: str) -> list[tuple
 
 
 def proposal_rows(cards: Iterable[Card]) -> Iterator[Sequence[object]]:
-    """A header, and one row for each pair, best first."""
-    pairs = sorted(((card.source, p) for card in cards for p in card.proposals), key=lambda pair: -pair[1].confidence)
+    """A header, and one row for each pair, in the review queue's order."""
+    pairs = [(card.importance * p.confidence, card.source, p) for card in cards for p in card.proposals]
     yield COLUMNS
-    for term, p in pairs:
+    for _, term, p in sorted(pairs, key=lambda pair: -pair[0]):
         yield term.text, p.target.text, Share(p.confidence), *_fields(term), *_fields(p.target), "; ".join(p.reasons)
 
 

@@ -132,7 +132,12 @@ class FilterForm(forms.Form):
     order = forms.ChoiceField(
         label=_("Order"),
         required=False,
-        choices=[("", _("Most confident")), ("doubt", _("Least confident")), ("frequency", _("Most frequent"))],
+        choices=[
+            ("", _("As in the queue")),
+            ("confidence", _("Most confident")),
+            ("doubt", _("Least confident")),
+            ("frequency", _("Most frequent")),
+        ],
     )
 
     def cards(self, queue: Queue) -> QuerySet[Card]:
@@ -159,7 +164,11 @@ class FilterForm(forms.Form):
             cards = cards.filter(pos=chosen["pos"])
         if words := chosen["words"]:
             cards = cards.filter(words__gte=int(words[0])) if words.endswith("+") else cards.filter(words=int(words))
-        orders = {"doubt": ("confidence", "-id"), "frequency": ("-frequency", "id")}
+        orders = {
+            "confidence": ("-confidence", "id"),
+            "doubt": ("confidence", "-id"),
+            "frequency": ("-frequency", "id"),
+        }
         return cards.order_by(*orders.get(chosen["order"], BEST_FIRST))
 
 

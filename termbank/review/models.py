@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from termbank.banks.undo import Left
 
 DESCRIPTION = ("text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example")
+WORTH = models.F("confidence") * models.F("importance")
 
 
 class FoundTerm(models.Model):
@@ -69,6 +70,7 @@ class Card(FoundTerm):
     folded = models.TextField(blank=True)  # the search key of the source and all its targets
     words = models.PositiveSmallIntegerField(default=1)
     termhood = models.FloatField(default=1)
+    importance = models.FloatField(default=1)
     signals = models.JSONField(default=dict, blank=True)
     vector = models.BinaryField(default=b"", blank=True)
     acronym = models.TextField(blank=True)
@@ -86,11 +88,9 @@ class Card(FoundTerm):
     class Meta:
         indexes = [
             models.Index(
-                # The columns after the id let the table's filters run without reading the wide rows.
-                fields=[
-                    *("bank", "source_language", "target_language", "state", "-confidence", "id"),
-                    *("frequency", "words", "pos", "folded"),
-                ],
+                *("bank", "source_language", "target_language", "state", WORTH.desc(), "id"),
+                # These let the table's filters and other orders run without reading the wide rows.
+                *("confidence", "importance", "frequency", "words", "pos", "folded"),
                 name="candidate_queue",
             ),
             models.Index(fields=["bank", "source_language", "target_language", "key"], name="candidate_key"),

@@ -9,10 +9,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from termbank.banks.models import Bank
-from termbank.review.models import Card, Lease, Priority, Skip
+from termbank.review.models import WORTH, Card, Lease, Priority, Skip
 
 LEASE_TIME = timedelta(minutes=5)
-BEST_FIRST = ("-confidence", "id")
+BEST_FIRST = (WORTH.desc(), "id")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from termbank.database import give_way, update
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.learning import decisions_for
 from termbank.review.models import DESCRIPTION, Card, FoundTerm, Proposal
+from termbank.review.queue import BEST_FIRST
 
 # A pass takes the head of the queue, so that it lasts seconds. The rest gets its turn as the head is decided.
 WAITING_CARDS = 5000
@@ -25,7 +26,7 @@ NOTICEABLE = 0.002
 def rerank_queue(bank: Bank, source: str, target: str, monitor: JobMonitor) -> None:
     decisions = decisions_for(bank, source, target)
     cards = Card.objects.filter(bank=bank, source_language=source, target_language=target)
-    waiting = cards.filter(state=Card.State.PENDING).order_by("-confidence", "pk")[:WAITING_CARDS]
+    waiting = cards.filter(state=Card.State.PENDING).order_by(*BEST_FIRST)[:WAITING_CARDS]
     decided = cards.filter(state__in=[Card.State.ACCEPTED, Card.State.REJECTED]).order_by("-pk")
     if not waiting:
         return

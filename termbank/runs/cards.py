@@ -32,6 +32,7 @@ def as_rows(found: records.Card, run: Run, source_ids: Sequence[int], target_ids
         acronym=found.source.acronym,
         full_form=found.source.full_form,
         confidence=found.confidence,
+        importance=found.importance,
         segments=[source_ids[place] for place in found.segments],
         **_columns(found.source, run.source_language),
     )

@@ -10,6 +10,7 @@ from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Role
 from termbank.review.models import Proposal
+from termbank.review.queue import BEST_FIRST
 from termbank.runs import services
 from termbank.runs.forms import RunForm
 
@@ -55,7 +56,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "run": run,
         "job": run.job,
         "states": dict(cards.values_list("state").annotate(Count("pk"))),
-        "best": cards.order_by("-confidence", "pk").prefetch_related(
+        "best": cards.order_by(*BEST_FIRST).prefetch_related(
             Prefetch("proposals", Proposal.objects.all()[:1], to_attr="first")
         )[:15],
     }

@@ -3,11 +3,14 @@ import uuid
 from datetime import timedelta
 from math import log
 
+import pytest
+from django.db import connection
 from django.utils import timezone
 
 from termbank.banks.editing import add_entry
 from termbank.review.adding import Item, send_to_review
 from termbank.review.models import Lease
+from termbank.review.queue import BEST_FIRST, Queue
 from termbank.runs.publishing import publish
 
 
@@ -220,3 +223,23 @@ def test_a_term_is_not_in_the_bank_where_it_is_forbidden_or_must_match_case(bank
     finish_run({text: {"شاحنة": 0.4} for text in ("van", "fourgon", "camion", "Camion")})
 
     assert waiting(bank) == ["camion", "van"]
+
+
+def test_the_queue_goes_by_worth_and_the_table_can_go_by_confidence(amel, bank, finish_run):
+    finish_run({"février": {"فبراير": 0.9}, "poterie": {"فخار": 0.8}, "minaret": {"مئذنة": 0.6}})
+    bank.cards.filter(text="février").update(importance=0.1)
+    bank.cards.filter(text="minaret").update(importance=2)
+
+    def table(**query):
+        return [row.card.text for row in amel.get("table", **query).context["rows"]]
+
+    assert amel.deck() == table() == ["minaret", "poterie", "février"]
+    assert table(order="confidence") == ["février", "poterie", "minaret"]
+    assert table(least=75) == ["poterie", "février"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL would sort so small a table")
+def test_the_next_card_is_found_without_sorting_the_queue(bank):
+    plan = Queue(bank, "fr", "ar").cards("pending").order_by(*BEST_FIRST).values("pk").explain()
+    assert "candidate_queue" in plan
+    assert "TEMP B-TREE" not in plan

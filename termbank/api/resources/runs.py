@@ -103,7 +103,7 @@ class ProposalSerializer(serializers.ModelSerializer):
         model = Card
         fields = [
             *("id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"),
-            *("acronym", "full_form", "definition", "definition_source"),
+            *("importance", "acronym", "full_form", "definition", "definition_source"),
         ]
 
 
@@ -134,7 +134,7 @@ def named_card(bank: Bank, pk: int) -> Card:
 
 
 class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
-    """Source terms with their ranked targets, most confident first."""
+    """Source terms with their ranked targets, in the review queue's order: by `confidence` times `importance`."""
 
     serializer_class = ProposalSerializer
     filters = ProposalFilters
