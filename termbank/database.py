@@ -5,7 +5,7 @@ The ORM's bulk methods spend far longer building their SQL than the database doe
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from io import BytesIO
@@ -163,6 +163,17 @@ def refresh_statistics(model: type[models.Model]) -> None:
 def listed(ids: Iterable[int]) -> RawSQL:
     """For `__in`: the ORM takes longer over a long list of ids than the database does. It must not be empty."""
     return RawSQL(", ".join(f"{pk:d}" for pk in ids), [])
+
+
+def portions(items: Iterable[T], size: int, weight: Callable[[T], int], most: int) -> Iterator[list[T]]:
+    """Batches that also end once their items weigh the `most`."""
+    for batch in batches(items, size):
+        start = total = 0
+        for end, item in enumerate(batch, 1):
+            total += weight(item)
+            if total >= most or end == len(batch):
+                yield batch[start:end]
+                start, total = end, 0
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

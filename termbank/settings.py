@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "termbank.api.turns.TakeTurnsMiddleware",
     "termbank.accounts.unsent.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -109,13 +110,14 @@ TIME_ZONE = environment.time_zone("TERMBANK_TIME_ZONE")
 
 # Database
 
+# A driver gives up the GIL at every query or row. Beside a busy thread it waits this long to get it back, lock in hand.
+sys.setswitchinterval(0.0005)
+
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any]
 if environment.server_url("DATABASE_URL", ["postgres", "postgresql"], "database"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
 else:
-    # sqlite3 gives up the GIL at every row. Beside a busy thread it waits this long to get it back, write lock in hand.
-    sys.setswitchinterval(0.0005)
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",

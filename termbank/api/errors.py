@@ -15,6 +15,7 @@ from rest_framework.settings import api_settings
 
 from aligner.errors import UserError
 from termbank.banks.editing import ConflictError
+from termbank.banks.recognition import TooManyMatchesError
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ CODES = {
 }
 
 
-def _body(status: int, message: str, fields: dict[str, str] | None = None) -> dict[str, Any]:
+def error_body(status: int, message: str, fields: dict[str, str] | None = None) -> dict[str, Any]:
     return {"error": {"code": CODES[status], "message": message, "fields": fields or {}}}
 
 
@@ -55,27 +56,27 @@ def _whole(text: str) -> str:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response:
-    if isinstance(error, UserError):
-        status = 409 if isinstance(error, ConflictError) else 400
-        return Response(_body(status, str(error)), status)
+    if isinstance(error, UserError) and not isinstance(error, Http404):
+        status = 409 if isinstance(error, ConflictError) else 413 if isinstance(error, TooManyMatchesError) else 400
+        return Response(error_body(status, str(error)), status)
     if isinstance(error, RequestDataTooBig):
-        return Response(_body(413, _("The request is too large.")), 413)
+        return Response(error_body(413, _("The request is too large.")), 413)
     if isinstance(error, SuspiciousOperation | RecursionError):
-        return Response(_body(400, _("The request has too many parts, or is nested too deeply.")), 400)
+        return Response(error_body(400, _("The request has too many parts, or is nested too deeply.")), 400)
     if isinstance(error, exceptions.ValidationError):
         problems = list(_flattened(error.detail))
         message = " ".join(f"{name}: {text}" if name else text for name, text in problems[:3])
-        return Response(_body(400, message, {name: text for name, text in problems if name}), 400)
+        return Response(error_body(400, message, {name: text for name, text in problems if name}), 400)
     # One wording, so that an outsider learns nothing from which lookup failed.
     response = views.exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
     if response is None:
         log.error("%s failed", type(context["view"]).__name__, exc_info=error)
-        return Response(_body(500, _("The server could not finish the request. Its log has the details.")), 500)
-    response.data = _body(response.status_code, str(response.data["detail"]))
+        return Response(error_body(500, _("The server could not finish the request. Its log has the details.")), 500)
+    response.data = error_body(response.status_code, str(response.data["detail"]))
     return response
 
 
 @login_not_required
 @csrf_exempt
 def unknown_address(request: HttpRequest) -> JsonResponse:
-    return JsonResponse(_body(404, _("There is no such address. Every address ends with a slash.")), status=404)
+    return JsonResponse(error_body(404, _("There is no such address. Every address ends with a slash.")), status=404)

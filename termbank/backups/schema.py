@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from aligner.errors import UserError
 from termbank.backups import archive
 from termbank.backups.writing import back_up_before
+from termbank.home.deleting import resume_deletions
 from termbank.home.jobs import request_rebuilds
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def migrate() -> None:
             log.info("The database is saved in %s before it is upgraded", back_up_before("upgrade"))
         call_command("migrate", verbosity=0)
     request_rebuilds()
+    resume_deletions()
 
 
 @contextmanager
@@ -39,6 +41,9 @@ def start_afresh(migrations: list[tuple[str, str]]) -> None:
     """Replace Termbank's tables with empty ones, as those migrations leave them. No migration ever runs backwards."""
     drop_tables()
     MigrationExecutor(connection).migrate(list(dict(sorted(migrations)).items()))
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:  # 0.1.0's, too narrow for terms that SQLite took. The upgrade drops it too
+            cursor.execute("DROP INDEX IF EXISTS banks_term_bank_id_b215b3_idx")
 
 
 def drop_tables() -> None:

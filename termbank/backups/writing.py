@@ -4,9 +4,11 @@ import base64
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
@@ -15,13 +17,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 from django.db.models import FileField, Model
 from django.utils import timezone
 
 from aligner.errors import UserError
 from termbank.backups import archive
 from termbank.backups.sequences import last_id
+
+OUTPUTS = "outputs/"
 
 
 def back_up(path: Path) -> archive.Manifest:
@@ -39,7 +43,7 @@ def back_up(path: Path) -> archive.Manifest:
         while True:
             manifest = write(draft, models, archive.Manifest(version("termbank"), migrations))
             # A file that someone deleted, with its row, after the snapshot began: take a later snapshot.
-            if set(manifest.lost) <= named_files(models):
+            if manifest and set(manifest.lost) <= named_files(models):
                 break
         with draft.open("rb") as file:
             os.fsync(file.fileno())
@@ -55,26 +59,52 @@ def back_up_before(change: str) -> Path:
     return path
 
 
-def write(path: Path, models: list[type[Model]], manifest: archive.Manifest) -> archive.Manifest:
+def write(path: Path, models: list[type[Model]], manifest: archive.Manifest) -> archive.Manifest | None:
+    """None if an output was deleted before its files were copied."""
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
         with snapshot():
+            # An output's row does not list its files, but they last as long as it does. They go first, since
+            # old outputs are cleared away all the time.
+            outputs = output_ids(models)
+            copied = copy_files(zipped, stored_files(OUTPUTS))
+            if outputs - outside_snapshot(partial(output_ids, models)):
+                return None
             for model in models:
                 manifest.rows[model._meta.db_table] = write_table(zipped, model)
                 if value := last_id(model):
                     manifest.last_ids[model._meta.db_table] = value
             needed = named_files(models)
-        for name in stored_files():
-            with (
-                suppress(FileNotFoundError),
-                default_storage.open(name) as source,
-                zipped.open(archive.FILES + name, "w", force_zip64=True) as target,
-            ):
-                shutil.copyfileobj(source, target)
-                manifest.files += 1
-                needed.discard(name)
-        manifest.lost = sorted(needed)
+        copied |= copy_files(zipped, (name for name in stored_files() if not name.startswith(OUTPUTS)))
+        manifest.files, manifest.lost = len(copied), sorted(needed - copied)
         zipped.writestr(archive.MANIFEST, json.dumps(asdict(manifest), indent=1))
     return manifest
+
+
+def copy_files(zipped: ZipFile, names: Iterable[str]) -> set[str]:
+    """Gives those that were still there."""
+    copied = set()
+    for name in names:
+        with (
+            suppress(FileNotFoundError),
+            default_storage.open(name) as source,
+            zipped.open(archive.FILES + name, "w", force_zip64=True) as target,
+        ):
+            shutil.copyfileobj(source, target)
+            copied.add(name)
+    return copied
+
+
+def output_ids(models: list[type[Model]]) -> set[int]:
+    tables = (model for model in models if model._meta.label == "exports.Output")
+    return {pk for model in tables for pk in model._base_manager.values_list("pk", flat=True)}
+
+
+def outside_snapshot(read: Callable[[], set[int]]) -> set[int]:
+    """Another thread has a connection of its own."""
+    with ThreadPoolExecutor(1) as thread:
+        found = thread.submit(read)
+        thread.submit(connections.close_all)
+    return found.result()
 
 
 @contextmanager

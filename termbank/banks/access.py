@@ -23,8 +23,8 @@ def banks_for(user: Visitor) -> QuerySet[Bank]:
     if not isinstance(user, User):
         return Bank.objects.none()
     if user.is_superuser:
-        return Bank.objects.annotate(role_name=Value(Role.ADMIN.value))
-    return Bank.objects.filter(memberships__user=user).annotate(role_name=F("memberships__role"))
+        return Bank.objects.filter(closed=False).annotate(role_name=Value(Role.ADMIN.value))
+    return Bank.objects.filter(closed=False, memberships__user=user).annotate(role_name=F("memberships__role"))
 
 
 def readable_banks(user: User | None) -> QuerySet[Bank]:

@@ -20,10 +20,10 @@ from termbank.banks.domains import set_domains
 from termbank.banks.editing import ConflictError
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, ListChange
-from termbank.banks.store import open_entries, save
+from termbank.banks.store import in_portions, open_entries, save
 from termbank.banks.undo import Left, undo_batch
 from termbank.banks.usage import MAX_NAME_LENGTH, domain_counts, values_at
-from termbank.database import batches, give_way
+from termbank.database import give_way
 from termbank.glossary import own_fields
 from termbank.glossary.entries import Entry, domains_of
 from termbank.glossary.own_fields import OwnField
@@ -211,7 +211,7 @@ def _rewrite(change: ListChange, user: User | None, monitor: Monitor) -> None:
     ids, rename = [pk for pk in concerned(change) if pk not in done], _renaming(change)
     # Another name for the same thing needs no sign-off.
     signer = replace(signer_for(bank, user), is_limited=False)
-    for number, chunk in enumerate(batches(ids, _CHUNK)):
+    for number, chunk in enumerate(in_portions(ids, _CHUNK)):
         monitor.progress(_("Renaming"), number * _CHUNK / len(ids))
         give_way()
         with locked(bank):

@@ -42,6 +42,7 @@ class Bank(models.Model):
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
     analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys
     created_at = models.DateTimeField(default=timezone.now)
+    closed = models.BooleanField(default=False)  # nobody gets in, and a job is deleting it
 
     # The role of the person asking. `access` fills it in.
     role: Role = Role.VIEWER

@@ -8,7 +8,9 @@ from sys import intern
 from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from aligner.errors import UserError
 from aligner.text.normalize import base_language
 from termbank.banks.mirrors import Mirror, Mirrors
 from termbank.banks.models import Bank, Term
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
 _KEPT_TERMS = 500_000  # in all banks and languages
 _KEPT_ENTRIES = 10_000  # whole ones, in each
 _AT_ONCE = 5000
+MAX_MATCHES = 100_000
+
+
+class TooManyMatchesError(UserError):
+    def __init__(self) -> None:
+        super().__init__(_("The answer would be too large. Send less text at once."))
 
 
 @dataclass(eq=False)
@@ -126,6 +134,8 @@ def recognize(
 ) -> list[list[Occurrence]]:
     """For each text, its terms in order. A term that is in several entries comes once for each."""
     found = vocabulary_of(bank, source_language).find(texts, drafts=drafts)
+    if sum(len(hit.terms) for hits in found for hit in hits) > MAX_MATCHES:
+        raise TooManyMatchesError
     senses = senses_of(bank, chain.from_iterable(found), source_language, target_language, drafts)
     return [
         [

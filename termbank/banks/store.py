@@ -9,12 +9,13 @@ The number of queries does not grow with the number of entries.
 """
 
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
-from django.db.models import F
+from django.db.models import Count, F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -27,7 +28,7 @@ from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
 from termbank.banks.links import index_links, refuse_circles
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
-from termbank.database import insert, new_ids, update
+from termbank.database import batches, insert, new_ids, portions, update
 from termbank.glossary.approval import Signer, hold_back, let_approved_lead, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
@@ -42,6 +43,9 @@ _SIGNED = (Action.ADD, Action.EDIT, Action.ACCEPT, Action.APPROVE)
 _GOING_BACK = (Action.UNDO, Action.REVERT, Action.RESTORE)
 _concept_values, _term_values = attrgetter(*CONCEPT_FIELDS), attrgetter(*TERM_FIELDS)
 
+TERMS_AT_ONCE = 2000  # in a job's transaction, which keeps every other writer of an SQLite database waiting
+
+T = TypeVar("T")
 KnownKeys = Mapping[tuple[str, str], Keys]  # by language and text
 
 
@@ -66,6 +70,14 @@ def open_entries(bank: Bank, ids: Iterable[int]) -> dict[int, Revision]:
     for pk, entry in read_entries(Term.objects.filter(concept_id__in=list(revisions))):
         revisions[pk].entry, revisions[pk].before = entry, snapshot_of(entry)
     return revisions
+
+
+def in_portions(items: Iterable[T], size: int, entry: Callable[[Any], int] = int) -> Iterator[list[T]]:
+    """For a job's transactions: `size` stored entries at a time, or fewer if they have many terms."""
+    for some in batches(items, size):
+        terms = Term.objects.filter(concept_id__in=list(map(entry, some))).order_by()
+        counts = dict(terms.values_list("concept_id").annotate(count=Count("*")))
+        yield from portions(some, size, lambda item: counts.get(entry(item), 0), TERMS_AT_ONCE)  # noqa: B023
 
 
 def save(

@@ -1,10 +1,12 @@
 """Take steps of the history back, and keep what has been done since."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -15,8 +17,8 @@ from termbank.banks.editing import ConflictError
 from termbank.banks.keys import heading
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change
-from termbank.banks.store import Revision, open_entries, save
-from termbank.database import batches, give_way
+from termbank.banks.store import Revision, in_portions, open_entries, save
+from termbank.database import give_way
 from termbank.glossary.approval import REMOVED, Signer
 from termbank.glossary.cells import EXISTS, HOME, cells_from_json
 from termbank.glossary.entries import Entry
@@ -60,13 +62,13 @@ class _Recorded:
 
 def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID, signer: Signer | None = None) -> list[Left]:
     """Take back one action, however many entries it changed. Safe to repeat."""
-    waiting = Change.objects.filter(batch=batch, undone=False).order_by("-pk").values_list("pk", flat=True)
+    waiting = Change.objects.filter(batch=batch, undone=False).order_by("-pk").values_list("pk", "concept_id")
     undoing, left = uuid.uuid4(), []
-    for number, ids in enumerate(batches(list(waiting), _CHUNK)):
+    for number, steps in enumerate(in_portions(list(waiting), _CHUNK, itemgetter(1))):
         if number:
             give_way()
         with locked(bank):
-            left += undo_changes(bank, ids, user=user, batch=undoing, signer=signer)
+            left += undo_changes(bank, dict(steps), user=user, batch=undoing, signer=signer)
     return list(dict.fromkeys(left))
 
 
@@ -161,10 +163,14 @@ def _left(clashes: list[Clash], revisions: dict[str, Revision], bank: Bank) -> l
 
     gone = [one for one in clashes if one.name == REMOVED]
     left = [Left(revisions[one.entry].pk, one.language, one.text, (_("its removal"),)) for one in gone]
-    clashes = [one for one in clashes if one.owner not in {removal.owner for removal in gone}]
+    removed = {one.owner for one in gone}
+    clashes = [one for one in clashes if one.owner not in removed]
+    by_owner = defaultdict(list)
+    for one in clashes:
+        by_owner[one.owner].append(one)
     for uid in dict.fromkeys(clash.entry for clash in clashes):
         pk, terms = revisions[uid].pk, revisions[uid].entry.terms
-        named = [(term, found) for term in terms if (found := [one for one in clashes if one.owner == term.id])]
+        named = [(term, found) for term in terms if (found := by_owner.get(term.id or 0))]
         if terms and not named:
             named = [(heading(terms, bank.source_language), [one for one in clashes if one.entry == uid])]
         left += [Left(pk, term.language, term.text, fields(found)) for term, found in named]

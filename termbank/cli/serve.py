@@ -4,7 +4,6 @@ import sys
 import threading
 from collections.abc import Callable
 from io import StringIO
-from typing import Any
 
 from aligner.errors import UserError
 from termbank.cli.installation import connect, until_stopped
@@ -23,25 +22,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, prepare: Callable[[], None] = lambda: None) -> None:
     listener = listen(args.host, args.port)
     connect()
-    import waitress
     from django.conf import settings
     from django.core.management import call_command
 
     from termbank.backups.schema import migrate
-    from termbank.formats.limits import FILE_SIZE
     from termbank.jobs.supervisor import workers
-    from termbank.wsgi import application
+    from termbank.server import create_server
 
     url = settings.PUBLIC_URL or local_url(listener)
     migrate()
-    options: dict[str, Any] = {"threads": 8, "ident": "", "asyncore_use_poll": True, "connection_limit": 500}
-    options["max_request_body_size"] = 2 * FILE_SIZE  # past the limit for a file, so that the page can explain it
-    if settings.BEHIND_PROXY:
-        options |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     with until_stopped(), workers([] if args.no_workers else SLOTS):
         call_command("check", stdout=StringIO())  # also loads the views, ahead of the first visitor
         prepare()
-        server = waitress.create_server(application, sockets=[listener], **options)
+        server = create_server(listener)
         announce(url)
         threading.Thread(target=load_dictionaries, args=(usual_languages(),), daemon=True).start()
         server.run()

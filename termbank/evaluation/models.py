@@ -18,3 +18,18 @@ class Reference(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Comparison(models.Model):
+    """Some runs, measured by a job. Only a bank's latest few are kept."""
+
+    bank = models.ForeignKey("banks.Bank", models.CASCADE, related_name="comparisons")
+    job = models.OneToOneField("jobs.Job", models.CASCADE, related_name="comparison")
+    runs = models.JSONField()  # their ids, rising
+    reference = models.ForeignKey(Reference, models.CASCADE, null=True, related_name="+")  # or else the decisions
+    complete = models.BooleanField()
+    decisions = models.JSONField(default=list)  # how many stood when it was made, and the last one's id
+    reports = models.BinaryField(default=b"")  # one for each run, as compressed JSON
+
+    def __str__(self) -> str:
+        return str(self.runs)

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_GET, require_POST
 
 from aligner.errors import UserError
 from aligner.evaluation import Fault, frequency_bands
-from termbank.banks.access import get_bank
+from termbank.banks.access import get_bank, signed_in
+from termbank.banks.forms import number_from
 from termbank.banks.models import Role
 from termbank.evaluation import plot, services
 from termbank.evaluation.forms import CompareForm, run_label
@@ -36,11 +37,17 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {"bank": bank, "form": form}
     if form.offered and form.is_valid():
         chosen = form.cleaned_data
+        runs, cut, after = chosen["runs"], chosen["cut"] / 100, number_from(request.GET.get("after", ""))
         try:
-            measured = services.measure(bank, chosen["runs"], chosen["reference"], chosen["complete"])
-            context |= _figures(measured, chosen["cut"] / 100) | _errors(request, measured, chosen["cut"] / 100)
+            asked = runs, chosen["reference"], chosen["complete"]
+            context["comparison"] = comparison = services.comparison_for(bank, signed_in(request), *asked, after)
         except UserError as error:
             context["problem"] = str(error)
+        else:
+            if comparison.reports:
+                measured = services.measured(comparison, runs)
+                context |= _figures(measured, cut) | _errors(request, measured, cut)
+                context["outdated"] = services.is_outdated(comparison, runs)
     return render(request, "evaluation/compare.html", context)
 
 

@@ -23,6 +23,7 @@ from termbank.formats.writers import get_profile
 from termbank.formats.writers.profile import Glossary, Notice, Profile
 from termbank.formats.writers.tbx import with_pictures
 from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor
 from termbank.readiness.findings import REASONS
 from termbank.readiness.prepare import prepare, write
 
@@ -84,10 +85,11 @@ def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output
         return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=profile.name)
 
 
-def build_export(output: Output, monitor: Monitor) -> None:
+def build_export(output: Output, monitor: JobMonitor) -> None:
     """An export that holds nothing still has its page, which lists why. A release must hold something."""
     scope = Scope.of(output)
-    glossary = prepare_export(scope, output.format, monitor, output)
+    with monitor.between_steps():
+        glossary = prepare_export(scope, output.format, monitor, output)
     profile = packaged(output.format, glossary)
     summary: dict[str, object] = {"count": glossary.size}
     if glossary.size or output.kind == Output.Kind.RELEASE or not glossary.notices:

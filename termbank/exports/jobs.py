@@ -12,10 +12,11 @@ from termbank.exports.models import Output
 from termbank.exports.reports import build_report
 from termbank.exports.using import build_annotation, build_check
 from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
 from termbank.review.adding import Item, send_to_review
 
-BUILDERS: dict[str, Callable[[Output, Monitor], None]] = {
+BUILDERS: dict[str, Callable[[Output, JobMonitor], None]] = {
     Output.Kind.EXPORT: build_export,
     Output.Kind.RELEASE: build_export,
     Output.Kind.READINESS: build_report,
@@ -24,7 +25,7 @@ BUILDERS: dict[str, Callable[[Output, Monitor], None]] = {
 }
 
 
-def build(job: Job, monitor: Monitor) -> None:
+def build(job: Job, monitor: JobMonitor) -> None:
     """A finished output is never built again, which is what keeps a release frozen."""
     if output := Output.objects.filter(pk=job.payload["output"], finished_at=None).select_related("bank").first():
         BUILDERS[output.kind](output, monitor)

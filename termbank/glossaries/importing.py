@@ -15,7 +15,7 @@ from aligner.errors import UserError
 from termbank import database
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Term
-from termbank.banks.store import save
+from termbank.banks.store import TERMS_AT_ONCE, save
 from termbank.banks.undo import Left, undo_batch
 from termbank.corpora import uploads
 from termbank.formats.bundles import termbase_in
@@ -130,7 +130,8 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     """The whole file is read before anything is written, so a fault in it leaves the bank untouched."""
     bank = glossary.bank
     take_back(glossary, user)  # what an attempt that was killed wrote
-    chunks = list(database.batches(_read(glossary, {}, monitor, keep=True), _CHUNK))
+    read = _read(glossary, {}, monitor, keep=True)
+    chunks = list(database.portions(read, _CHUNK, lambda entry: len(entry.terms), TERMS_AT_ONCE))
     matcher = Matcher(bank, glossary.conflicts)
     write = partial(save, bank, user=user, action=Action.IMPORT, batch=glossary.batch)
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]

@@ -31,7 +31,7 @@ def _roll_back(job: Job) -> None:
         importing.take_back(glossary, job.user)
 
 
-@handler("import-glossary", title=_("Importing a glossary"), cleanup=_roll_back)
+@handler("import-glossary", title=_("Importing a glossary"), cleanup=_roll_back, in_steps=True)
 def import_glossary(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.glossaries import importing
 
@@ -42,7 +42,7 @@ def import_glossary(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     return glossary.report["counts"]
 
 
-@handler("undo-glossary", title=_("Undoing an import"))
+@handler("undo-glossary", title=_("Undoing an import"), in_steps=True)
 def undo_glossary(job: Job, monitor: JobMonitor) -> None:
     from termbank.glossaries import importing
 

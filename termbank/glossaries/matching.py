@@ -11,6 +11,7 @@ from termbank.banks.models import Action, Bank, Change, Concept, Term
 from termbank.banks.store import Revision, open_entries
 from termbank.glossaries.consolidating import headwords, is_own_id
 from termbank.glossaries.models import GlossaryImport
+from termbank.glossary import entries
 from termbank.glossary.cells import field_of
 from termbank.glossary.entries import Entry
 from termbank.glossary.identity import spelled_alike, twin_of
@@ -63,7 +64,7 @@ class Matcher:
         for place, (entry, texts) in enumerate(zip(chunk, heads, strict=True)):
             if entry.links:
                 entry = replace(entry, links={uid: how for uid, how in entry.links.items() if is_own_id(uid)})
-            alike = [opened[pk] for text in texts for pk in sorted(by_text.get(text, ()))]
+            alike = list(dict.fromkeys(opened[pk] for text in texts for pk in sorted(by_text.get(text, ()))))
             revision = opened[by_id[entry.id]] if entry.id in by_id else self._match(entry, alike)
             self.counts["by id"] += entry.id in by_id
             if revision and not revision.before and self.policy != Policy.OVERWRITE and revision.pk in removed:
@@ -109,7 +110,9 @@ class Matcher:
 
     def _near(self, entry: Entry, candidates: list[Revision]) -> list[list[str]]:
         heads = headwords(entry, self.bank.languages) if candidates else []
-        pairs = ((held, head) for revision in candidates for held in revision.entry.terms for head in heads)
+        spelled = _by_spelling(heads)
+        terms = (held for revision in candidates for held in revision.entry.terms)
+        pairs = ((held, head) for held in terms for head in spelled.get(fold(held.text), ()))
         return [
             ["term", head.language, held.text, head.text]
             for held, head in pairs
@@ -125,7 +128,8 @@ class Matcher:
                 continue
             heads = headwords(entry, self.bank.languages)
             naming = list(filter(names_concept, held.terms)) if names_concept(heads[0]) else held.terms
-            is_same = any(twin_of(head, naming) for head in heads)
+            spelled = _by_spelling(naming)
+            is_same = any(twin_of(head, spelled.get(fold(head.text), ())) for head in heads)
             spellings = {(base_language(term.language), fold(term.text)) for term in naming}
             shared = [term for term in entry.terms if (base_language(term.language), fold(term.text)) in spellings]
             languages = len({term.language for term in shared})
@@ -166,6 +170,13 @@ class Matcher:
             "extra_fields": list(self.extra_fields)[:30],
             "examples": dict(self.examples),
         }
+
+
+def _by_spelling(terms: list[entries.Term]) -> dict[str, list[entries.Term]]:
+    spelled = defaultdict(list)
+    for term in terms:
+        spelled[fold(term.text)].append(term)
+    return spelled
 
 
 def _past(revision: Revision) -> list[Entry]:

@@ -20,6 +20,7 @@ FOREIGN_ID = "original id"  # the other field that keeps another tool's id
 SPELLING = "spelling"  # the name of a clash in which the file corrects how a term is written
 
 _RETYPED = 0.6  # how alike two texts are when one was probably typed over the other
+_MOST_RETYPED = 100  # a row that lacks more of its terms is another list, and not a correction
 
 
 @dataclass
@@ -36,13 +37,12 @@ def update(held: Entry, given: Entry, *, by_id: bool, take_values: bool, take_sp
     for copy, original in zip(mine.terms, given.terms, strict=True):
         copy.denied = original.denied
     twins = _pair_up(mine.terms, held.terms, by_id=by_id)
+    general = list(dict.fromkeys(term.language for term in held.terms if "-" not in term.language))
     respelled: dict[int | None, str] = {}
     for term in mine.terms:
         term.id, twin = None, twins.get(id(term))
         if twin is None:
-            term.language = closest(
-                term.language, [other.language for other in held.terms if "-" not in other.language]
-            )
+            term.language = closest(term.language, general)
             continue
         if _differs(term, twin):
             name = SPELLING if spelled_alike(term, twin) else "text"
@@ -137,6 +137,8 @@ def _pair_up(given: list[Term], held: list[Term], *, by_id: bool) -> dict[int, T
             if (place := next((at for at, other in enumerate(alike) if test(term, other)), None)) is not None:
                 twins[id(term)] = alike.pop(place)
     missing = [term for terms in free.values() for term in terms] if by_id else []
+    if len(missing) > _MOST_RETYPED:
+        return twins
     for term in (term for term in given if id(term) not in twins):
         if twin := _retyped(term, missing, given):
             twins[id(term)] = twin

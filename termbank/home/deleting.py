@@ -3,46 +3,81 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import models
+from django.contrib.auth.models import User
+from django.db import IntegrityError, models, transaction
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.db.models.signals import post_delete
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
-from aligner.errors import UserError
+from termbank.banks.locking import locked
 from termbank.banks.models import Bank
-from termbank.database import give_way, in_bulk
+from termbank.database import batches, give_way, in_bulk
 from termbank.jobs import storage
-from termbank.jobs.services import cancel
+from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor, Postponed
+from termbank.jobs.services import cancel, enqueue, retry
 
-_BATCH = 5000  # rows to a transaction, so that people in other banks are not kept waiting
+DELETE = "delete-bank"
+_BATCH = 2000  # rows to a transaction, so that people in other banks are not kept waiting
+
+
+def delete_bank(bank: Bank, user: User | None = None) -> None:
+    """Close the bank to everyone and free its address at once. A job then removes what it held."""
+    with locked(bank):
+        # No bank's own slug starts with a hyphen.
+        Bank.objects.filter(pk=bank.pk).update(closed=True, shared=False, slug=f"-{bank.pk}")
+        for ways_in in (bank.memberships, bank.invitations, bank.consulted_by):
+            ways_in.all().delete()
+        bank.review_links.filter(revoked_at=None).update(revoked_at=timezone.now())
+        bank.jobs.active().update(cancel_requested=True)
+        enqueue(DELETE, bank, user, {})
+
+
+def resume_deletions() -> None:
+    """No page shows a closed bank's job, so nobody else can retry it."""
+    for job in Job.objects.filter(kind=DELETE):
+        retry(job)
 
 
 @in_bulk()
-def delete_bank(bank: Bank) -> None:
-    """If it is interrupted, the bank and its team are still there, and deleting it again finishes the work."""
-    for job in bank.jobs.active():
-        cancel(job)
-    if bank.jobs.active().exists():
-        raise UserError(_("A job of this bank is still running. It has been told to stop; try again in a moment."))
-    for job in bank.jobs.all():
-        storage.delete_folder(job.folder)
-    _delete_leaves_first(Bank.objects.filter(pk=bank.pk))
+def remove_contents(job: Job, monitor: JobMonitor) -> None:
+    """The job's own row goes last, with the bank's."""
+    others = job.bank.jobs.exclude(pk=job.pk)
+    for other in others.active():
+        cancel(other)
+    if others.active().exists():
+        raise Postponed
+    for other in others:
+        storage.delete_folder(other.folder)
+    row = Bank.objects.filter(pk=job.bank_id)
+    try:
+        _delete_children(row, job, monitor)
+        with transaction.atomic():
+            row.delete()
+    except IntegrityError:  # a request that began before the bank closed has added a row
+        raise Postponed from None
 
 
-def _delete_leaves_first(rows: models.QuerySet) -> None:
-    model = rows.model
-    relations: Iterable[Any] = get_candidate_relations_to_delete(model._meta)  # also those with no reverse name
+def _delete_children(rows: models.QuerySet, job: Job, monitor: JobMonitor) -> None:
+    relations: Iterable[Any] = get_candidate_relations_to_delete(rows.model._meta)  # also those with no reverse name
     for relation in relations:
-        child = relation.related_model
-        if relation.on_delete is models.CASCADE and child is not model and relation.name != "memberships":
-            _delete_leaves_first(child._base_manager.filter(**{f"{relation.field.name}__in": rows.values("pk")}))
+        model = relation.related_model
+        if relation.on_delete is models.CASCADE and model is not rows.model:
+            children = model._base_manager.filter(**{f"{relation.field.name}__in": rows.values("pk")})
+            children = children.exclude(pk=job.pk) if model is Job else children
+            _delete_children(children, job, monitor)
+            _delete(children, monitor)
+
+
+def _delete(rows: models.QuerySet, monitor: JobMonitor) -> None:
+    model = rows.model
     files = [field for field in model._meta.fields if isinstance(field, models.FileField)]
-    ids = list(rows.order_by().values_list("pk", flat=True))
-    for start in range(0, len(ids), _BATCH):
-        batch = model._base_manager.filter(pk__in=ids[start : start + _BATCH])
+    for number, ids in enumerate(batches(list(rows.order_by().values_list("pk", flat=True)), _BATCH)):
+        if number:
+            monitor.progress("")
+            give_way()
+        batch = model._base_manager.filter(pk__in=ids)
         for field in files:
             for name in filter(None, batch.values_list(field.name, flat=True)):
                 field.storage.delete(name)
         (batch if post_delete.has_listeners(model) else batch.only("pk")).delete()
-        if start + _BATCH < len(ids):
-            give_way()

@@ -7,6 +7,7 @@ from termbank.banks.lists import carry_out
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.database import in_bulk
+from termbank.home.deleting import DELETE, remove_contents
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
@@ -16,7 +17,10 @@ REBUILD = "rebuild-keys"
 RENAME = "rename-in-entries"
 
 
-@handler(RENAME, title=_("Renaming in the entries"))
+handler(DELETE, title=_("Deleting the bank"))(remove_contents)
+
+
+@handler(RENAME, title=_("Renaming in the entries"), in_steps=True)
 def rename_in_entries(job: Job, monitor: JobMonitor) -> dict[str, int]:
     with in_bulk():
         return {"left": len(carry_out(job.bank.list_changes.get(pk=job.payload["change"]), job.user, monitor))}
@@ -35,7 +39,7 @@ def unfinished_rebuild(bank: Bank) -> Job | None:
 
 def request_rebuilds() -> None:
     """See that each bank whose keys come from another analysis has one job under way to renew them."""
-    for bank in Bank.objects.exclude(analysis=current_analysis()):
+    for bank in Bank.objects.filter(closed=False).exclude(analysis=current_analysis()):
         with locked(bank):
             # From here on its keys are of two versions, so going back to the earlier one must renew them too.
             Bank.objects.filter(pk=bank.pk).update(analysis="")

@@ -85,7 +85,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
         with errors_into(form):
             if form.cleaned_data["name"] != bank.name:
                 raise UserError(_("That is not this bank's name, so nothing was deleted."))
-            deleting.delete_bank(bank)
+            deleting.delete_bank(bank, signed_in(request))
             messages.success(request, _("The bank “%(name)s” is deleted.") % {"name": bank.name})
             return redirect("home:list")
     losses = [

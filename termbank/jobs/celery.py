@@ -3,11 +3,22 @@
 import os
 import threading
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery, Task, signals
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termbank.settings")
+
+
+def verified(url: str) -> str:
+    """Left to itself, kombu accepts any certificate. What the address says of that still counts."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    return parts._replace(query=urlencode(options)).geturl()
+
 
 app = Celery("termbank")
 app.conf.update(
@@ -22,7 +33,7 @@ app.conf.update(
     broker_connection_max_retries=None,
 )
 if settings.REDIS_URL:
-    app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_url = verified(settings.REDIS_URL)
     app.conf.broker_transport_options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
 else:
     folder = settings.HOME / "broker"

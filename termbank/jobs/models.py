@@ -43,6 +43,10 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    class Obstacle(models.TextChoices):
+        BROKER = "broker"
+        JOB = "job"
+
     bank = models.ForeignKey("banks.Bank", models.CASCADE, related_name="jobs")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="shares")
@@ -51,6 +55,7 @@ class Job(models.Model):
     payload = models.JSONField(default=dict, blank=True)
     result = models.JSONField(default=dict, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    waits_for = models.CharField(max_length=10, choices=Obstacle, blank=True)  # besides a free worker
     stage = models.CharField(max_length=200, blank=True)
     progress = models.FloatField(default=0)  # of the stage, from 0 to 1
     error = models.TextField(blank=True)

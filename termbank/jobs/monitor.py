@@ -1,5 +1,6 @@
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import TypeVar
 from urllib.parse import quote
@@ -20,6 +21,10 @@ LONGEST_WAIT_SECONDS = 30
 
 class Stopped(BaseException):
     """The job was cancelled, deleted or given to another worker. No `except Exception` swallows this."""
+
+
+class Postponed(BaseException):
+    """The job must wait for another. It gives up its slot, and an idle worker sends it again."""
 
 
 class JobMonitor(Monitor):
@@ -56,6 +61,18 @@ class JobMonitor(Monitor):
         while urgent.exists() and time.monotonic() < end:
             time.sleep(REPORT_SECONDS)
             self.confirm()
+
+    @contextmanager
+    def between_steps(self) -> Iterator[None]:
+        """What is read inside holds no part of an import, or the like, that is under way and may be taken back."""
+        kinds = [kind for kind, handler in HANDLERS.items() if handler.in_steps]
+        begun = Job.objects.filter(bank=self.job.bank_id, kind__in=kinds, attempt__gt=0)
+        before = set(begun.values_list("pk", "attempt"))
+        if begun.active().exists():
+            raise Postponed
+        yield
+        if set(begun.values_list("pk", "attempt")) - before:
+            raise Postponed
 
     def stage(self, name: str, compute: Callable[[], T]) -> T:
         # Another version of the program, or of its grammars, starts afresh.

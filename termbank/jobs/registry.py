@@ -25,6 +25,7 @@ class Handler:
     queue: Queue
     cleanup: Callable[["Job"], object] | None
     urgent: bool = False  # it takes seconds, and a person is watching
+    in_steps: bool = False  # it makes one change to the entries in many transactions
 
 
 HANDLERS: dict[str, Handler] = {}
@@ -37,11 +38,12 @@ def handler(
     queue: Queue = "short",
     cleanup: Callable[["Job"], object] | None = None,
     urgent: bool = False,
+    in_steps: bool = False,
 ) -> Callable[[W], W]:
     """Register work that is safe to repeat. `cleanup` runs when the job has failed or was cancelled."""
 
     def register(work: W) -> W:
-        HANDLERS[kind] = Handler(work, title, queue, cleanup, urgent)
+        HANDLERS[kind] = Handler(work, title, queue, cleanup, urgent, in_steps)
         return work
 
     return register

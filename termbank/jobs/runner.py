@@ -2,6 +2,7 @@
 
 import errno
 import logging
+from contextlib import suppress
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection, transaction
@@ -10,9 +11,10 @@ from django.db.models.functions import Coalesce, Now
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.banks.locking import ClosedError
 from termbank.jobs import storage
 from termbank.jobs.models import Job, JobQuerySet
-from termbank.jobs.monitor import JobMonitor, Stopped
+from termbank.jobs.monitor import JobMonitor, Postponed, Stopped
 from termbank.jobs.registry import HANDLERS
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ def take(row: JobQuerySet, worker: str) -> Job | None:
         state=Job.State.RUNNING,
         attempt=F("attempt") + 1,
         worker=worker,
+        waits_for="",
         heartbeat=Now(),
         started_at=Coalesce("started_at", Now()),
     ):
@@ -62,6 +65,8 @@ def attempt(job: Job) -> None:
         result = HANDLERS[job.kind].work(job, monitor)
     except Stopped:
         conclude(job, Job.State.CANCELLED)
+    except Postponed:
+        Job.objects.held(job).update(state=Job.State.QUEUED, waits_for=Job.Obstacle.JOB, heartbeat=Now())
     except UserError as error:
         conclude(job, Job.State.FAILED, error=str(error))
     except Exception as error:
@@ -85,7 +90,8 @@ def conclude(job: Job, state: Job.State, **fields: Any) -> None:
     # Tidy up first: once the state changes, a retry may start.
     if state != Job.State.DONE and (cleanup := HANDLERS[job.kind].cleanup):
         try:
-            cleanup(job)
+            with suppress(ClosedError):  # the bank's deletion tidies up
+                cleanup(job)
         except Exception:
             log.exception("Job %s could not clean up", job)
     with transaction.atomic():

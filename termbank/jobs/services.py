@@ -29,10 +29,15 @@ def send(job: Job) -> None:
     """Tell the workers of a job. If the broker is away, an idle worker finds the row and sends it again."""
     from termbank.jobs.celery import execute_job  # most processes never send, and Celery is slow to import
 
+    row = Job.objects.queued().filter(pk=job.pk)
     try:
         execute_job.apply_async([job.pk], queue=job.queue, retry=False)
     except Exception as error:
         log.warning("Job %s waits, as the broker cannot be reached (%s)", job, type(error).__name__)
+        row.update(waits_for=Job.Obstacle.BROKER)
+    else:
+        if job.waits_for == Job.Obstacle.BROKER:
+            row.update(waits_for="")
 
 
 def cancel(job: Job) -> None:

@@ -16,7 +16,7 @@ from aligner.terms import describe_terms
 from aligner.text.matcher import Matcher
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
-from termbank.banks.store import open_entries, save
+from termbank.banks.store import in_portions, open_entries, save
 from termbank.corpora.models import Corpus, Document, Segment
 from termbank.database import batches, give_way, in_bulk
 from termbank.glossary.derived import GRAMMAR, derive
@@ -33,6 +33,7 @@ Shown = dict[tuple[str, str], list[tuple[int, str]]]  # by language and term: it
 TERMS_IN_PART = 2000
 SENTENCES_IN_PART = 2000
 ENTRIES_IN_BATCH = 400
+TERMS_PAIRED = 50  # of one entry
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
 
 
@@ -55,7 +56,7 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
                 found.setdefault((language, text), {}).update(fields)
 
     batch, changed = uuid4(), 0
-    for number, ids in enumerate(batches(sorted(concepts), ENTRIES_IN_BATCH)):
+    for number, ids in enumerate(in_portions(sorted(concepts), ENTRIES_IN_BATCH)):
         monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
         with locked(bank):
             revisions = open_entries(bank, ids).values()
@@ -71,7 +72,8 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
 
 def share_example(entry: Entry, shown: Shown) -> None:
     """Terms of two languages that both lack an example get the two sides of one segment, where one has them both."""
-    for one, other in combinations(best_first(entry.terms), 2):
+    seen = [term for term in entry.terms if not term.example and (term.language, term.text) in shown]
+    for one, other in combinations(best_first(seen)[:TERMS_PAIRED], 2):
         if one.language != other.language and not one.example and not other.example:
             sides = dict(shown.get((other.language, other.text), ()))
             for pk, sentence in shown.get((one.language, one.text), ()):

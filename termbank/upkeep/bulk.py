@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -26,7 +27,7 @@ from termbank.banks.keys import heading, keys_of
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, Concept, Role
 from termbank.banks.selection import Selection
-from termbank.banks.store import KnownKeys, Revision, open_entries, save
+from termbank.banks.store import KnownKeys, Revision, in_portions, open_entries, save
 from termbank.banks.undo import Left, undo_changes
 from termbank.database import batches, give_way, in_bulk
 from termbank.glossary.snapshots import Snapshot, entry_of
@@ -148,7 +149,7 @@ def apply(change: BulkChange, monitor: JobMonitor) -> None:
     _require(change, State.APPLYING)
     bank, action = change.bank, Operation(**change.operation).action
     written = time.monotonic()
-    for planned in batches(change.plan.entries[change.changed + change.skipped :], _STEP):
+    for planned in in_portions(change.plan.entries[change.changed + change.skipped :], _STEP, itemgetter(0)):
         monitor.progress(_("Changing entries"), (change.changed + change.skipped) / change.planned)
         user = _editor(bank, change.user)
         outcomes = _outcomes(change, planned)  # before the lock is taken, so the versions are checked under it

@@ -17,14 +17,14 @@ def preview_change(job: Job, monitor: JobMonitor) -> None:
     bulk.preview(bulk.change_of(job), partial(monitor.progress, gettext("Working out the change")))
 
 
-@handler("apply-change", title=_("Changing entries"), urgent=True)
+@handler("apply-change", title=_("Changing entries"), urgent=True, in_steps=True)
 def apply_change(job: Job, monitor: JobMonitor) -> None:
     from termbank.upkeep import bulk
 
     bulk.apply(bulk.change_of(job), monitor)
 
 
-@handler("undo-change", title=_("Undoing a change"), urgent=True)
+@handler("undo-change", title=_("Undoing a change"), urgent=True, in_steps=True)
 def undo_change(job: Job, monitor: JobMonitor) -> None:
     from termbank.upkeep import bulk
 

@@ -206,11 +206,13 @@ def test_translations_are_checked_and_text_annotated(api, run_jobs):
 
 
 def test_deleting_a_bank_takes_its_rows_and_files_and_nothing_else(
-    api, world, settings, outsider, django_capture_on_commit_callbacks
+    api, world, settings, outsider, django_capture_on_commit_callbacks, run_jobs
 ):
     assert api.delete(f"{BANK}/?confirm=no").status_code == 400
     with django_capture_on_commit_callbacks(execute=True):
         assert api.delete(f"{BANK}/?confirm=heritage").status_code == 204
+        assert api.get(f"{BANK}/").status_code == 404
+        run_jobs()
     ours = [model for model in apps.get_models() if model.__module__.startswith("termbank")]
     assert [model for model in ours if model._base_manager.exists()] == [Token]
     assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []

@@ -8,6 +8,7 @@ from termbank.banks.pictures import add_picture
 from termbank.banks.services import create_bank
 from termbank.formats import images
 from termbank.home.deleting import delete_bank
+from termbank.jobs.runner import execute
 from tests.banks.team import Person, picture
 
 
@@ -38,6 +39,7 @@ def test_a_picture_is_served_safely_and_stays_for_the_history(amel, entry, clien
     amel.undo_step(entry.changes.latest("pk"))
     assert f'<img src="/banks/heritage/terms/pictures/{stored.pk}/"' in client.get(entry.get_absolute_url()).text
     delete_bank(amel.bank)
+    execute(amel.bank.jobs.get(kind="delete-bank").pk)
     assert files(settings) == []
 
 

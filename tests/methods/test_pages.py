@@ -91,13 +91,24 @@ def test_runs_are_measured_against_the_decisions(bank, admin, viewer, client, ru
             deciding.decide(bank=bank, user=admin, token=uuid.uuid4(), step=step)
     start_run(bank=bank, user=admin, corpora=[corpus], method="regions", terms=["musée", "siècle"])
     run_jobs()
+    assert "Waiting for a free worker" in client.get(address).text
+    assert "Waiting for a free worker" in client.get(address).text
+    assert [(job.kind, job.state) for job in run_jobs()] == [("compare-runs", "done")]
     response = client.get(address)
+    assert "Measure again" not in response.text
     first, _, later = ([round(value) for value, _ in row["overall"][:2]] for row in response.context["rows"])
     assert (first, later) == ([67, 100], [100, 50])
     assert response.text.count("it knew 3 of the decisions") == 1
 
+    bank.decisions.filter(source="mosquée").delete()
+    assert "Measure again" in client.get(address).text
+    again = {"after": response.context["comparison"].pk}
+    client.get(address, again)
+    run_jobs()
+    assert client.get(address, again).context["terms"] == 1
 
-def test_an_admin_uploads_a_reference_and_browses_the_errors(bank, admin, live_server, runs, page, sign_in):
+
+def test_an_admin_uploads_a_reference_and_browses_the_errors(bank, admin, live_server, runs, page, sign_in, run_jobs):
     def upload(name, text):
         page.get_by_label("A glossary in any format").set_input_files(
             {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
@@ -110,6 +121,8 @@ def test_an_admin_uploads_a_reference_and_browses_the_errors(bank, admin, live_s
     upload("list.txt", "musée\nmosquée\n")
     expect(page.get_by_text("list.txt holds no sure pair")).to_be_visible()
     upload("gold.tsv", GOLD)
+    expect(page.get_by_role("progressbar", name="Comparing runs")).to_be_visible()
+    run_jobs()
     expect(page.get_by_role("heading", name="Figures on 5 terms")).to_be_visible()
     expect(page.locator("#figures tbody tr").first.locator("td")).to_have_text(
         ["100.0", "60.0", "75.0", "75.0", "80.0", "80.0", "80.0", "80.0"]

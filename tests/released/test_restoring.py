@@ -1,3 +1,5 @@
+import json
+import random
 from zipfile import ZipFile
 
 import pytest
@@ -5,7 +7,7 @@ import pytest
 from aligner.errors import UserError
 from termbank.backups.archive import applied_migrations
 from termbank.backups.restoring import restore
-from termbank.banks.models import Bank
+from termbank.banks.models import Bank, Term
 from tests.released.conftest import BACKUP
 
 
@@ -20,3 +22,19 @@ def test_a_restore_that_fails_leaves_the_upgraded_database_as_it_was(transaction
         restore(broken, replace=True)
 
     assert (Bank.objects.get(), applied_migrations()) == (bank, migrations)
+
+
+def test_a_backup_with_a_term_too_long_for_its_own_index_is_restored(transactional_db, settings, tmp_path):
+    settings.HOME, changed = tmp_path, tmp_path / "long.zip"
+    text = "".join(map(chr, random.Random(1).sample(range(0x4E00, 0x9F00), 480)))
+    with ZipFile(BACKUP) as whole, ZipFile(changed, "w") as copy:
+        for name in whole.namelist():
+            content = whole.read(name)
+            if name == "tables/banks_term.jsonl":
+                columns, first, *rest = map(json.loads, content.splitlines())
+                for column in ("text", "folded", "words"):
+                    first[columns.index(column)] = text
+                content = "\n".join(map(json.dumps, [columns, first, *rest]))
+            copy.writestr(name, content)
+    restore(changed)
+    assert Term.objects.filter(text=text).exists()

@@ -25,6 +25,7 @@ from termbank.banks.pictures import add_picture
 from termbank.banks.selection import Selection
 from termbank.banks.signing import Seen
 from termbank.corpora.services import import_files
+from termbank.evaluation.services import comparison_for
 from termbank.exports import exporting, fixing, reports, using
 from termbank.exports.scope import Scope
 from termbank.glossaries.importing import upload_glossary
@@ -77,6 +78,8 @@ def build(bank, admin, translator, run_jobs):
     create_token(admin, name=f"{MARKUP} {LONG}")
     lists.add_field(bank, user=admin, name=MARKUP, level="term", choices=[MARKUP])
     change, pair = _upkeep(bank, translator, run_jobs)
+    comparison_for(bank, admin, [run], None, False)
+    run_jobs()
     rows = {
         "approval:entry*": [entry],
         "approval:revoke": [link],

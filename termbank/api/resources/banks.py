@@ -73,7 +73,7 @@ class Banks(Resource):
         bank = get_bank(request.user, slug, Role.ADMIN)
         if self.asked(Confirmation)["confirm"] != slug:
             raise UserError(_("To delete this bank, give its slug as “confirm”."))
-        delete_bank(bank)
+        delete_bank(bank, self.user)
         return Response(status=204)
 
 

@@ -18,11 +18,12 @@ class JobSerializer(serializers.ModelSerializer):
     active = serializers.BooleanField(help_text="Ask again while this is true.")
     progress = serializers.FloatField(help_text="Of the stage, from 0 to 1.")
     lacks_worker = serializers.BooleanField(help_text="No worker that could do it is alive.")
+    waits_for = serializers.CharField(help_text="`broker` while that cannot be reached, `job` for another, or blank.")
 
     class Meta:
         model = Job
         fields = [
-            *("id", "kind", "state", "active", "stage", "progress", "error", "result", "lacks_worker"),
+            *("id", "kind", "state", "active", "stage", "progress", "error", "result", "lacks_worker", "waits_for"),
             *("created_at", "started_at", "finished_at"),
         ]
 

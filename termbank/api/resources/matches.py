@@ -11,10 +11,11 @@ from rest_framework.request import Request
 from termbank.api.base import BankResource
 from termbank.api.fields import Direction, direction
 from termbank.banks.models import Concept, Role, Term
-from termbank.banks.recognition import Occurrence, Sense, recognize
+from termbank.banks.recognition import Occurrence, Sense, TooManyMatchesError, recognize
 from termbank.exports.scope import Scope
 
 MAX_TEXTS, MAX_CHARACTERS = 2000, 200_000
+MAX_ANSWER = 32 << 20  # bytes. Each match repeats its entry, whatever the size of that
 
 
 class MatchQuery(Direction):
@@ -79,6 +80,18 @@ def _as_json(match: Occurrence) -> str:
     return f'{{"start":{match.start},"end":{match.end},"text":{_encode(match.text)},{described}'
 
 
+def _answer(found: list[list[Occurrence]]) -> bytes:
+    lists, size = [], 0
+    for matches in found:
+        written = []
+        for match in matches:
+            written.append(_as_json(match).encode())
+            if (size := size + len(written[-1])) > MAX_ANSWER:
+                raise TooManyMatchesError
+        lists.append(b"[%s]" % b",".join(written))
+    return b'{"matches":[%s]}' % b",".join(lists)
+
+
 def _values(holder: object, names: list[str]) -> dict[str, Any]:
     return {name: getattr(holder, name) for name in names}
 
@@ -94,5 +107,4 @@ class Matches(BankResource):
         sent = self.sent(MatchQuery)
         scope = Scope(self.bank, *direction(self.bank, sent))
         found = recognize(self.bank, sent["texts"], *scope.languages, drafts=sent["drafts"])
-        lists = ",".join(f"[{','.join(map(_as_json, matches))}]" for matches in found)
-        return HttpResponse(f'{{"matches":[{lists}]}}', content_type="application/json")
+        return HttpResponse(_answer(found), content_type="application/json")
