@@ -17,7 +17,7 @@ def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list
     methods.check(request)
     if request.kind == Kind.LISTS and request.terms is not None:
         request = replace(request, source=Side(request.source.language, request.terms), terms=None)
-    if not request.source.texts or not request.target.texts or request.terms == []:
+    if not request.source.texts or not (request.target.texts or request.kind == Kind.SOURCE) or request.terms == []:
         raise UserError("There is nothing to align: one side has no text.")
     accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
     request = replace(request, seeds=list(dict.fromkeys([*accepted, *request.seeds])))

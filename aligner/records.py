@@ -9,6 +9,7 @@ class Kind(StrEnum):
     PARALLEL = "parallel"
     COMPARABLE = "comparable"
     LISTS = "lists"
+    SOURCE = "source"  # text in the source language alone
 
 
 class Verdict(StrEnum):

@@ -37,3 +37,15 @@ def server_url(name: str, schemes: list[str], instead: str) -> str:
     if not is_valid:
         raise UserError(f"{name} is not a valid address; in a password, write / as %2F, # as %23 and ? as %3F.")
     return url
+
+
+def language_model(prefix: str) -> tuple[str, str, str]:
+    """Its server's address, its name and the key. Admins are shown the address, so it may hold no secret."""
+    url, model, key = (os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "MODEL", "KEY"))
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./~%-]*)?", url, re.ASCII):
+        raise UserError(f"{prefix}_URL must be an address with no password, such as http://localhost:11434/v1.")
+    if url and not model:
+        raise UserError(f"{prefix}_MODEL must name the model that the server is to use.")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise UserError(f"{prefix}_KEY can hold only ASCII letters, digits and signs.")
+    return url.rstrip("/"), model, key

@@ -137,6 +137,11 @@ REDIS_URL = environment.server_url("REDIS_URL", ["redis", "rediss", "redis+socke
 JOB_STALE_SECONDS = environment.count("TERMBANK_STALE_SECONDS", 60, "seconds")
 JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 
+# Drafts
+
+LLM_URL, LLM_MODEL, LLM_KEY = environment.language_model("TERMBANK_LLM")
+LLM_SECONDS = environment.count("TERMBANK_LLM_SECONDS", 60, "seconds")
+
 # Accounts
 
 LOGIN_URL = "accounts:login"

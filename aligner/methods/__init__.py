@@ -75,6 +75,8 @@ def check(request: Request, *, name_options: bool = False) -> None:
         raise UserError(f"The method {name} takes no word vectors; {_having('vectors')} do.")
     if name == "auto":
         return
+    if request.kind == Kind.SOURCE:
+        raise UserError(f"The method {name} needs text in both languages.")
     if needs := _needs(method, request, name_options):
         raise UserError(f"The method {name} needs {', and '.join(needs)}.")
     if request.general and (method.general == "no" or request.vectors):

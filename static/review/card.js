@@ -222,7 +222,8 @@ export class Card {
     return {
       ...this.identity,
       source: this.source.value,
-      offered: JSON.stringify(this.#proposed.map((row) => row.dataset.text)),
+      // The whole team reads decisions, so what only this reader's references offered stays out.
+      offered: JSON.stringify(this.#proposed.filter((row) => !("unproposed" in row.dataset)).map((row) => row.dataset.text)),
       new_sense: this.#newSense?.checked ?? false,
       definition: this.definition.given,
       seen: this.element.dataset.seen,

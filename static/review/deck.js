@@ -231,6 +231,11 @@ export function comment(card, text) {
   send("comment", { ...card.identity, token: newToken(), text });
 }
 
+export function draft(card, kind) {
+  const body = { ...card.identity, token: newToken(), kind, again: card.identity.card };
+  outbox.push({ url: address("draft"), body }, { keep: false });
+}
+
 /** The term's card is on the screen at once, so that the next keys are about it. */
 export function add(text) {
   const { element } = Card.blank(text);

@@ -5,6 +5,8 @@ const LETTERS = {
   w: "wrong-translation",
   x: "not-a-term",
   d: "do-not-translate",
+  l: "untranslated",
+  g: "draft-translation",
   s: "skip",
   f: "flag",
   c: "comment",
@@ -51,5 +53,6 @@ export function commandFor(event) {
   // AZERTY needs Shift to give a digit, so there Shift alone does not mean "tick".
   if (digit) return [event.shiftKey && event.key !== digit ? "tick" : "choose", Number(digit) - 1];
   if (letter === "e" && event.shiftKey) return ["edit-source"];
+  if (letter === "g" && event.shiftKey) return ["draft-definition"];
   if (letter in LETTERS && !event.shiftKey) return [LETTERS[letter]];
 }

@@ -49,12 +49,20 @@ function setPicker(next) {
 
 const plainly = (action) => (card) => deck.decide(card, action);
 
+const draft = (kind) => (card) => card.element.querySelector(`[data-do="draft-${kind}"]`) && deck.draft(card, kind);
+
+// In a bank of one language there is nothing to translate.
+const WITHOUT_TARGET = { accept: "untranslated", edit: "edit-source", "wrong-translation": "", type: "", pick: "" };
+
 const onCard = {
   accept: (card) => accept(card),
   choose: (card, place) => card.has(place) && accept(card, place),
   "wrong-translation": plainly("wrong-translation"),
   "not-a-term": plainly("not-a-term"),
   "do-not-translate": (card) => enter(card, "do-not-translate"),
+  untranslated: plainly("untranslated"),
+  "draft-translation": draft("translation"),
+  "draft-definition": draft("definition"),
   skip: plainly("skip"),
   flag: (card) => ask("flag", (text) => deck.decide(card, "flag", { text })),
   comment: (card) => ask("comment", (text) => deck.comment(card, text)),
@@ -87,8 +95,9 @@ const anywhere = {
 
 function run(command, place, button) {
   const card = deck.current();
+  if (byId("workbench").dataset.pair.endsWith(":")) command = WITHOUT_TARGET[command] ?? command;
   if (command in anywhere) anywhere[command](button);
-  else if (card) onCard[command](card, place);
+  else if (card) onCard[command]?.(card, place);
 }
 
 function keyInField(event, card) {

@@ -65,5 +65,5 @@ class Direction(serializers.Serializer):
 
 def direction(bank: Bank, sent: dict[str, Any]) -> tuple[str, str]:
     source, target = sent.get("source_language"), sent.get("target_language")
-    source = source or next(code for code in bank.languages if code != target)
-    return source, target or next(code for code in bank.languages if code != source)
+    source = source or next((code for code in bank.languages if code != target), "")
+    return source, target or next((code for code in bank.languages if code != source), "")

@@ -33,6 +33,7 @@ class Pair:
     do_not_translate: bool = False
     companion: Term | None = None  # the source's acronym, or its full form
     section: Section = field(default_factory=Section)  # a definition in the source's language, and its source
+    fills: int = 0  # the entry that it must go to
     # When it takes the place of an earlier decision:
     own: int = 0  # the entry that the earlier one made, or that its source term has moved to
     joined: Collection[int] = ()  # the entry that it joined
@@ -82,7 +83,7 @@ def holds_pair(bank: Bank, pair: Pair) -> bool:
     ):
         return False
     ranks = [rank(twin) for target in pair.targets if (twin := twin_of(target, revision.entry.terms))]
-    return ranks[0] == min(ranks) and revision.entry.do_not_translate >= pair.do_not_translate
+    return ranks[:1] == sorted(ranks)[:1] and revision.entry.do_not_translate >= pair.do_not_translate
 
 
 def foreseen_refusal(pair: Pair, entries: Iterable[Entry]) -> str:
@@ -126,7 +127,7 @@ def withdraw(bank: Bank, changes: Collection[int], pair: Pair | None, *, user: U
     pair.leads = any(
         term.status == Status.PREFERRED != getattr(remaining.get(term.id), "status", "")
         for term in terms
-        if term.language == pair.targets[0].language
+        if pair.targets and term.language == pair.targets[0].language
     )
     wanted = [pair.source, *pair.targets, *filter(None, [pair.companion])]
     return [one for one in left if not twin_of(Term(one.language, one.text), wanted)]
@@ -157,7 +158,9 @@ def _holders(bank: Bank, pairs: Iterable[Pair]) -> dict[object, list[Revision]]:
     texts = {text for pair in pairs for text in pair.texts}
     rows = models.Term.objects.filter(bank=bank, folded__in=texts).values_list("concept_id", "folded", "text")
     found = sorted({row[:2] for row in rows})  # asking for the text keeps SQLite from scanning the search index
-    revisions = open_entries(bank, [*(pk for pk, _text in found), *(pair.own for pair in pairs)])
+    revisions = open_entries(
+        bank, [*(pk for pk, _text in found), *(pk for pair in pairs for pk in (pair.own, pair.fills))]
+    )
     holders: defaultdict[object, list[Revision]] = defaultdict(list, {pk: [one] for pk, one in revisions.items()})
     for pk, text in found:
         holders[text].append(revisions[pk])
@@ -166,11 +169,15 @@ def _holders(bank: Bank, pairs: Iterable[Pair]) -> dict[object, list[Revision]]:
 
 def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
     """The entry that the source names; or else the only one that has the target and lacks the source's language."""
+    if filled := next((one for one in holders[pair.fills] if one.entry.terms), None):
+        return filled
     twins = {one: twin_of(pair.source, one.entry.terms) for one in holders[folded(pair.source.text)]}
     named = {one: twin for one, twin in twins.items() if twin and names_concept(twin)}
     senses = sorted(named, key=lambda one: (one.pk != pair.own, one.pk not in pair.joined, rank(named[one])))
     senses = [one for one in senses if not (pair.new_sense and one.pk in pair.joined)]
-    if complete := next((one for one in senses if _is_complete(pair, one.entry)), None):
+    if (pair.targets or not pair.new_sense) and (
+        complete := next((one for one in senses if _is_complete(pair, one.entry)), None)
+    ):
         return complete
     own = next((one for one in holders[pair.own] if one in senses or not twins.get(one)), None)
     if pair.new_sense or (own and (own in senses or not senses or pair.source.id is not None)):
@@ -182,6 +189,8 @@ def _home(pair: Pair, holders: dict[object, list[Revision]]) -> Revision | None:
         for one in spelled_out:
             if (twin := twin_of(full, one.entry.terms)) and names_concept(twin):
                 return one
+    if not pair.targets:
+        return None
     lacking = [
         one
         for one in holders[folded(pair.targets[0].text)]
@@ -221,7 +230,7 @@ def _refusal(pair: Pair, entry: Entry) -> str:
         return ""
     if entry.do_not_translate and not pair.do_not_translate:
         return _("The entry for “%(source)s” says not to translate it. Edit the entry, or mark another sense.") % words
-    for term in entry.terms if pair.do_not_translate and not entry.do_not_translate else ():
+    for term in entry.terms if pair.targets and pair.do_not_translate and not entry.do_not_translate else ():
         translates = same_language(term.language, pair.targets[0].language) and is_usable(term)
         if translates and not same_spelling(term.text, pair.source.text):
             return _(

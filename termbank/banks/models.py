@@ -34,7 +34,7 @@ class Bank(models.Model):
     slug = models.SlugField(max_length=60, unique=True)
     domain = models.CharField(_("domain"), max_length=200, blank=True)
     guidelines = models.TextField(_("guidelines"), blank=True)
-    languages = models.JSONField(default=list)  # BCP 47, at least two; the first two are the usual source and target
+    languages = models.JSONField(default=list)  # BCP 47; the first two are the usual source and target
     domains = models.JSONField(default=list, blank=True)  # the names that entries pick from
     fields = models.JSONField(default=list, blank=True)  # its own, each a `glossary.own_fields.OwnField`
     sign_off = models.BooleanField(_("require sign-off"), default=False)  # otherwise accepting a term approves it
@@ -62,7 +62,8 @@ class Bank(models.Model):
 
     @property
     def target_language(self) -> str:
-        return self.languages[1]
+        """Blank while the bank has one language."""
+        return self.languages[1] if len(self.languages) > 1 else ""
 
     @property
     def can_edit(self) -> bool:
@@ -147,6 +148,7 @@ class Concept(models.Model):
 
     # For the type checker.
     domain: str
+    definition: str
     links: dict[str, str]
     pictures: dict[str, str]
 

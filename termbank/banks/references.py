@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
-from termbank.banks.access import readable_banks
+from termbank.banks.access import banks_for, readable_banks
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Consultation
 
@@ -19,6 +19,18 @@ MAX_REFERENCES = 20
 def references_for(bank: Bank, user: User | None) -> QuerySet[Bank]:
     """Those of a bank's references that this person may read, in the order in which they were named."""
     return readable_banks(user).filter(consulted_by__bank=bank).order_by("consulted_by__pk")
+
+
+def consultations_for(bank: Bank, user: User) -> list[tuple[int, Bank | None]]:
+    """The id of each, and its reference if the person may read that."""
+    readable = {reference.pk: reference for reference in references_for(bank, user)}
+    return [(pk, readable.get(one)) for pk, one in bank.consultations.order_by("pk").values_list("pk", "reference")]
+
+
+def shared_references(user: User) -> QuerySet[Bank]:
+    """The references of a person's banks that they may read, and are no member of."""
+    own = banks_for(user).values("pk")
+    return readable_banks(user).filter(consulted_by__bank__in=own).exclude(pk__in=own).distinct()
 
 
 def name_reference(bank: Bank, slug: str, *, user: User) -> Consultation:

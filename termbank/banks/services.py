@@ -24,8 +24,8 @@ _RESERVED_SLUGS = {"new"}
 
 def parse_languages(names: Sequence[str]) -> list[str]:
     languages = list(dict.fromkeys(parse_language(name) for name in names if name.strip()))
-    if len(languages) < 2:
-        raise UserError(_("A bank needs at least two different languages."))
+    if not languages:
+        raise UserError(_("A bank needs a language."))
     if len(languages) > MAX_LANGUAGES:
         raise UserError(_("A bank can have at most %(limit)d languages.") % {"limit": MAX_LANGUAGES})
     return languages

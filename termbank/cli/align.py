@@ -17,7 +17,7 @@ BOTH = ("SOURCE", "TARGET")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("kind", choices=list(map(str, Kind)), help="what the files hold")
+    parser.add_argument("kind", choices=[str(kind) for kind in Kind if kind != Kind.SOURCE], help="what the files hold")
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="parallel files, or SOURCE and TARGET")
     parser.add_argument("--from", dest="source", required=True, metavar="LANGUAGE", help="a code or a name")
     parser.add_argument("--to", dest="target", required=True, metavar="LANGUAGE")

@@ -16,7 +16,7 @@ from aligner.text.tokens import term_spellings
 from termbank.banks.models import Bank
 from termbank.corpora.indexing import BLOCK, PLACE, SHIFT, posting_key, readings
 from termbank.corpora.models import Corpus, Document, Posting, Segment
-from termbank.corpora.texts import columns_for
+from termbank.corpora.texts import columns_for, serves
 from termbank.glossary.entries import MAX_TERM_LENGTH
 
 MAX_PAGE = 200
@@ -53,8 +53,8 @@ def concordance(
     text = clean(text)[:MAX_TERM_LENGTH]
     corpora = {}
     for held in [corpus] if corpus else Corpus.objects.visible().filter(bank=bank).exclude(kind=Corpus.Kind.LISTS):
-        own, other = columns_for(held, language, other_language or "")
-        if own and (other or not other_language):
+        own, _other = columns_for(held, language, other_language or "")
+        if own and serves(held, language, other_language or ""):
             corpora[held.pk] = held, own
     found = sorted(
         _matches(bank, text, language, list(corpora)),

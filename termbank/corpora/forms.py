@@ -42,8 +42,10 @@ class UploadForm(forms.Form):
         if not self.list_languages:
             fields["files"] = FilesField(label=_("Files"))
         if corpus is None:
-            if len(bank.languages) > 2 and not self.list_languages:
-                choices = [(code, language_name(code)) for code in bank.languages]
+            choices = [(code, language_name(code)) for code in bank.languages]
+            if kind == Corpus.Kind.SOURCE:
+                fields["source"] = forms.ChoiceField(label=_("Language"), choices=choices, required=False)
+            elif len(bank.languages) > 2 and not self.list_languages:
                 fields["source"] = forms.ChoiceField(label=_("Source language"), choices=choices)
                 fields["target"] = forms.ChoiceField(label=_("Target language"), choices=choices, initial=choices[1][0])
             help_text = _("Left blank, it is the file's name.")

@@ -111,12 +111,12 @@ class Importer:
         elif way is Route.LINES:
             self.plain_files.append(document)
         elif way is Route.ONE_SIDE:
-            if not document.language:
+            if not (language := document.language or corpus.source_language * (corpus.kind == Corpus.Kind.SOURCE)):
                 raise file.error("is not a document; import it as parallel text, or say which language to take from it")
-            self.store.add_texts(document, file, document.language, read_side(file, document.language), self._report)
+            self.store.add_texts(document, file, language, read_side(file, language), self._report)
         else:
             text = read_text(file, [document.language] if document.language else corpus.languages)
-            if corpus.kind == Corpus.Kind.COMPARABLE:
+            if corpus.kind in (Corpus.Kind.COMPARABLE, Corpus.Kind.SOURCE):
                 self.store.add_texts(document, file, text.language, text.sentences, self._report)
             else:
                 self.own.filter(pk=document.pk).update(

@@ -40,12 +40,13 @@ class Corpus(models.Model):
         PARALLEL = "parallel", _("Parallel text")
         COMPARABLE = "comparable", _("Comparable text")
         LISTS = "lists", _("Term lists")
+        SOURCE = "source", _("Source text")
 
     bank = models.ForeignKey("banks.Bank", on_delete=models.CASCADE, related_name="corpora")
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=12, choices=Kind)
     source_language = models.CharField(max_length=35)
-    target_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)  # blank for source text
     visible = models.BooleanField(default=False, help_text="It holds a finished file, so runs may use it.")
     deleted = models.BooleanField(default=False, help_text="A worker is removing it.")
     segment_count = models.PositiveIntegerField(default=0)
@@ -66,7 +67,7 @@ class Corpus(models.Model):
 
     @property
     def languages(self) -> list[str]:
-        return [self.source_language, self.target_language]
+        return [code for code in (self.source_language, self.target_language) if code]
 
     def likes(self) -> CorpusQuerySet:
         """The bank's corpora of this kind and in these languages, this one included."""
@@ -74,7 +75,7 @@ class Corpus(models.Model):
             bank=self.bank_id,
             kind=self.kind,
             source_language__in=self.languages,
-            target_language__in=self.languages,
+            target_language__in=[self.source_language, self.target_language],
             deleted=False,
         )
 

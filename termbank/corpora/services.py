@@ -101,8 +101,13 @@ def _one_of(text: str, languages: Sequence[str]) -> str:
 
 def _new_corpus(bank: Bank, user: User | None, kind: str, name: str, source: str | None, target: str | None) -> Corpus:
     source, target = (_one_of(code, bank.languages) if code else None for code in (source, target))
-    source = source or next(code for code in bank.languages if code != target)
-    target = target or next(code for code in bank.languages if code != source)
+    if kind == Corpus.Kind.SOURCE:
+        source, target = source or bank.source_language, ""
+    elif not bank.target_language:
+        raise UserError(_("This bank has one language. Upload source text, or add a language in its settings."))
+    else:
+        source = source or next(code for code in bank.languages if code != target)
+        target = target or next(code for code in bank.languages if code != source)
     if source == target:
         raise UserError(_("The source and target languages must differ."))
     return Corpus(

@@ -15,9 +15,15 @@ class StoredSide(Side):
 
 def columns_for(corpus: Corpus, language: str, other_language: str) -> tuple[str | None, str | None]:
     """Which of a Segment's `source` and `target` holds each language, if any."""
-    first, second = find_pair([corpus.source_language, corpus.target_language], language, other_language)
+    first, second = find_pair(corpus.languages, language, other_language)
     names = ("source", "target")
     return (None if first is None else names[first]), (None if second is None else names[second])
+
+
+def serves(corpus: Corpus, language: str, other_language: str) -> bool:
+    """Whether its text in `language` is of use for this pair. Source text is, whatever the other language."""
+    own, other = columns_for(corpus, language, other_language)
+    return bool(own and (other or not other_language or corpus.kind == Corpus.Kind.SOURCE))
 
 
 def load_sides(corpora: Iterable[Corpus], source_language: str, target_language: str) -> tuple[StoredSide, StoredSide]:
@@ -36,7 +42,7 @@ def load_sides(corpora: Iterable[Corpus], source_language: str, target_language:
             rows = Segment.objects.filter(document=document).order_by("position").values_list("pk", "source", "target")
             for row in rows.iterator(chunk_size=20_000):
                 texts = tuple("" if place is None else row[place] for place in places)
-                if corpus.kind != Corpus.Kind.COMPARABLE:
+                if corpus.kind in (Corpus.Kind.PARALLEL, Corpus.Kind.LISTS):
                     if (key := hash(texts)) in seen:
                         continue
                     seen.add(key)

@@ -31,6 +31,7 @@ UPLOADS = {
     "parallel": gettext_lazy("Parallel text"),
     "translations": gettext_lazy("Translated documents"),
     "comparable": gettext_lazy("Comparable text"),
+    "source": gettext_lazy("Source text"),
     "lists": gettext_lazy("Two term lists"),
 }
 
@@ -41,6 +42,10 @@ def _corpus(bank: Bank, pk: int) -> Corpus:
 
 def _document(bank: Bank, pk: int) -> Document:
     return get_object_or_404(Document.objects.shown().filter(corpus__bank=bank).select_related("corpus"), pk=pk)
+
+
+def upload_kinds(bank: Bank) -> list[str]:
+    return list(UPLOADS) if bank.target_language else [Corpus.Kind.SOURCE]
 
 
 def whole_number(text: str | None) -> int:
@@ -80,7 +85,7 @@ def _refusals(bank: Bank) -> list[Document]:
 def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.ADMIN)
     corpus = None if pk is None else _corpus(bank, pk)
-    kinds = list(UPLOADS) if corpus is None else [corpus.kind]
+    kinds = upload_kinds(bank) if corpus is None else [corpus.kind]
     if corpus and corpus.kind == Corpus.Kind.PARALLEL:
         kinds.append(services.TRANSLATIONS)
     kind = request.GET["kind"] if request.GET.get("kind") in kinds else kinds[0]
@@ -114,7 +119,7 @@ def upload_page(
     bank: Bank,
     form: Form,
     kind: str,
-    kinds: Iterable[str] = UPLOADS,
+    kinds: Iterable[str] = (),
     corpus: Corpus | None = None,
 ) -> HttpResponse:
     context = {
@@ -122,7 +127,7 @@ def upload_page(
         "corpus": corpus,
         "form": form,
         "kind": kind,
-        "kinds": [(name, UPLOADS[name]) for name in kinds],
+        "kinds": [(name, UPLOADS[name]) for name in kinds or upload_kinds(bank)],
         "size_limit": limits.in_words(limits.FILE_SIZE),
         "document_limit": limits.in_words(limits.DOCUMENT_SIZE),
         "file_limit": limits.UPLOADED_FILES,

@@ -36,7 +36,7 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
         glossary = prepare(scope.entries(), profile, title=scope.bank.name, drafts=scope.drafts)
         others = [code for code in glossary.languages if code not in scope.languages]
         glossary.own_fields, glossary.pictures = scope.bank.fields, picture_files(scope.bank, glossary.entries)
-        return replace(glossary, languages=[*scope.languages, *others])
+        return replace(glossary, languages=[*filter(None, scope.languages), *others])
     entries = list(scope.entries())
     evidence = corpus_evidence(scope, entries, monitor, output)[0] if profile.holds == "mt" else {}
     return prepare(

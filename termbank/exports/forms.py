@@ -33,7 +33,8 @@ class ScopeForm(forms.Form):
                 for source in bank.languages
                 for target in bank.languages
                 if source != target
-            ],
+            ]
+            or [(f"{bank.source_language}:", language_name(bank.source_language))],
         )
         self.choose("domain", [("", _("All domains")), *((name, name) for name in bank_domains(bank))])
 
@@ -42,7 +43,7 @@ class ScopeForm(forms.Form):
 
     def scope(self) -> Scope:
         data = self.cleaned_data
-        source, target = data["direction"].split(":") if data["direction"] else self.bank.languages[:2]
+        source, target = data["direction"].split(":") if data["direction"] else Scope.whole(self.bank).languages
         return Scope(
             self.bank,
             source,

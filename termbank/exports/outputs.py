@@ -7,11 +7,14 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from aligner.errors import UserError
 from termbank.exports import files
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.files import InputFile
+from termbank.formats.writers import get_profile
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, enqueue
 
@@ -28,6 +31,8 @@ def start(
     options: dict[str, Any] | None = None,
     uploads: Sequence[File] = (),
 ) -> Output:
+    if not scope.target_language and not (format and get_profile(format).holds == "concepts"):
+        raise UserError(_("That needs two languages. Add another in the bank's settings."))
     output = Output(
         bank=scope.bank,
         kind=kind,

@@ -40,7 +40,8 @@ class Scope:
     drafts: bool = False  # count draft terms as approved ones
 
     def __post_init__(self) -> None:
-        if self.source_language == self.target_language or not {*self.languages} <= {*self.bank.languages}:
+        allowed = {*self.bank.languages, self.bank.target_language}
+        if not self.source_language or self.source_language == self.target_language or not {*self.languages} <= allowed:
             languages = list_languages(self.bank.languages)
             raise UserError(_("Choose two different languages among %(languages)s.") % {"languages": languages})
 

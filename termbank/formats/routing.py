@@ -23,7 +23,7 @@ def route(file: InputFile, corpus: str, *, translations: bool = False) -> Route:
         raise file.error("is an archive inside an archive; unpack it first")
     if corpus == Kind.LISTS:
         return Route.TERMS
-    if corpus == Kind.COMPARABLE:
+    if corpus in (Kind.COMPARABLE, Kind.SOURCE):
         return Route.ONE_SIDE if kind in MEMORIES | TABLES else Route.DOCUMENT
     if kind in DOCUMENTS and (translations or not is_parallel(file, kind)):
         return Route.LINES if kind == "txt" and not translations else Route.DOCUMENT

@@ -14,7 +14,7 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.banks.relabelling import relabel_entries
 from termbank.banks.services import parse_languages, sort_by
-from termbank.corpora.models import Document
+from termbank.corpora.models import Corpus, Document
 from termbank.database import in_bulk
 from termbank.glossary.languages import closest, language_name, same_language
 from termbank.review.models import Card
@@ -55,7 +55,7 @@ def change_settings(bank: Bank, wanted: Mapping[str, Any], *, opened: Mapping[st
 def _change_languages(bank: Bank, languages: list[str]) -> None:
     gone = [code for code in bank.languages if code not in languages]
     added = [code for code in languages if code not in bank.languages]
-    codes = {}
+    codes, awaited = {}, {}
     for old in gone:
         if new := next((code for code in added if same_language(old, code)), None):
             added.remove(new)
@@ -65,12 +65,14 @@ def _change_languages(bank: Bank, languages: list[str]) -> None:
                 _("%(language)s cannot be removed while the bank has these in it: %(uses)s.")
                 % {"language": language_name(old), "uses": ", ".join(uses)}
             )
-    if gone and bank.jobs.active().exists():
-        raise UserError(_("A job is at work in this bank. Change or remove a language when it has finished."))
+    if added and not bank.target_language:  # what was found and decided with no target now has one
+        awaited = {"": added[0]}
+    if (gone or awaited) and bank.jobs.active().exists():
+        raise UserError(_("A job is at work in this bank. Change its languages when it has finished."))
     if codes:
         relabel_approval(bank, codes)
         relabel_entries(bank, codes)
-    for old, new in codes.items():
+    for old, new in (codes | awaited).items():
         _relabel_rows(bank, old, new)
     if languages[0] != codes.get(bank.source_language, bank.source_language):
         sort_by(bank, languages[0])
@@ -92,7 +94,10 @@ def _relabel_rows(bank: Bank, old: str, new: str) -> None:
     relations: Iterable[Any] = get_candidate_relations_to_delete(Bank._meta)  # type: ignore[arg-type]
     for relation in relations:
         model = relation.related_model
+        if not old and model is Corpus:  # source text has no target, and serves any
+            continue
         rows = model._base_manager.filter(**{relation.field.name: bank})
         for side in {field.name for field in model._meta.fields}.intersection(_SIDES):
             rows.filter(**{side: old}).update(**{side: new})
-    Document.objects.filter(corpus__bank=bank, language=old).update(language=new)
+    if old:
+        Document.objects.filter(corpus__bank=bank, language=old).update(language=new)

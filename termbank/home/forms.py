@@ -61,7 +61,7 @@ class BankForm(forms.Form):
         label=_("Languages"),
         max_length=5000,
         widget=LanguagePicker({"dir": "auto", "autocomplete": "off", "placeholder": _("French, Arabic")}),
-        help_text=_("Two or more: pick them as you type, or give codes such as en-GB. The first is the usual source."),
+        help_text=_("One or more: pick them as you type, or give codes such as en-GB. The first is the usual source."),
     )
     guidelines = LongText(label=_("Guidelines"), help_text=_("What the team should know before it starts."))
 

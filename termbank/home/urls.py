@@ -1,6 +1,6 @@
 from django.urls import path
 
-from termbank.home import list_views, views
+from termbank.home import list_views, reference_views, views
 
 app_name = "home"
 urlpatterns = [
@@ -14,5 +14,6 @@ urlpatterns = [
     path("banks/<slug:slug>/settings/fields/change/", list_views.field, name="lists-field"),
     path("banks/<slug:slug>/settings/fields/domain/", list_views.domain, name="lists-domain"),
     path("banks/<slug:slug>/settings/fields/<int:pk>/undo/", list_views.undo, name="lists-undo"),
+    path("banks/<slug:slug>/settings/references/", reference_views.references, name="references"),
     path("banks/<slug:slug>/settings/delete/", views.delete, name="delete"),
 ]

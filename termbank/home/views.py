@@ -96,6 +96,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
         (_("Corpora, with their uploaded files"), bank.corpora.kept().count()),
         (_("Runs, with their proposals"), bank.runs.count()),
         (_("Review decisions"), bank.decisions.count()),
+        (_("Its use as a reference by other banks"), bank.consulted_by.count()),
         (_("Releases"), bank.outputs.filter(kind="release").count()),
     ]
     return render(request, "home/delete.html", {"bank": bank, "form": form, "losses": losses})

@@ -1,7 +1,7 @@
 """What a translator says about one card, and the decisions and bank terms that follow from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
@@ -17,11 +17,14 @@ from termbank.glossary import entries
 from termbank.glossary.derived import GRAMMAR, derive
 from termbank.glossary.entries import Derivation
 from termbank.glossary.fields import clean_prose
+from termbank.glossary.identity import same_spelling
 from termbank.glossary.respelling import measure
 from termbank.review.counting import count_in_corpora
+from termbank.review.drafts import drafts_of
 from termbank.review.examples import Texts, segments_from
+from termbank.review.filled import entries_to_fill
 from termbank.review.keys import key_of, search_key
-from termbank.review.models import ACCEPTING, Action, Card, Decision, FoundTerm, Proposal
+from termbank.review.models import ACCEPTING, Action, Card, Decision, Draft, FoundTerm, Proposal
 
 _SEARCHED = 12  # of a card's segments, for a target that was typed
 
@@ -57,6 +60,8 @@ class Answer:
     def decisions(self, action: str) -> list[Decision]:
         """Unsaved, and still without their batch."""
         if action == Action.ACCEPT:
+            if not self.card.target_language:
+                raise UserError(_("This bank has one language. Keep the term, or add a language in its settings."))
             if not self.choices:
                 raise UserError(_("Choose or type a translation first."))
             choices = self.choices
@@ -81,7 +86,7 @@ class Answer:
             definition=self.definition if action in ACCEPTING else "",
             folded=search_key(self.source, choice.text),
             leads=leads,
-            offered=list(self.offered),
+            offered=[] if action == Action.UNTRANSLATED else list(self.offered),  # a later run may offer them again
             confidence=card.confidence if self.offered else 0,
             rank=proposal.rank if proposal else None,
             evidence=proposal.evidence | {"confidence": proposal.confidence} if proposal else {},
@@ -91,19 +96,40 @@ class Answer:
     def pair(self, action: str) -> Pair:
         """The terms as the bank will hold them."""
         card = self.card
-        source = _bank_term(self.source, card.source_language, [card], card)
-        is_offered = self.definition and self.definition == clean_prose(card.definition)
-        section = entries.Section(self.definition, card.definition_source if is_offered else "")
+        if not card.fills or self.new_sense:
+            return self._pair(action, self.source)
+        if not (held := entries_to_fill([card]).get(card.pk)):
+            raise UserError(_("The entry no longer has “%s”. Restore it, or mark this card “Not a term”.") % card.text)
+        pair = self._pair(action, held[0].text if self.source == card.text else self.source)
+        # An entry that is translated into another language only has the same word in this one.
+        untranslated = pair.do_not_translate and all(
+            term.language == held[0].language or same_spelling(term.text, held[0].text) for term in held
+        )
+        return replace(pair, fills=held[0].concept_id, do_not_translate=untranslated)
+
+    def _pair(self, action: str, text: str) -> Pair:
+        card = self.card
+        source = _bank_term(text, card.source_language, [card], card)
+        section = entries.Section(self.definition, self._definition_source() if self.definition else "")
+        if action == Action.UNTRANSLATED:
+            return Pair(source, [], self.new_sense, companion=self._companion(source, []), section=section)
         if action == Action.DO_NOT_TRANSLATE:
             same = entries.Term(card.target_language, source.text, origin=source.origin)
             derive(same, {"lemma": source.text, "pos": source.pos}, Derivation.GUESS)
-            return Pair(source, [same], self.new_sense, do_not_translate=True, section=section)
+            return Pair(source, [same] if same.language else [], self.new_sense, do_not_translate=True, section=section)
         proposals = list(self.proposals.values())
         targets = [_bank_term(choice.text, card.target_language, proposals, card) for choice in self.choices]
         if texts := self._segment_with(targets[0]):
             for term, text in zip((source, targets[0]), texts, strict=True):
                 term.example, term.derived["example"] = text, Derivation.CORPUS.value
         return Pair(source, targets, self.new_sense, companion=self._companion(source, targets), section=section)
+
+    def _definition_source(self) -> str:
+        card = self.card
+        draft = drafts_of([card])[Draft.Kind.DEFINITION].get(card.pk)
+        if draft and self.definition == clean_prose(draft.text):
+            return _("Drafted by the language model %s") % draft.model
+        return card.definition_source if self.definition == clean_prose(card.definition) else ""
 
     def _is_as_found(self) -> bool:
         """The source is the card's term, perhaps in another form or spelling."""

@@ -6,7 +6,7 @@ from math import log
 from termbank.banks.models import Bank
 from termbank.corpora.concordance import concordance
 from termbank.corpora.models import Corpus, Document
-from termbank.corpora.texts import columns_for
+from termbank.corpora.texts import serves
 from termbank.glossary.languages import same_language
 
 _READ = 20  # segments; past these, each counts as one occurrence
@@ -28,7 +28,7 @@ def count_in_corpora(bank: Bank, text: str, language: str, other_language: str) 
     size = sum(
         document.segment_count
         for document in documents.select_related("corpus")
-        if all(columns_for(document.corpus, language, other_language))
+        if serves(document.corpus, language, other_language)
         and (document.corpus.kind == Corpus.Kind.PARALLEL or same_language(document.language or language, language))
     )
     repeats = sum(len(hit.spans[1:]) for hit in page.hits)

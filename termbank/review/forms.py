@@ -11,7 +11,8 @@ from aligner.text.normalize import clean, fold
 from termbank.banks.columns import choices
 from termbank.banks.forms import LongText
 from termbank.glossary.entries import PARTS_OF_SPEECH
-from termbank.review.models import Action, Card, Decision
+from termbank.review import bulk
+from termbank.review.models import Action, Card, Decision, Draft
 from termbank.review.queue import BEST_FIRST, Queue
 
 State = Card.State
@@ -68,6 +69,10 @@ class CardForm(TokenForm):
     text = forms.CharField(
         max_length=4000, required=False, error_messages={"max_length": _("A comment can have 4,000 characters.")}
     )
+
+
+class DraftForm(CardForm):
+    kind = forms.ChoiceField(choices=Draft.Kind.choices)
 
 
 class StepForm(CardForm):
@@ -173,11 +178,7 @@ class FilterForm(forms.Form):
 
 
 class BulkForm(TokenForm):
-    action = forms.ChoiceField(
-        choices=[
-            (action.value, action.label) for action in (Action.ACCEPT, Action.WRONG_TRANSLATION, Action.NOT_A_TERM)
-        ]
-    )
+    action = forms.ChoiceField(choices=[(action.value, action.label) for action in bulk.ACTIONS])
     picks = NumbersField()  # a card, then the proposal shown beside it or 0, and so on
 
     def clean_picks(self) -> dict[int, int]:

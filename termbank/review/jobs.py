@@ -18,3 +18,10 @@ def rerank(job: Job, monitor: JobMonitor) -> None:
         rerank_queue(job.bank, job.payload["source"], job.payload["target"], monitor)
         if not row.filter(result__again=True).update(result={}):
             return
+
+
+@handler("draft", title=_("Asking the language model"))
+def draft(job: Job, monitor: JobMonitor) -> dict[str, int]:
+    from termbank.review.drafting import make_drafts
+
+    return make_drafts(job, monitor)

@@ -9,6 +9,11 @@ from termbank.banks.models import Bank
 from termbank.jobs.services import enqueue
 from termbank.review.models import Action, Decision, DecisionQuerySet
 
+# A term that is kept with no translation is a term, and has no right pair.
+_VERDICTS = {verdict.value: verdict for verdict in records.Verdict} | {
+    Action.UNTRANSLATED.value: records.Verdict.WRONG_TRANSLATION
+}
+
 
 def standing_decisions(bank: Bank, source: str, target: str) -> DecisionQuerySet:
     """The decisions in force for a language pair, whatever its regions."""
@@ -27,7 +32,7 @@ def decisions_for(bank: Bank, source: str, target: str) -> list[records.Decision
     return [
         records.Decision(term, term, records.Verdict.ACCEPT)
         if verdict == Action.DO_NOT_TRANSLATE
-        else records.Decision(term, translation, records.Verdict(verdict))
+        else records.Decision(term, translation, _VERDICTS[verdict])
         for term, translation, verdict in rows
     ]
 

@@ -82,6 +82,7 @@ class Card(FoundTerm):
     state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
     shelved = models.BooleanField(default=False)  # hidden only because another card has its term
     stands_for = models.JSONField(default=list, blank=True)  # ids of runs that found the term too, and keep no card
+    fills = models.BigIntegerField(null=True, blank=True)  # the id of a term, to whose entry an acceptance adds
 
     objects = CardQuerySet.as_manager()
 
@@ -108,21 +109,65 @@ class Proposal(FoundTerm):
     rank = models.PositiveSmallIntegerField(default=0)  # 0 is the best
     reasons = models.JSONField(default=list, blank=True)
     evidence = models.JSONField(default=dict, blank=True)
+    through = models.TextField(blank=True, default="", db_default="")  # the entry's languages that led to it
 
     class Meta:
         ordering = ["rank"]
+
+    @property
+    def languages(self) -> list[str]:
+        return self.through.split()
+
+
+class Draft(models.Model):
+    """What a language model wrote for a term. It names the term itself, so it outlives the card."""
+
+    class Kind(models.TextChoices):
+        TRANSLATION = "translation", _("Translation")
+        DEFINITION = "definition", _("Definition")
+
+    bank = models.ForeignKey("banks.Bank", models.CASCADE, related_name="+", db_index=False)
+    source_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)
+    source = models.CharField(max_length=500)
+    fills = models.BigIntegerField(null=True, blank=True)  # as on its card
+    kind = models.CharField(max_length=12, choices=Kind)
+    text = models.TextField()
+    model = models.TextField()
+    occurrences = models.PositiveIntegerField(default=0)  # segments of the corpora that have it
+    together = models.PositiveIntegerField(default=0)  # of those that were read, how many have the source term too
+    segments = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["bank", "source"], name="draft_source")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Consent(models.Model):
+    """An admin's leave to send a bank's text to one server and model. It does not pass to another."""
+
+    bank = models.OneToOneField("banks.Bank", models.CASCADE, primary_key=True, related_name="+")
+    recipient = models.TextField()
+    username = models.CharField(max_length=150)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.recipient
 
 
 class Action(models.TextChoices):
     ACCEPT = "accept", _("Accepted")
     DO_NOT_TRANSLATE = "do-not-translate", _("Do not translate")
+    UNTRANSLATED = "untranslated", _("Kept with no translation")
     WRONG_TRANSLATION = "wrong-translation", _("Wrong translation")
     NOT_A_TERM = "not-a-term", _("Not a term")
     SKIP = "skip", _("Skipped")
     FLAG = "flag", _("Flagged")
 
 
-ACCEPTING = (Action.ACCEPT, Action.DO_NOT_TRANSLATE)
+ACCEPTING = (Action.ACCEPT, Action.DO_NOT_TRANSLATE, Action.UNTRANSLATED)
 ADD = "add"  # a step that makes a card, and says nothing about it
 STEPS = [*Action.choices, (ADD, _("Added"))]
 

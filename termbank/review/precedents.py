@@ -123,7 +123,7 @@ def _entries(queue: Queue) -> Iterator[Precedent]:
     for source in source_rows:
         held = translations[source.concept_id]
         usable = [target.text for target in held if is_usable(target)]
-        if names_concept(source) and (usable or source.concept__do_not_translate):
+        if names_concept(source) and (usable or source.concept__do_not_translate or not queue.target):
             verdict = Action.DO_NOT_TRANSLATE if source.concept__do_not_translate else _IN_BANK
             banned = [target.text for target in held if not is_usable(target)]
             yield Precedent(source.text, verdict, usable, banned, source.case_sensitive)

@@ -21,7 +21,7 @@ def request_proposals(queue: Queue, card: Card, user: User) -> None:
     jobs = queue.bank.jobs.filter(kind=KIND)
     if not lacks_proposals(card) or jobs.active().filter(payload__card=card.pk).exists():
         return
-    if Corpus.objects.visible().filter(bank=queue.bank).exists():
+    if Corpus.objects.visible().filter(bank=queue.bank).exclude(kind=Corpus.Kind.SOURCE).exists():
         jobs.filter(state=Job.State.DONE).delete()
         enqueue(KIND, queue.bank, user, {"card": card.pk})
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from django.contrib.auth.models import User
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
@@ -19,8 +20,12 @@ from termbank.glossary.entries import GENDERS, PARTS_OF_SPEECH, STATUSES
 from termbank.glossary.identity import Spellings, same_spelling, same_term, spelled_alike
 from termbank.glossary.languages import same_language
 from termbank.glossary.status import best_first, is_usable, names_concept, rank
+from termbank.jobs.models import Job
+from termbank.review.drafts import allowed_server, drafts_of, unfinished_jobs
 from termbank.review.examples import Example, Finder, Highlighter, load_segments
-from termbank.review.models import Action, Card, Comment, Decision, FoundTerm, Proposal
+from termbank.review.filled import entries_to_fill
+from termbank.review.models import Action, Card, Comment, Decision, Draft, FoundTerm, Proposal
+from termbank.review.offers import Offer, lacks_evidence, offers_for
 from termbank.review.queue import Queue
 from termbank.review.seeking import searches
 
@@ -31,7 +36,7 @@ _LABELS = dict(choices(PARTS_OF_SPEECH)) | dict(choices(GENDERS))
 @dataclass
 class Target:
     text: str
-    proposal: Proposal | None = None  # None for a target that a translator typed
+    offer: Offer | None = None  # None for a target that a translator typed
     status: str = ""  # in the bank's entry for this source term
     examples: list[Example] = field(default_factory=list)
     proposed: str = ""  # the proposal that it is, or was edited from
@@ -39,8 +44,13 @@ class Target:
     ticked: int = 0  # negative, so that the ticks made on the page come after
 
     @property
-    def about(self) -> str:
-        return " · ".join(self.proposal.reasons) if self.proposal else ""
+    def proposal(self) -> Proposal | None:
+        return self.offer.proposal if self.offer else None
+
+    @property
+    def segments(self) -> list[int]:
+        holder = self.offer and (self.offer.proposal or self.offer.draft)
+        return holder.segments if holder else []
 
     @property
     def forms(self) -> list[str]:
@@ -99,6 +109,19 @@ class ShownCard:
     in_bank: list[BankEntry]
     examples: list[Example] = field(default_factory=list)  # for a card without targets
     search: str = ""  # how a worker's search for its targets stands
+    fills: Sequence[Term] = ()  # the terms of the entry that it is for
+    drafted_definition: Draft | None = None
+    drafting: Job | None = None  # unless it is done
+    may_draft: bool = False
+
+    @property
+    def awaits(self) -> str:
+        """The page asks for the card again while this says "looking" or "no-worker"."""
+        return "looking" if self.drafting and self.drafting.active else self.search
+
+    @property
+    def lacks_evidence(self) -> bool:
+        return lacks_evidence([target.offer for target in self.targets if target.offer])
 
     @property
     def standing(self) -> Opinion | None:
@@ -117,7 +140,9 @@ class ShownCard:
 
     @property
     def offered_definition(self) -> str:
-        return "" if any(entry.definition for entry in self.entries) else self.row.definition
+        if any(entry.definition for entry in self.entries):
+            return ""
+        return self.drafted_definition.text if self.drafted_definition else self.row.definition
 
     @property
     def sole_decider(self) -> int | None:
@@ -194,7 +219,7 @@ def forms(term: FoundTerm) -> list[str]:
     return [term.text, *sorted(term.variants, key=lambda form: -term.variants[form])[:8]]
 
 
-def load_cards(queue: Queue, ids: Sequence[int]) -> list[ShownCard]:
+def load_cards(queue: Queue, reader: User, ids: Sequence[int]) -> list[ShownCard]:
     if not ids:
         return []
     rows = Card.objects.defer("vector", "signals").in_bulk(ids)
@@ -210,31 +235,37 @@ def load_cards(queue: Queue, ids: Sequence[int]) -> list[ShownCard]:
         pk: [Opinion(list(group)) for _batch, group in groupby(decisions[pk], key=lambda one: one.batch_id)]
         for pk in rows
     }
-    held = _entries_by_card(queue, {row: _source(row, said[pk]) for pk, row in rows.items()})
+    filled, drafts = entries_to_fill(rows.values()), drafts_of(list(rows.values()))
+    held = _entries_by_card(queue, {row: _source(row, said[pk]) for pk, row in rows.items()}, filled)
+    best = {pk: some[:MAX_TARGETS] for pk, some in proposals.items()}
+    offers = offers_for(queue.bank, reader, list(rows.values()), best, filled, drafts[Draft.Kind.TRANSLATION])
+    may_draft = bool(allowed_server(queue.bank))
+    drafting = unfinished_jobs(queue.bank, ids) if may_draft else {}
     cards = []
     for row in (rows[pk] for pk in ids if pk in rows):
         opinions = said[row.pk]
-        targets = _targets(proposals[row.pk], opinions, held[row.pk])
+        targets = _targets(offers[row.pk], opinions, held[row.pk])
         cards.append(ShownCard(row, targets, comments[row.pk], opinions, held[row.pk]))
-    found = searches(queue, [card.row.pk for card in cards if not card.targets and not card.opinions])
+    found = searches(queue, [card.row.pk for card in cards if not proposals[card.row.pk] and not card.opinions])
     for card in cards:
-        card.search = found.get(card.row.pk, "")
+        pk = card.row.pk
+        card.search, card.fills = found.get(pk, ""), filled.get(pk, ())
+        card.may_draft, card.drafting = may_draft, drafting.get(pk)
+        card.drafted_definition = drafts[Draft.Kind.DEFINITION].get(pk)
     _add_examples(queue, cards)
     return cards
 
 
-def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[BankEntry]]:
+def _entries_by_card(queue: Queue, cards: dict[Card, str], filled: dict[int, list[Term]]) -> dict[int, list[BankEntry]]:
     """Each card comes with its source term, which a decision may have corrected."""
-    alike = Q(key__in={card.key for card in cards}, bank=queue.bank) | Q(
-        folded__in={folded(text) for text in cards.values()}, bank=queue.bank
-    )
-    holders = [term for term in Term.objects.filter(alike) if same_language(term.language, queue.source)]
+    keys, texts = {card.key for card in cards}, {folded(text) for text in cards.values()}
+    alike = Term.objects.filter(Q(key__in=keys, bank=queue.bank) | Q(folded__in=texts, bank=queue.bank))
+    rows = Term.objects.filter(concept__in=alike.values("concept")).order_by("pk")
     found: defaultdict[int, list[BankEntry]] = defaultdict(list)
-    if not holders:
-        return found
-    rows = Term.objects.filter(concept_id__in=[holder.concept_id for holder in holders]).order_by("pk")
-    terms, about = defaultdict(list), {}
+    holders, terms, about = [], defaultdict(list), {}
     for term in rows.annotate(untranslated=F("concept__do_not_translate"), sections=F("concept__sections")):
+        if same_language(term.language, queue.source) and (term.key in keys or term.folded in texts):
+            holders.append(term)
         about[term.concept_id] = term.untranslated, term.sections.get(queue.source, {}).get("definition", "")
         if same_language(term.language, queue.target):
             terms[term.concept_id].append(term)
@@ -243,6 +274,8 @@ def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[Ban
         for holder in sorted(holders, key=lambda term: (rank(term), term.concept_id)):
             if holder.key == card.key or spelled_alike(holder, source):
                 joins = same_term(holder, source) and names_concept(holder)
+                if card.pk in filled:
+                    joins = holder == filled[card.pk][0]
                 found[card.pk].append(
                     BankEntry(
                         holder, best_first(terms[holder.concept_id]), joins, *about.get(holder.concept_id, (False, ""))
@@ -251,10 +284,9 @@ def _entries_by_card(queue: Queue, cards: dict[Card, str]) -> dict[int, list[Ban
     return found
 
 
-def _targets(proposals: list[Proposal], opinions: list[Opinion], in_bank: list[BankEntry]) -> list[Target]:
-    targets = {
-        proposal.text: Target(proposal.text, proposal, proposed=proposal.text) for proposal in proposals[:MAX_TARGETS]
-    }
+def _targets(offers: list[Offer], opinions: list[Opinion], in_bank: list[BankEntry]) -> list[Target]:
+    # A decision records what was proposed, and the whole team reads it. So no other offer counts as proposed.
+    targets = {offer.text: Target(offer.text, offer, proposed=offer.text if offer.proposal else "") for offer in offers}
     for opinion in opinions:
         for decision in opinion.decisions if opinion.targets else ():
             targets.setdefault(decision.target, Target(decision.target, proposed=decision.proposed_target))
@@ -275,8 +307,8 @@ def _add_examples(queue: Queue, cards: list[ShownCard]) -> None:
 
     def wanted(card: ShownCard, place: int) -> tuple[list[int], list[int]]:
         target = card.targets[place] if card.targets else Target("", marked=True)
-        proposal, count = target.proposal, 3 if target.marked else max(3 - place, 1)
-        return card.row.segments[:count], proposal.segments[:count] if proposal else []
+        count = 3 if target.marked else max(3 - place, 1)
+        return card.row.segments[:count], target.segments[:count]
 
     places = [(card, place) for card in cards for place in range(len(card.targets) or 1)]
     segments = load_segments(queue, {pk for card, place in places for ids in wanted(card, place) for pk in ids})

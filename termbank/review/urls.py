@@ -1,6 +1,6 @@
 from django.urls import path
 
-from termbank.review.views import context, dashboard, table, workbench
+from termbank.review.views import context, dashboard, drafts, table, workbench
 
 app_name = "review"
 urlpatterns = [
@@ -10,6 +10,8 @@ urlpatterns = [
     path("undo/", workbench.undo, name="undo"),
     path("comment/", workbench.comment, name="comment"),
     path("add/", workbench.add, name="add"),
+    path("draft/", workbench.draft, name="draft"),
+    path("drafts/", drafts.settings, name="drafts"),
     path("sync/", workbench.sync, name="sync"),
     path("sentences/", context.sentences, name="sentences"),
     path("related/", context.related, name="related"),

@@ -21,7 +21,7 @@ from termbank.review.learning import decisions_for, request_rerank
 from termbank.runs.cards import as_rows, offered_definitions, save_rows
 from termbank.runs.models import Run
 from termbank.runs.publishing import publish
-from termbank.runs.seeds import seeds_for
+from termbank.runs.seeds import Seeds, seeds_for
 from termbank.runs.services import discard_hidden
 from termbank.runs.sharing import SharedEncoder
 
@@ -92,14 +92,14 @@ class Alignment(Monitor):
 def gather(run: Run) -> tuple[Request, list[int], list[int]]:
     languages = run.source_language, run.target_language
     source, target = load_sides(run.corpora.visible(), *languages)
-    for side in (source, target):
+    for side in (source,) if run.kind == Kind.SOURCE else (source, target):
         if not side.texts and not (side is source and run.terms and run.kind == Kind.LISTS):
             raise UserError(_("The run's corpora hold no %s text.") % language_name(side.language))
 
     def optional(chosen: CorpusQuerySet) -> tuple[Side, Side] | None:
         return load_sides(chosen, *languages) if chosen else None
 
-    seeds = seeds_for(run.bank, run.job.user, *languages)
+    seeds = Seeds([], []) if run.kind == Kind.SOURCE else seeds_for(run.bank, run.job.user, *languages)
     request = Request(
         Kind(run.kind),
         source,

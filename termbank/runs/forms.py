@@ -15,7 +15,14 @@ MAX_LIST_SIZE = 20 << 20
 
 
 def pair_name(source: str, target: str) -> str:
-    return f"{language_name(source)} → {language_name(target)}"
+    return " → ".join(map(language_name, filter(None, (source, target))))
+
+
+def _directions(corpus: Corpus, bank: Bank) -> list[tuple[str, str]]:
+    source, target = corpus.source_language, corpus.target_language
+    if target:
+        return [(source, target), (target, source)]
+    return [(source, code) for code in bank.languages if code != source] or [(source, "")]
 
 
 class CorporaField(forms.ModelMultipleChoiceField):
@@ -25,7 +32,7 @@ class CorporaField(forms.ModelMultipleChoiceField):
         super().__init__(Corpus.objects.none(), **options)
 
     def label_from_instance(self, corpus: Corpus) -> str:
-        languages = f"{language_name(corpus.source_language)}–{language_name(corpus.target_language)}"
+        languages = "–".join(map(language_name, corpus.languages))
         size = (_("%s terms") if corpus.kind == Corpus.Kind.LISTS else _("%s segments")) % f"{corpus.segment_count:,}"
         # Isolates keep an Arabic name from reordering what follows it.
         return f"\u2068{corpus.name}\u2069 · {corpus.get_kind_display()} · {languages} · {size}"
@@ -72,10 +79,9 @@ class RunForm(forms.Form):
         fields["corpora"].queryset = bank.corpora.visible()
         for name in ("general_corpora", "training_corpora"):
             fields[name].queryset = bank.corpora.visible().exclude(kind=Corpus.Kind.LISTS)
-        pairs = [(corpus.source_language, corpus.target_language) for corpus in self.corpora_found]
-        pairs = list(dict.fromkeys([*pairs, *(pair[::-1] for pair in pairs)]))
+        pairs = list(dict.fromkeys(pair for corpus in self.corpora_found for pair in _directions(corpus, bank)))
         fields["pair"].choices = [(":".join(pair), pair_name(*pair)) for pair in pairs]
-        if len(pairs) > 2:
+        if len({frozenset(pair) for pair in pairs}) > 1 or len({one.source_language for one in self.corpora_found}) > 1:
             fields["pair"].choices = [("", _("As in the corpus")), *fields["pair"].choices]
         fields["method"].choices = [(name, f"{name}: {method.summary}") for name, method in METHODS.items()]
 

@@ -44,3 +44,10 @@ def enrich(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.runs.enriching import enrich_bank
 
     return {"entries": enrich_bank(job, monitor)}
+
+
+@handler("fill", title=_("Filling a language"), queue="gpu")
+def fill(job: Job, monitor: JobMonitor) -> dict[str, Any]:
+    from termbank.runs.filling import fill_language
+
+    return fill_language(job, monitor)

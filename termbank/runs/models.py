@@ -8,8 +8,8 @@ class Withheld(models.TextChoices):
     """Why a term that a run found got no card."""
 
     SETTLED = "settled", _("Already in the bank, or reviewed before")
-    OUTRANKED = "outranked", _("Already waiting with proposals from the default method, which stay")
-    IN_USE = "in-use", _("Already on a card that was flagged, sent by hand or being read")
+    OUTRANKED = "outranked", _("Already waiting with better proposals, which stay")
+    IN_USE = "in-use", _("Already on a card that was flagged, sent by hand, made for an entry or being read")
 
 
 class Run(models.Model):

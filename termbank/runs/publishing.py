@@ -19,7 +19,7 @@ def publish(run: Run) -> int:
     """Show those of a run's hidden cards that are new or have changed, and give their number.
 
     They replace the run's own earlier cards, and send other runs' waiting cards of the same terms to the shelf. A card
-    that is flagged, was sent by hand or is on someone's screen stays as it is.
+    that is flagged, was sent by hand, fills an entry or is on someone's screen stays as it is.
     """
     queue = Queue(run.bank, run.source_language, run.target_language)
     fresh = held(run.cards.filter(state=State.HIDDEN, shelved=False))
@@ -42,8 +42,8 @@ def publish(run: Run) -> int:
         waiting = [card for card in waiting if card.pk in now and card.pk in read]
         for ids in batches(now - read, CHUNK):
             waiting += affected(pending.filter(pk__in=ids))
-        # A published method is run to compare, and must not push out better cards.
-        better = by_spelling(card for card in waiting if card.method == "auto" and run.method != "auto")
+        own_standing = shelving.standing(run.kind, run.method)
+        better = by_spelling(card for card in waiting if card.run and card.rank[0] < own_standing)
         in_use = _in_use(queue, last_decision)
         outranked = [card for card in wanted if card.text in better]
         blocked = [card for card in without(wanted, outranked) if card.text in in_use]
@@ -82,7 +82,7 @@ def _uncovered(queue: Queue, run: Run, dropped: list[Held], precedents: Preceden
 
 
 def _in_use(queue: Queue, last_decision: int) -> Spellings[None]:
-    taken = Q(pk__in=live_leases().values("card_id")) | Q(pk__in=Priority.objects.values("pk"))
+    taken = Q(pk__in=live_leases().values("card_id")) | Q(pk__in=Priority.objects.values("pk")) | Q(fills__isnull=False)
     just_decided = Decision.objects.filter(**queue.fields, pk__gt=last_decision).standing()
     texts = [
         *queue.cards(State.PENDING).filter(taken).values_list("text", flat=True),

@@ -11,10 +11,10 @@ from aligner.records import Kind, Request, Side
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
-from termbank.corpora.models import Corpus
-from termbank.corpora.texts import columns_for
+from termbank.corpora.models import Corpus, Document
+from termbank.corpora.texts import serves
 from termbank.glossary.entries import MAX_TERM_LENGTH
-from termbank.glossary.languages import language_name
+from termbank.glossary.languages import language_name, same_language
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.jobs.storage import delete_folder
@@ -52,7 +52,10 @@ def start_run(
         method=method,
         top=top,
     )
+    run.target_language = run.target_language or next((one for one in bank.languages if one != run.source_language), "")
     _check_corpora(run, corpora, [*general_corpora, *training_corpora])
+    if run.kind == Kind.COMPARABLE and not _has_text(corpora, run.target_language):
+        run.kind = Kind.SOURCE
     _check_method(run, user, general=bool(general_corpora), training=bool(training_corpora))
     chosen = {"corpora": corpora, "general_corpora": general_corpora, "training_corpora": training_corpora}
     # What the corpora hold counts, so that a file added since makes another run.
@@ -81,19 +84,26 @@ def _given_terms(terms: Sequence[str]) -> list[str]:
 def _check_corpora(run: Run, corpora: Sequence[Corpus], others: Sequence[Corpus]) -> None:
     if run.source_language == run.target_language:
         raise UserError(_("Choose two different languages."))
+    if run.kind == Kind.SOURCE and run.target_language not in (*run.bank.languages, run.bank.target_language):
+        raise UserError(_("Add %s to the bank's languages first.") % language_name(run.target_language))
     if any(corpus.kind != run.kind for corpus in corpora):
-        raise UserError(_("A run takes corpora of one kind: parallel text, comparable text or term lists."))
+        raise UserError(_("A run takes corpora of one kind: parallel, comparable or source text, or term lists."))
     for corpus in [*corpora, *others]:
         if corpus.bank_id != run.bank_id or not corpus.visible:
             raise UserError(_("“%s” has no imported file yet.") % corpus.name)
-        if None in columns_for(corpus, run.source_language, run.target_language):
-            pair = f"{language_name(run.source_language)}–{language_name(run.target_language)}"
+        if not serves(corpus, run.source_language, run.target_language):
+            pair = "–".join(map(language_name, filter(None, (run.source_language, run.target_language))))
             raise UserError(_("“%(name)s” is not a %(pair)s corpus.") % {"name": corpus.name, "pair": pair})
     for corpus in others:
         if corpus.kind == Corpus.Kind.LISTS:
             raise UserError(_("“%s” holds term lists, and running text is needed here.") % corpus.name)
     if not 1 <= run.top <= MAX_TOP:
         raise UserError(_("A term can have from 1 to %d proposals.") % MAX_TOP)
+
+
+def _has_text(corpora: Sequence[Corpus], language: str) -> bool:
+    held = Document.objects.ready().filter(corpus__in=corpora, segment_count__gt=0).values_list("language", flat=True)
+    return any(same_language(code, language) for code in held.order_by().distinct())
 
 
 def _check_method(run: Run, user: User | None, *, general: bool, training: bool) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from aligner.records import Kind
 from termbank.banks.locking import locked
 from termbank.database import batches, give_way, update
 from termbank.glossary.identity import Spellings
@@ -33,15 +34,20 @@ class Held(NamedTuple):
     method: str | None
     stands_for: list[int]
     remark: Remark
+    kind: str | None
 
     @property
-    def rank(self) -> tuple[bool, int]:
-        """A published method is run to compare, so its cards come after the default's. Otherwise the newest leads."""
-        return self.method not in ("auto", None), -self.pk
+    def rank(self) -> tuple[int, int]:
+        return standing(self.kind, self.method), -self.pk
+
+
+def standing(kind: str | None, method: str | None) -> int:
+    """The lower leads. A published method is run to compare, and a run on source text proposes nothing itself."""
+    return 2 if kind == Kind.SOURCE else int(method not in ("auto", None))
 
 
 def held(cards: QuerySet[Card]) -> list[Held]:
-    columns = "pk", "text", "key", "state", "run", "run__method", "stands_for", "remark"
+    columns = "pk", "text", "key", "state", "run", "run__method", "stands_for", "remark", "run__kind"
     return sorted(map(Held._make, cards.values_list(*columns)), key=lambda card: card.rank)
 
 
@@ -144,7 +150,7 @@ def withdraw(run: Run) -> None:
     queue = Queue(run.bank, run.source_language, run.target_language)
     precedents = Precedents(queue)
     with locked(queue.bank):
-        untouched = run.cards.unread().filter(priority=None, decisions=None)
+        untouched = run.cards.unread().filter(priority=None, decisions=None, fills=None)
         cards = _pass_on(run, [*held(untouched), *held(shelf(queue).filter(run=run))])
         shelved = without(held(shelf(queue)), cards)
         due = next_in_line(shelved, without(held(queue.cards()), cards), precedents) if shelved else []

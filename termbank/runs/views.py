@@ -8,10 +8,11 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from aligner.errors import UserError
 from termbank.banks.access import get_bank, signed_in
+from termbank.banks.forms import SearchForm
 from termbank.banks.models import Role
 from termbank.review.models import Proposal
 from termbank.review.queue import BEST_FIRST
-from termbank.runs import services
+from termbank.runs import fills, services
 from termbank.runs.forms import RunForm
 
 
@@ -79,3 +80,24 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def enrich(request: HttpRequest, slug: str) -> HttpResponse:
     services.request_enrichment(get_bank(request.user, slug, Role.ADMIN), signed_in(request))
     return redirect("runs:list", slug)
+
+
+@require_http_methods(["GET", "POST"])
+def fill(request: HttpRequest, slug: str) -> HttpResponse:
+    """What is sent here are the Terms page's filters, of which one is the language that entries lack."""
+    bank = get_bank(request.user, slug, Role.ADMIN)
+    if request.method == "POST":
+        try:
+            if "withdraw" in request.POST:
+                fills.withdraw_fill(bank, request.POST["withdraw"])
+                messages.success(request, _("The cards that nobody has touched are removed."))
+            else:
+                selection = SearchForm(request.POST, bank).selection()
+                fills.start_fill(
+                    bank=bank, user=signed_in(request), language=selection.filters.missing, selection=selection
+                )
+        except UserError as error:
+            messages.error(request, str(error))
+        return redirect("runs:fill", slug)
+    job = bank.jobs.filter(kind=fills.KIND).order_by("pk").last()
+    return render(request, "runs/fill.html", {"bank": bank, "job": job, "gaps": fills.gaps(bank)})

@@ -213,6 +213,9 @@ def test_deleting_a_bank_takes_its_rows_and_files_and_nothing_else(
         assert api.delete(f"{BANK}/?confirm=heritage").status_code == 204
         assert api.get(f"{BANK}/").status_code == 404
         run_jobs()
+        assert world.reference.terms.count() == 2
+        assert api.delete(f"/api/banks/{world.reference.slug}/?confirm={world.reference.slug}").status_code == 204
+        run_jobs()
     ours = [model for model in apps.get_models() if model.__module__.startswith("termbank")]
     assert [model for model in ours if model._base_manager.exists()] == [Token]
     assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []

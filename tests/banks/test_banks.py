@@ -40,7 +40,7 @@ def test_each_language_that_the_picker_offers_is_read_as_itself():
         assert form.cleaned_data["languages"] == [code, "gsw"]
 
 
-@pytest.mark.parametrize(("typed", "message"), [("fr, French", "two different"), ("fr, Elvish!", "is not a language")])
+@pytest.mark.parametrize(("typed", "message"), [(",", "needs a language"), ("fr, Elvish!", "is not a language")])
 def test_wrong_languages_are_named(client, owner, typed, message):
     assert message in client.post("/banks/new/", {"name": "Culture", "languages": typed}).text
     assert not Bank.objects.exists()

@@ -139,5 +139,5 @@ def test_the_shelf_stops_growing_and_no_term_is_lost(run):
 def test_a_run_says_why_its_terms_got_no_card(run, chief):
     run("A", "luth tapis")
     page = chief.client.get(run("dice", "luth tapis", method="dice").get_absolute_url()).text
-    assert "Already waiting with proposals from the default method, which stay: 2" in page
+    assert "Already waiting with better proposals, which stay: 2" in page
     assert "in the bank" not in page

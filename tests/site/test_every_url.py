@@ -35,6 +35,7 @@ NEEDED = {
     ],
     "admin": [
         *("* home:settings", "* home:lists*", "* home:delete", "* runs:new", "* review:flag*"),
+        *("* home:references", "* runs:fill", "* review:drafts", "* api:languagemodel-consent"),
         *(
             "* corpora:upload",
             "* corpora:add",
@@ -59,6 +60,7 @@ NEEDED = {
             "* api:changes*",
             "* api:duplicates*",
             "* api:decisions*",
+            "* api:languagemodel-draft",
             "* api:comments*",
             "POST api:history*",
             "POST exports:*",

@@ -22,7 +22,9 @@ from termbank.approval.reviewers import Reviewer
 from termbank.banks import editing, linking, lists
 from termbank.banks.locking import locked
 from termbank.banks.pictures import add_picture
+from termbank.banks.references import name_reference
 from termbank.banks.selection import Selection
+from termbank.banks.services import create_bank
 from termbank.banks.signing import Seen
 from termbank.corpora.services import import_files
 from termbank.evaluation.services import comparison_for
@@ -80,6 +82,10 @@ def build(bank, admin, translator, run_jobs):
     change, pair = _upkeep(bank, translator, run_jobs)
     comparison_for(bank, admin, [run], None, False)
     run_jobs()
+    earlier = create_bank(name=f"Earlier {MARKUP} {LONG}", languages=["fr-CA", "ar"], user=admin)
+    borrowed = [{"language": "fr-CA", "text": f"patrimoine {MARKUP} 0"}, {"language": "ar", "text": f"ميراث {MARKUP}"}]
+    editing.add_entry(bank=earlier, user=admin, fields={"definition": MARKUP}, terms=borrowed)
+    consultation = name_reference(bank, earlier.slug, user=admin)
     rows = {
         "approval:entry*": [entry],
         "approval:revoke": [link],
@@ -104,6 +110,7 @@ def build(bank, admin, translator, run_jobs):
         "review:*": [run.cards.first()],
         "exports:withdraw": [bank.rulings.get()],
         "exports:*": list(outputs.values()),
+        "api:references*": [consultation],
         "api:revoke": [admin.api_tokens.first()],
         "api:members*": [translator.memberships.get()],
         "api:entries*": [entry],
@@ -115,7 +122,9 @@ def build(bank, admin, translator, run_jobs):
         "api:annotations*": [outputs["annotation"]],
         **{f"api:{name}*": [output] for name, output in outputs.items()},
     }
-    return SimpleNamespace(bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, guest=guest, **outputs)
+    return SimpleNamespace(
+        bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, reference=earlier, guest=guest, **outputs
+    )
 
 
 def _run(bank, admin, corpus):

@@ -17,6 +17,7 @@ from termbank.banks import services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, with_role
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership, Role
+from termbank.banks.references import share
 from termbank.home.configuring import change_settings
 from termbank.home.deleting import delete_bank
 
@@ -27,8 +28,20 @@ class BankSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Bank
-        fields = ["slug", "name", "domain", "languages", "guidelines", "sign_off", "role", "revision", "created_at"]
+        fields = [
+            "slug",
+            "name",
+            "domain",
+            "languages",
+            "guidelines",
+            "sign_off",
+            "shared",
+            "role",
+            "revision",
+            "created_at",
+        ]
         read_only_fields = ["slug", "revision", "created_at"]
+        extra_kwargs = {"shared": {"help_text": "Anyone in the installation may read its entries as a reference."}}
 
 
 class Confirmation(serializers.Serializer):
@@ -49,7 +62,9 @@ class Banks(Resource):
         require_installation_admin(request.user)
         sent = self.sent(BankSerializer)
         required = sent.pop("sign_off", False)
+        shared = sent.pop("shared", False)
         bank = services.create_bank(user=self.user, **sent)
+        share(bank, shared)
         policy.require_sign_off(bank, required)
         return self.answer(bank, status=201)
 
@@ -62,7 +77,10 @@ class Banks(Resource):
         bank = get_bank(request.user, slug, Role.ADMIN)
         sent = self.sent(BankSerializer, partial=True)
         required = sent.pop("sign_off", None)
+        shared = sent.pop("shared", None)
         change_settings(bank, sent)
+        if shared is not None:
+            share(bank, shared)
         if required is not None:
             policy.require_sign_off(bank, required)
         return self.answer(bank)

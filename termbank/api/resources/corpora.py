@@ -62,7 +62,7 @@ class CorpusFilters(serializers.Serializer):
 
 
 class Corpora(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
-    """Parallel text, comparable text and term lists."""
+    """Parallel text, comparable text, source text and term lists."""
 
     serializer_class = CorpusSerializer
     filters = CorpusFilters

@@ -25,7 +25,7 @@ from termbank.review.models import Action, Batch, Decision
 from termbank.review.queue import Queue
 
 _VERDICTS = [action.value for action in Action if action != Action.SKIP]
-_BULK_VERDICTS = [Action.ACCEPT.value, Action.WRONG_TRANSLATION.value, Action.NOT_A_TERM.value]
+_BULK_VERDICTS = [action.value for action in bulk.ACTIONS]
 
 
 class DecisionSerializer(serializers.ModelSerializer):
@@ -140,9 +140,9 @@ class Decisions(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
         if len(pairs) != 1:
             raise UserError(_("Give proposals of this bank, all in one language pair."))
         queue = Queue(self.bank, *pairs.pop())
-        rows = bulk.load_rows(list(cards.values_list("pk", flat=True)))
-        picks = {row.card.pk: row.proposal.pk if row.proposal else 0 for row in rows}
-        steps = bulk.steps_for(bulk.picked_rows(queue, picks, sent["verdict"]), sent["verdict"])
+        rows = bulk.load_rows(self.bank, self.user, list(cards.values_list("pk", flat=True)))
+        picks = {row.card.pk: bulk.number_of(row.offer) for row in rows}
+        steps = bulk.steps_for(bulk.picked_rows(queue, self.user, picks, sent["verdict"]), sent["verdict"])
         batch = deciding.decide_many(queue=queue, user=self.user, token=sent["batch"], steps=steps)
         return self.answer(batch, BatchSerializer, 201)
 

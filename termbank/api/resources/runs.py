@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
@@ -17,7 +18,10 @@ from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
 from termbank.glossary.entries import PARTS_OF_SPEECH
 from termbank.jobs.models import Job
-from termbank.review.models import Card, Proposal
+from termbank.review.drafts import drafts_of
+from termbank.review.filled import entries_to_fill
+from termbank.review.models import Card, Draft, Proposal
+from termbank.review.offers import offers_for
 from termbank.review.queue import BEST_FIRST
 from termbank.runs import services
 from termbank.runs.models import Run
@@ -90,20 +94,50 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
 
 
 class TargetSerializer(serializers.ModelSerializer):
+    through = serializers.ListField(
+        source="languages", child=serializers.CharField(), help_text="The languages of an entry that led to it."
+    )
+
     class Meta:
         model = Proposal
-        fields = [*_DESCRIPTION, "confidence", "reasons"]
+        fields = [*_DESCRIPTION, "confidence", "reasons", "through"]
+
+
+class LoanSerializer(serializers.Serializer):
+    bank = serializers.CharField(source="bank.slug")
+    language = serializers.CharField(source="source.language")
+    term = serializers.CharField(source="source.text")
+    translation = serializers.CharField(source="text")
+
+
+class DraftSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Draft
+        fields = ["text", "model", "occurrences", "together"]
+
+
+class SuggestionSerializer(serializers.Serializer):
+    """A target that has no confidence. To accept it, name it in the decision's `targets`."""
+
+    text = serializers.CharField()
+    references = LoanSerializer(source="witnesses", many=True, help_text="Those that have the whole term.")
+    parts = LoanSerializer(many=True, help_text="What it was put together from.")
+    draft = DraftSerializer(allow_null=True, help_text="If a language model wrote it.")
 
 
 class ProposalSerializer(serializers.ModelSerializer):
     state = serializers.ChoiceField(_SHOWN_STATES)
     targets = TargetSerializer(source="proposals", many=True)
+    suggestions = SuggestionSerializer(many=True, help_text="From the references that you may read, and drafts.")
+    drafted_definition = DraftSerializer(allow_null=True)
+    entry = serializers.IntegerField(allow_null=True, help_text="The entry that it is to fill.")
 
     class Meta:
         model = Card
         fields = [
             *("id", "run", "source_language", "target_language", "state", *_DESCRIPTION, "confidence", "targets"),
             *("importance", "acronym", "full_form", "definition", "definition_source"),
+            *("suggestions", "drafted_definition", "entry"),
         ]
 
 
@@ -142,3 +176,19 @@ class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def rows(self) -> QuerySet[Card]:
         targets = Prefetch("proposals", Proposal.objects.defer("evidence", "segments"))
         return shown_cards(self.bank).order_by(*BEST_FIRST).prefetch_related(targets)
+
+    def get_serializer(self, *args: Any, **options: Any) -> Any:
+        if args:
+            self._add_suggestions(args[0] if options.get("many") else args)
+        return super().get_serializer(*args, **options)
+
+    def _add_suggestions(self, cards: Sequence[Card]) -> None:
+        entries, drafts = entries_to_fill(cards), drafts_of(cards)
+        proposals = {card.pk: list(card.proposals.all()) for card in cards}
+        offers = offers_for(self.bank, self.user, cards, proposals, entries, drafts[Draft.Kind.TRANSLATION])
+        for card in cards:
+            vars(card).update(
+                suggestions=[offer for offer in offers[card.pk] if offer.loans or offer.parts or offer.draft],
+                drafted_definition=drafts[Draft.Kind.DEFINITION].get(card.pk),
+                entry=entries[card.pk][0].concept_id if card.pk in entries else None,
+            )

@@ -17,6 +17,8 @@ from termbank.banks.access import banks_for, get_bank, signed_in
 from termbank.banks.approvers import signer_for
 from termbank.banks.forms import SearchForm, errors_into, submitted, typed_query
 from termbank.banks.models import Bank, ChosenColumns, Concept, Role
+from termbank.banks.reference_search import search_references
+from termbank.banks.references import references_for, shared_references
 from termbank.banks.search import Filters, forgiving_search, load_entries, search_banks
 from termbank.banks.store import open_entries
 from termbank.banks.table import Column, Place
@@ -28,6 +30,7 @@ from termbank.glossary.fields import Kind
 from termbank.glossary.languages import direction
 
 _HITS_PER_BANK = 8
+_HITS_PER_REFERENCE = 5
 _BANKS_WITH_ROWS = 8  # the others only say how many they found
 
 
@@ -61,6 +64,10 @@ def terms(request: HttpRequest, slug: str) -> HttpResponse:
         "meant": meant,
         "narrowed": bool(query) or filters.narrow,
         "page": page,
+        "missing": filters.missing,
+        "borrowed": []
+        if filters.narrow or page.number > 1
+        else search_references(references_for(bank, signed_in(request)), query, _HITS_PER_REFERENCE),
         "columns": [(column, classes_of(column)) for column in columns],
         "rows": table_rows(bank, list(page), columns, "" if filters.terms_only else meant or query),
     }
@@ -164,4 +171,6 @@ def everywhere(request: HttpRequest) -> HttpResponse:
     for number, one in enumerate(hits):
         first = load_entries(one.bank, list(one.ids[: _HITS_PER_BANK if number < _BANKS_WITH_ROWS else 0]))
         groups.append((one.bank, len(one.ids), entry_rows(one.bank, first, one.bank.languages[:4])))
-    return render(request, "banks/everywhere.html", {"query": query, "meant": meant, "groups": groups})
+    borrowed = search_references(shared_references(signed_in(request)), query, _HITS_PER_BANK)
+    context = {"query": query, "meant": meant, "groups": groups, "borrowed": borrowed}
+    return render(request, "banks/everywhere.html", context)

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest
 
 from termbank.banks.models import Bank
 from termbank.glossary.languages import closest, same_language
+from termbank.review.language_model import named_server
 from termbank.review.models import Batch, Card
 from termbank.review.queue import Queue
 from termbank.review.stats import queue_counts
@@ -17,10 +18,11 @@ from termbank.review.stats import queue_counts
 def named_queue(request: HttpRequest, bank: Bank) -> Queue:
     """The queue that a page's own requests name."""
     source, _, target = request.GET.get("pair", "").partition(":")
-    if not all(len(code) <= 35 and code.replace("-", "").isalnum() for code in (source, target)):
+    if not all(len(code) <= 35 and code.replace("-", "").isalnum() for code in (source, target or source)):
         raise Http404
+    target = target or next((code for code in bank.languages if code != source), "")  # it may have gained one since
     queue = Queue(bank, source, target)
-    of_bank = all(any(same_language(code, known) for known in bank.languages) for code in (source, target))
+    of_bank = all(any(same_language(code, known) for known in bank.languages) for code in (source, target) if code)
     # A bank that has dropped a language may still have cards in it.
     if not (of_bank or queue.cards().exists()):
         raise Http404
@@ -35,7 +37,9 @@ def page_context(request: HttpRequest, bank: Bank) -> dict[str, Any]:
     queues = [Queue(bank, *pair) for pair in sorted(counts, key=lambda pair: -counts[pair][Card.State.PENDING])]
     usual = queues[0] if queues else Queue(bank, bank.source_language, bank.target_language)
     queue = next((each for each in queues if each.pair == request.GET.get("pair")), usual)
-    return {"bank": bank, "queue": queue, "queues": queues} | progress(counts.get((queue.source, queue.target)))
+    return {"bank": bank, "queue": queue, "queues": queues, "has_model": bool(named_server())} | progress(
+        counts.get((queue.source, queue.target))
+    )
 
 
 def progress(counts: Counter[str] | None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import uuid
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,7 +18,7 @@ from termbank.banks.models import Bank, Role
 from termbank.banks.undo import in_words
 from termbank.review import bulk, deciding
 from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, read
-from termbank.review.models import Action, Batch, Card
+from termbank.review.models import ACCEPTING, Batch, Card
 from termbank.review.queue import taken_by_others
 from termbank.review.views.pages import named_queue, page_context, recent_steps
 
@@ -31,16 +31,18 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     context = page_context(request, bank)
     form = FilterForm(request.GET)
     cards = form.cards(context["queue"])
-    found = cards.aggregate(count=Count("pk"), good=Sum("confidence", default=0))
+    found = cards.aggregate(
+        count=Count("pk"), rated=Count("pk", filter=Q(confidence__gt=0)), good=Sum("confidence", default=0)
+    )
     paginator = Paginator(cards.values_list("pk", flat=True), PAGE_SIZE)
     vars(paginator)["count"] = found["count"]
     page = paginator.get_page(request.GET.get("page"))
     context |= {
         "form": form,
         "page": page,
-        "rows": bulk.load_rows(list(page)),
+        "rows": bulk.load_rows(bank, signed_in(request), list(page)),
         "waiting": form.is_valid() and form.cleaned_data["state"] in ("", Card.State.PENDING),
-        "wrong": round(found["count"] - found["good"]),
+        "wrong": round(found["rated"] - found["good"]) if found["rated"] else None,
         "limit": BULK_LIMIT,
         "batches": recent_steps(context["queue"], signed_in(request)).filter(bulk=True)[:5],
     }
@@ -54,7 +56,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
     queue = named_queue(request, bank)
     if request.POST.get("everything"):
         ids = FilterForm(request.GET).cards(queue).values_list("pk", flat=True)[:BULK_LIMIT]
-        picks = [row.pick for row in bulk.load_rows(list(ids))]
+        picks = [row.pick for row in bulk.load_rows(bank, user, list(ids))]
     else:
         picks = request.POST.getlist("pick")
     try:
@@ -63,7 +65,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
         if busy and busy == set(sent["picks"]):
             raise UserError(_("Everything that you picked is on someone else’s screen. Try again later."))
         rows = bulk.picked_rows(
-            queue, {pk: pick for pk, pick in sent["picks"].items() if pk not in busy}, sent["action"]
+            queue, user, {pk: pick for pk, pick in sent["picks"].items() if pk not in busy}, sent["action"]
         )
     except UserError as error:
         return render(request, "review/confirm.html", {"error": error})
@@ -73,7 +75,8 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
         "token": sent["token"],
         "queue": queue,
         "rows": rows,
-        "riskiest": rows[:-6:-1] if sent["action"] == Action.ACCEPT else rows[:5],
+        "riskiest": rows[:-6:-1] if sent["action"] in ACCEPTING else rows[:5],
+        "unrated": sum(row.chance(sent["action"]) is None for row in rows),
         "errors": round(errors, 1) if (errors := bulk.expected_errors(rows, sent["action"])) < 10 else round(errors),
         "left_out": len(sent["picks"]) - len(rows),
         "picks": " ".join(row.pick for row in rows),
@@ -89,7 +92,7 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
         sent = read(BulkForm(request.POST))
         batch = Batch.objects.replayed(bank, user, sent["token"])
         if batch is None:
-            steps = bulk.steps_for(bulk.picked_rows(queue, sent["picks"], sent["action"]), sent["action"])
+            steps = bulk.steps_for(bulk.picked_rows(queue, user, sent["picks"], sent["action"]), sent["action"])
             batch = deciding.decide_many(queue=queue, user=user, token=sent["token"], steps=steps)
     except UserError as error:
         messages.error(request, str(error))

@@ -20,10 +20,10 @@ from termbank.banks.access import get_bank, signed_in
 from termbank.banks.locking import locked
 from termbank.banks.models import Role
 from termbank.jobs.models import Job
-from termbank.review import deciding
+from termbank.review import deciding, drafts
 from termbank.review.adding import add_term, card_for
 from termbank.review.answers import Answer, Choice
-from termbank.review.forms import AddForm, CardForm, DeckForm, StepForm, SyncForm, TokenForm, read
+from termbank.review.forms import AddForm, CardForm, DeckForm, DraftForm, StepForm, SyncForm, TokenForm, read
 from termbank.review.models import ADD, STEPS, Action, Card
 from termbank.review.queue import Queue, hand_out, lease_if_free, renew, skips, still_held, taken_by_others
 from termbank.review.showing import ShownCard, load_cards
@@ -52,7 +52,7 @@ class Deck:
     def context(
         self, ids: Sequence[int] = (), *, first: int | None = None, again: Sequence[int] = ()
     ) -> dict[str, Any]:
-        cards = load_cards(self.queue, list(dict.fromkeys([*([first] if first else []), *again, *ids])))
+        cards = load_cards(self.queue, self.user, list(dict.fromkeys([*([first] if first else []), *again, *ids])))
         context = {"bank": self.queue.bank, "queue": self.queue, "cards": cards, "first": first, "state": self.state}
         context["sentences_url"] = f"{reverse('review:sentences', args=[self.queue.bank.slug])}?pair={self.queue.pair}"
         return context | ({"end": self._end()} if len(ids) < self.want else {})
@@ -127,7 +127,12 @@ def card(request: HttpRequest, slug: str, *, flagged: bool = False) -> HttpRespo
         if first:
             lease_if_free(user, first)
         ids = deck.top_up(besides=[first] if first else [])
-    context |= {"deck_size": DECK, "actions": STEPS, "recent": recent}
+    context |= {
+        "deck_size": DECK,
+        "actions": STEPS,
+        "recent": recent,
+        "may_draft": drafts.allowed_server(bank) is not None,
+    }
     context["blank"] = [ShownCard(Card(state=State.PENDING), [], [], [], [])]  # for a term that is being added
     return render(request, "review/workbench.html", context | deck.context(ids, first=first))
 
@@ -183,6 +188,15 @@ def add(deck: Deck) -> HttpResponse:
     response = deck.answer(first=card.pk if card else None, **deck.recount())
     response["Termbank-Added"] = str(int(is_new))
     return response
+
+
+@deck_view
+def draft(deck: Deck) -> HttpResponse:
+    sent = deck.read(DraftForm)
+    card = deck.card(sent)
+    drafts.request_draft(deck.queue.bank, card, sent["kind"], user=deck.user)
+    deck.want = 0
+    return deck.answer(again=[card.pk])
 
 
 @deck_view

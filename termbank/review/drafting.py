@@ -1,0 +1,117 @@
+"""The worker's side of drafts: what is sent, what is taken for an answer, and what the corpora say of it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import regex
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from aligner.text.matcher import Matcher
+from aligner.text.normalize import clean
+from termbank.banks.locking import locked
+from termbank.banks.search import written_in
+from termbank.corpora.concordance import MAX_PAGE, concordance
+from termbank.database import batches
+from termbank.glossary.languages import language_name
+from termbank.jobs.models import Job
+from termbank.jobs.monitor import JobMonitor
+from termbank.review.drafts import CARDS_AT_ONCE, require_server
+from termbank.review.filled import entries_to_fill
+from termbank.review.language_model import NonsenseError
+from termbank.review.models import Card, Draft
+from termbank.review.offers import LIKELY, lacks_evidence, load_offers
+from termbank.review.queue import BEST_FIRST, Queue
+
+# The page on which an admin turns drafts on lists what is sent. Change the two together.
+SENTENCES = 5
+LONGEST_SENTENCE = 400
+_GIVE_UP_AFTER = 10  # useless answers in a row
+_MOST_WORDS = {Draft.Kind.TRANSLATION.value: 12, Draft.Kind.DEFINITION.value: 120}
+_INSTRUCTIONS = {
+    Draft.Kind.TRANSLATION.value: "You are a terminologist. Translate the {source} term into {target}. "
+    "Answer with the {target} term alone, in its dictionary form, on one line, with no comment.",
+    Draft.Kind.DEFINITION.value: "You are a terminologist. Define the term in one sentence of {source}, "
+    "going by its sentences. Answer with the definition alone.",
+}
+_WRAPPING = " \"'«»“”„*`"
+
+
+def make_drafts(job: Job, monitor: JobMonitor) -> dict[str, int]:
+    """Each draft is saved as it comes, so a failure loses none."""
+    queue, kind = Queue(job.bank, job.payload["source"], job.payload["target"]), job.payload["kind"]
+    if pk := job.payload["card"]:
+        cards = list(job.bank.cards.filter(pk=pk))
+    else:
+        cards = list(islice(_without_evidence(queue, job.user), CARDS_AT_ONCE))
+    made, useless = 0, list[NonsenseError]()
+    for number, card in enumerate(cards):
+        monitor.progress(_("Asking the language model"), number / len(cards))
+        try:
+            draft = _draft(Queue.of(card, job.bank), card, kind)
+        except NonsenseError as error:
+            useless.append(error)
+            if len(useless) == _GIVE_UP_AFTER:
+                raise
+            continue
+        with locked(job.bank):
+            monitor.confirm()
+            Draft.objects.filter(**queue.fields, source=card.text, fills=card.fills, kind=kind).delete()
+            draft.save()
+        made, useless = made + 1, []
+    if useless and not made:
+        raise useless[-1]
+    return {"drafts": made, "useless": len(cards) - made}
+
+
+def _without_evidence(queue: Queue, user: User | None) -> Iterator[Card]:
+    doubtful = queue.cards(Card.State.PENDING).filter(confidence__lt=LIKELY).order_by(*BEST_FIRST)
+    for ids in batches(list(doubtful.values_list("pk", flat=True)), CARDS_AT_ONCE):
+        cards = list(doubtful.filter(pk__in=ids))
+        offers = load_offers(queue.bank, user, cards)
+        for card in cards:
+            if lacks_evidence(offers[card.pk]) and not any(offer.draft for offer in offers[card.pk]):
+                yield card
+
+
+def _draft(queue: Queue, card: Card, kind: str) -> Draft:
+    question = _question(queue, card, kind)
+    names = {"source": language_name(queue.source), "target": language_name(queue.target)}
+    server = require_server(queue.bank)  # for each request, since an admin may have turned it off meanwhile
+    answer = server.ask(_INSTRUCTIONS[kind].format(**names), question)
+    text = _usable(answer, kind, queue.target if kind == Draft.Kind.TRANSLATION else queue.source)
+    draft = Draft(**queue.fields, source=card.text, fills=card.fills, kind=kind, text=text, model=server.model)
+    if kind == Draft.Kind.TRANSLATION:
+        page = concordance(queue.bank, text, queue.target, queue.source, limit=MAX_PAGE)
+        source = Matcher([card.text], queue.source)
+        together = [hit.segment_id for hit in page.hits if source.find(hit.other_text)]
+        draft.occurrences, draft.together = page.total, len(together)
+        draft.segments = (together or [hit.segment_id for hit in page.hits])[:3]
+    return draft
+
+
+def _question(queue: Queue, card: Card, kind: str) -> str:
+    """All of the bank that leaves it. Nothing of a reference does."""
+    hits = concordance(queue.bank, card.text, queue.source, limit=SENTENCES).hits
+    if kind == Draft.Kind.DEFINITION and not hits:
+        raise UserError(_("The corpora have no sentence with this term to draft a definition from."))
+    lines = [f"Subject: {queue.bank.domain}"] if queue.bank.domain else []
+    for hit in hits:
+        start = max(hit.spans[0][0] - LONGEST_SENTENCE // 2, 0) if hit.spans else 0
+        lines.append(f"Sentence: {hit.text[start : start + LONGEST_SENTENCE]}")
+    others = entries_to_fill([card]).get(card.pk, [])[1:]
+    lines += [f"The same in {language_name(term.language)}: {term.text}" for term in others]
+    return "\n".join([*lines, f"Term: {card.text}"])
+
+
+def _usable(answer: str, kind: str, language: str) -> str:
+    is_term = kind == Draft.Kind.TRANSLATION
+    text = clean(regex.sub(r"\p{Cc}", " ", answer)).strip(_WRAPPING + "." if is_term else " *`")
+    if not regex.search(r"\p{L}", text):
+        raise NonsenseError(_("The language model's answer was empty."))
+    if len(text.split()) > _MOST_WORDS[kind] or len(text) > 15 * _MOST_WORDS[kind] or (is_term and "\n" in answer):
+        raise NonsenseError(_("The language model's answer was too long to be what was asked for."))
+    if not written_in(text, [language]):
+        raise NonsenseError(_("The language model's answer was not in %s.") % language_name(language))
+    return text
