@@ -12,7 +12,11 @@ HEADER = "# Written by scripts/pin_requirements.py from pyproject.toml.\n"
 
 
 def pinned(wanted: list[str]) -> set[str]:
-    pins, waiting, seen = set(), [(Requirement(text), "") for text in wanted], set()
+    """A library that we ask for only on some systems keeps that marker. It need not be installed here."""
+    asked = list(map(Requirement, wanted))
+    markers = {canonicalize_name(one.name): f" ; {one.marker}" for one in asked if one.marker}
+    pins = {str(one) for one in asked if one.marker and not one.marker.evaluate()}
+    waiting, seen = [(one, "") for one in asked], set()
     while waiting:
         requirement, extra = waiting.pop()
         if (str(requirement), extra) in seen or (
@@ -20,9 +24,9 @@ def pinned(wanted: list[str]) -> set[str]:
         ):
             continue
         seen.add((str(requirement), extra))
-        installed = distribution(requirement.name)
+        installed, name = distribution(requirement.name), canonicalize_name(requirement.name)
         # A local label such as +cpu names one build; pip picks the build that fits the machine.
-        pins.add(f"{canonicalize_name(requirement.name)}=={installed.version.partition('+')[0]}")
+        pins.add(f"{name}=={installed.version.partition('+')[0]}{markers.get(name, '')}")
         waiting += [
             (Requirement(text), extra) for text in installed.requires or () for extra in ("", *requirement.extras)
         ]

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from aligner.encoder.cache import Text, VectorCache
+from aligner.encoder.known import LABSE as LABSE
+from aligner.encoder.known import MINILM as MINILM
+from aligner.encoder.known import REVISIONS, known_as
+from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor, PartMonitor
 
 if TYPE_CHECKING:
     from aligner.encoder.network import Network
 
-LABSE = "sentence-transformers/LaBSE"
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODING = "Reading the terms' meaning"
 SAVE_EVERY = 20_000
 
@@ -29,6 +31,14 @@ class Encoder:
     @property
     def is_loaded(self) -> bool:
         return self.name in _networks
+
+    def identity(self, monitor: Monitor = SILENT) -> str:
+        """`LABSE` or `MINILM` for any copy of those, and otherwise its own name."""
+        if self.name in REVISIONS:
+            return self.name
+        from aligner.encoder.download import model_folder
+
+        return known_as(model_folder(self.name, monitor)) or self.name
 
     def load(self, monitor: Monitor = SILENT) -> "Network":
         if not self.is_loaded:
@@ -67,6 +77,11 @@ class Encoder:
                 part = missing[start : start + SAVE_EVERY]
                 share = PartMonitor(monitor, stage, start / len(missing), len(part) / len(missing))
                 computed = dict(zip(part, map(np.ravel, self.compute(part, layer, share, stage)), strict=True))
+                if not np.isfinite(np.concatenate(list(computed.values()))).all():
+                    raise UserError(
+                        f"The model {self.name} gave values that are not numbers; its weights may be damaged, "
+                        "or too large for half precision."
+                    )
                 cache.put(computed)
                 known |= computed
         return [known[text] for text in texts]

@@ -16,6 +16,7 @@ from aligner.encoder import Encoder
 from aligner.encoder.cache import Text
 from aligner.errors import UserError
 from aligner.monitor import Monitor
+from aligner.processes import APART
 
 _SERVE = "import sys; sys.path.insert(0, sys.argv[1]); from aligner.encoder.apart import serve; serve(sys.argv[2])"
 
@@ -28,8 +29,8 @@ def encoder_apart(name: str | None) -> Iterator[Encoder]:
         yield encoder
         return
     command = [sys.executable, "-P", "-c", _SERVE, str(Path(aligner.__file__).parents[1]), encoder.name]
-    # In a session of its own it misses Ctrl+C. If this process dies, the pipes break and it ends too.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as process:
+    # If this process dies, the pipes break and it ends too.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **APART) as process:
         assert process.stdin and process.stdout
         try:
             yield _Client(encoder.name, process.stdin, process.stdout)

@@ -53,6 +53,7 @@ def is_plain_bert(folder: Path) -> bool:
         and pooling - {"include_prompt"} in ({"pooling_mode_cls_token"}, {"pooling_mode_mean_tokens"})
         and (not dense or (dense["bias"] and dense["activation_function"].endswith(".Tanh")))
         and not _json(folder / "sentence_bert_config.json").get("do_lower_case")
+        and not _json(folder / "config_sentence_transformers.json").get("default_prompt_name")
         and all((folder / name).exists() for name in ("tokenizer.json", "model.safetensors"))
         and "embeddings.LayerNorm.weight" in load_file(folder / "model.safetensors")
     )
@@ -104,6 +105,8 @@ def _by_length(rows: Tensor, batch: Batch) -> list[Tensor]:
 
 
 class Bert:
+    prompt = ""
+
     def __init__(self, folder: Path, precision: Precision | None = None) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()

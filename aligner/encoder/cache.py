@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from aligner.encoder.known import REVISIONS
 from aligner.home import home
 
 Text = str | tuple[str, ...]  # a term, or a sentence's words
@@ -20,6 +21,8 @@ def fingerprint(model: str) -> str:
     """A folder's weights can be replaced under the same name, so their dates count too."""
     files = sorted(Path(model).resolve().rglob("*.safetensors")) if Path(model).is_dir() else []
     identity = [model, *((str(file), file.stat().st_mtime_ns) for file in files)]
+    if model not in REVISIONS:
+        identity.append("with its prompt")
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 

@@ -1,15 +1,20 @@
 """Find a model's files, downloading them the first time."""
 
 import io
+import shutil
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any
 
-from huggingface_hub import snapshot_download
+from filelock import FileLock
+from huggingface_hub import constants, errors, snapshot_download
+from huggingface_hub.file_download import repo_folder_name
 from tqdm import tqdm
 
+from aligner.encoder.known import REVISIONS
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 
@@ -32,7 +37,39 @@ def model_folder(name: str, monitor: Monitor) -> Path:
 
 
 def _snapshot(name: str, **options: Any) -> Path:
-    return Path(snapshot_download(name, allow_patterns=FILES, ignore_patterns=OTHER_RUNTIMES, **options))
+    chosen = {"revision": REVISIONS.get(name), "allow_patterns": FILES, "ignore_patterns": OTHER_RUNTIMES}
+    return Path(snapshot_download(name, **chosen | options))
+
+
+def _fetch(name: str, **options: Any) -> Path:
+    """The hub never resumes a file, and leaves it behind when its process is killed."""
+    cache, repository = Path(constants.HF_HUB_CACHE), repo_folder_name(repo_id=name, repo_type="model")
+    with FileLock(cache / ".locks" / repository / "termbank.lock"):
+        for left in (cache / repository).glob("blobs/*.incomplete"):
+            left.unlink(missing_ok=True)
+        return _snapshot(name, **options)
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, errors.GatedRepoError):
+        return "its owner asks you to accept its terms, and to set HF_TOKEN"
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return "there is no such folder, and no public model of that name"
+    if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
+        return error.strerror
+    while error.__cause__ and not isinstance(error, errors.HfHubHTTPError):
+        error = error.__cause__
+    said = f"status {error.response.status_code}" if isinstance(error, errors.HfHubHTTPError) else type(error).__name__
+    return f"the hub cannot be used ({said}); without it, give a folder that `termbank save-model` has written"
+
+
+def save_model(name: str, target: Path, monitor: Monitor) -> None:
+    """The folder appears whole or not at all."""
+    if target.exists():
+        raise UserError(f"{target} exists already; name a new folder.")
+    source = model_folder(name, monitor)
+    with TemporaryDirectory(dir=target.parent) as draft:
+        Path(shutil.copytree(source, Path(draft, "model"))).rename(target)
 
 
 def _downloaded(name: str) -> Path | None:
@@ -56,7 +93,7 @@ def _download(name: str, monitor: Monitor) -> Path:
 
     def fetch() -> None:
         try:
-            result.set_result(_snapshot(name, tqdm_class=HiddenBar))
+            result.set_result(_fetch(name, tqdm_class=HiddenBar))
         except Exception as error:
             result.set_exception(error)
 
@@ -66,6 +103,5 @@ def _download(name: str, monitor: Monitor) -> Path:
             "Downloading the model", max((min(bar.n / bar.total, 1) for bar in bars if bar.total), default=0)
         )
     if error := result.exception():
-        cause = getattr(error, "strerror", None) or "check its name and the network, or give a folder that holds it"
-        raise UserError(f"The model {name} could not be downloaded: {cause}.") from error
+        raise UserError(f"The model {name} could not be downloaded: {_cause(error)}.") from error
     return result.result()

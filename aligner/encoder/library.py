@@ -26,6 +26,10 @@ class LibraryModel:
         ).eval()
         self.transformer = self.model[0].auto_model
         self.tokenizer: Tokenizer = self.model.tokenizer.backend_tokenizer
+        self.prompt = self.model.prompts.get(self.model.default_prompt_name) or ""
+        # With its length, by which some models leave it out of their mean.
+        sample = self.model.preprocess(["a"], prompt=self.prompt) if self.prompt else {}
+        self.prompted = {name: sample[name] for name in ["prompt_length"] if name in sample}
         self.tokenizer.no_padding()
         self.layers = next(part for part in self.transformer.modules() if isinstance(part, torch.nn.ModuleList))
 
@@ -44,7 +48,7 @@ class LibraryModel:
 
     def meanings(self, batch: Batch) -> Tensor:
         with _halved_on_gpu():
-            return torch.cat([self.model(_inputs(ids))["sentence_embedding"] for ids in batch]).float()
+            return torch.cat([self.model(_inputs(ids) | self.prompted)["sentence_embedding"] for ids in batch]).float()
 
 
 def _inputs(ids: Tensor) -> dict[str, Tensor]:

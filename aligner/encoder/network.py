@@ -40,6 +40,13 @@ class Network:
             self.model = _model(folder)
         except (SafetensorError, JSONDecodeError) as error:
             raise UserError(f"The model's files in {folder} are damaged; download or copy them again.") from error
+        except MemoryError:
+            raise
+        except Exception as error:  # the libraries raise every kind, and no user's text is in it yet
+            cause = "it needs code from its repository, which is never run"
+            if "trust_remote_code" not in str(error):
+                cause = " ".join(f"{type(error).__name__}: {error}".split())[:300].rstrip(".")
+            raise UserError(f"The model in {folder} cannot be loaded: {cause}.") from error
         self.batch_tokens = TOKENS_PER_BATCH[device().type]
 
     def vectors(self, texts: Sequence[Text], layer: int | None, report: Report) -> list[np.ndarray]:
@@ -48,7 +55,8 @@ class Network:
 
     def _meanings(self, texts: Sequence[Text], report: Report) -> list[np.ndarray]:
         self.model.tokenizer.enable_truncation(LONGEST_TERM)
-        pieces = [encoding.ids for encoding in self.model.tokenizer.encode_batch_fast(list(texts))]
+        prompted = [f"{self.model.prompt}{text}" for text in texts]
+        pieces = [encoding.ids for encoding in self.model.tokenizer.encode_batch_fast(prompted)]
         batches = self._batches(pieces, lambda batch: normalize(self.model.meanings(batch)).half(), report)
         places, vectors = zip(*batches, strict=True)
         return list(np.concatenate(vectors)[np.argsort(np.concatenate(places))])

@@ -105,7 +105,7 @@ def _needs(method: Method, request: Request, name_options: bool) -> list[str]:
     if method.general == "needed" and not request.general:
         needs.append(f"a general corpus{given_by('--general')}")
     if (method.vectors or method.function.startswith("word2vec")) and not find_spec("gensim"):
-        needs.append("gensim, which comes with termbank[methods]")
+        needs.append("gensim, which comes with termbank[methods] up to Python 3.13")
     return needs
 
 

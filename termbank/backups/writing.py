@@ -45,7 +45,7 @@ def back_up(path: Path) -> archive.Manifest:
             # A file that someone deleted, with its row, after the snapshot began: take a later snapshot.
             if manifest and set(manifest.lost) <= named_files(models):
                 break
-        with draft.open("rb") as file:
+        with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(path)
     return manifest

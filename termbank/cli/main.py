@@ -14,6 +14,7 @@ COMMANDS = {
     "backup": "write all data to one archive",
     "restore": "bring back an archive",
     "reset-password": "print a link that sets a new password",
+    "save-model": "copy the model to a folder, for a site with no internet",
     "align": "propose translations from parallel text, comparable text or two term lists",
     "extract": "find the terms in a text",
     "inspect": "say what a file holds",

@@ -1,6 +1,6 @@
 import argparse
 import socket
-import threading
+import time
 
 from aligner.errors import UserError
 from termbank.cli.installation import connect, connect_to_existing, until_stopped
@@ -36,4 +36,5 @@ def work(queues: list[str]) -> None:
     from termbank.jobs.supervisor import workers
 
     with until_stopped(), workers(queues):
-        threading.Event().wait()
+        while True:
+            time.sleep(3600)  # which Ctrl+C ends on Windows too

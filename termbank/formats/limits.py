@@ -9,6 +9,7 @@ FILES = 5_000  # in an archive
 UPLOADED_FILES = 500  # in one request, where each is an open file
 SHEETS = 1_000  # in a workbook, or tables in a document
 ROWS_OF_AN_ENTRY = 1_000
+TERMS_OF_AN_ENTRY = 6_000  # it is written in one transaction
 PAGE_SIZE = 100 * MEGABYTE  # what a PDF's page may unpack to
 SEGMENT_LENGTH = 50_000
 

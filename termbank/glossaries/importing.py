@@ -20,6 +20,7 @@ from termbank.banks.undo import Left, undo_batch
 from termbank.corpora import uploads
 from termbank.formats.bundles import termbase_in
 from termbank.formats.files import InputFile
+from termbank.formats.limits import TERMS_OF_AN_ENTRY
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, read_entries
 from termbank.formats.readers.layout import Layout, guess_layout, recall_layout
@@ -190,7 +191,13 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor, 
     glossary.report["notes"] = file.notes
     if file is not upload:
         glossary.report["notes"] += take_pictures(glossary.bank, upload, read, monitor, keep=keep)
-    return consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm", "turtle", "rdf"))
+    entries = consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm", "turtle", "rdf"))
+    if huge := next((entry for entry in entries if len(entry.terms) > TERMS_OF_AN_ENTRY), None):
+        raise UserError(
+            _("The entry “%(term)s” has more than the limit of %(limit)s terms.")
+            % {"term": huge.terms[0].text[:40], "limit": f"{TERMS_OF_AN_ENTRY:,}"}
+        )
+    return entries
 
 
 def _layout(glossary: GlossaryImport, file: InputFile, given: dict[str, Any]) -> Layout:

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from celery import Celery, Task, signals
 from django.conf import settings
 
+from termbank.memory import give_back
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termbank.settings")
 
 
@@ -53,6 +55,7 @@ def execute_job(task: Task, job_id: int) -> None:
     from termbank.jobs.runner import execute  # models load only once Django is set up
 
     execute(job_id, task.request.hostname)
+    give_back()
 
 
 @signals.setup_logging.connect

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from django.db import Error, connection
 
+from aligner.processes import APART
 from termbank.jobs.sweeper import release
 
 log = logging.getLogger(__name__)
@@ -34,8 +35,7 @@ def keep_alive(queue: str, stop: threading.Event) -> None:
     while True:
         name = f"{queue}-{uuid4().hex[:8]}@{socket.gethostname()}"
         command = [sys.executable, "-P", "-m", "termbank.jobs.worker", queue, name]
-        # In a process group of its own, so that Ctrl+C reaches only the supervisor.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as process:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, **APART) as process:
             log.info("Worker %s is process %d", name, process.pid)
             while process.poll() is None and not stop.wait(0.2):
                 pass

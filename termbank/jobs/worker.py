@@ -12,15 +12,17 @@ from termbank.jobs.registry import SLOTS
 from termbank.memory import tune_for_batch_work
 
 
-def end_with_supervisor() -> None:
-    os.read(0, 1)  # returns when the supervisor's end of the pipe closes, however it died
+def end_with_supervisor(pipe: int) -> None:
+    os.read(pipe, 1)  # returns when the supervisor's end of the pipe closes, however it died
     os._exit(1)
 
 
 def main(queue: str, name: str) -> None:
-    os.nice(10)  # on a shared machine, the pages come first
+    if sys.platform != "win32":  # there, the supervisor sets it
+        os.nice(10)  # on a shared machine, the pages come first
     tune_for_batch_work()
-    threading.Thread(target=end_with_supervisor, daemon=True).start()
+    threading.Thread(target=end_with_supervisor, args=[os.dup(0)], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Windows loads no library while standard input is being read
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.simplefilter("ignore", SecurityWarning)  # as root, it asks for an option that `termbank` does not have
     # No pool forks: that breaks CUDA, and each child would load its own model.

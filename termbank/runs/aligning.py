@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from aligner.encoder.device import hardware_used
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 from aligner.pipeline import align
@@ -62,8 +63,9 @@ class Alignment(Monitor):
         run.results.save(f"runs/{run.pk}.tsv", ContentFile(table.getvalue().encode()), save=False)
         self.progress(_("Finishing"))
         run.found, run.encoder = len(cards), encoder.name
+        run.hardware = used._asdict() if (used := hardware_used()) else {}
         run.timings = [[stage, round(seconds, 1)] for stage, seconds in self.monitor.timings.items()]
-        run.save(update_fields=["results", "found", "encoder", "timings"])
+        run.save(update_fields=["results", "found", "encoder", "hardware", "timings"])
         if earlier:
             run.results.storage.delete(earlier)
         if decisions_for(run.bank, run.source_language, run.target_language) != self.request.decisions:

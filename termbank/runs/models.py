@@ -28,6 +28,7 @@ class Run(models.Model):
     method = models.CharField(max_length=40, default="auto")
     top = models.PositiveSmallIntegerField(default=5)
     encoder = models.CharField(max_length=255, blank=True)
+    hardware = models.JSONField(default=dict, blank=True)  # an `aligner.encoder.device.Hardware`
     timings = models.JSONField(default=list, blank=True)  # [stage, seconds] in order
     results = models.FileField(blank=True)  # every proposal as it was found, also those kept out of the queue
     found = models.PositiveIntegerField(default=0)

@@ -1,14 +1,17 @@
 import json
 import shutil
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import save_file
 
-from aligner.encoder import MINILM, Encoder, cache, download, linear
+from aligner.encoder import MINILM, Encoder, cache, download, known, linear
 from aligner.encoder.apart import encoder_apart
 from aligner.encoder.bert import Bert
+from aligner.encoder.device import hardware
 from aligner.encoder.library import LibraryModel
 from aligner.encoder.network import Network
 from aligner.errors import UserError
@@ -16,6 +19,8 @@ from aligner.monitor import Monitor
 from aligner.records import Side
 from aligner.text.corpus import analyze
 from aligner.text.lexicon import frequencies
+from aligner.text.tagging.head import head_for
+from termbank.cli.main import main
 
 TEXTS = ["frein", "قرص الفرامل", "système de freinage à air comprimé", "тормоз", "frein", "pH"]
 
@@ -168,6 +173,74 @@ def test_an_encoder_apart_gives_the_same_vectors_and_its_errors(encoder, monkeyp
         apart.encode(["frein"])
 
 
+def linked_copy(folder, target, changes=()):
+    shutil.copytree(folder, target, copy_function=lambda file, to: Path(to).symlink_to(file))
+    for name, more in dict(changes).items():
+        content = json.loads((target / name).read_bytes()) | more
+        (target / name).unlink()
+        (target / name).write_text(json.dumps(content))
+    return target
+
+
+def test_a_model_is_known_by_its_weights_and_not_its_name(folder, tmp_path):
+    assert Encoder(str(linked_copy(folder, tmp_path / "ours"))).identity() == MINILM
+    (other := tmp_path / "LaBSE").mkdir()
+    save_file({name: torch.ones(384) for name in known._TELLING}, other / "model.safetensors")
+    assert head_for(Encoder(str(other)).identity(), "fr") is None
+
+
+def test_a_saved_model_has_files_of_its_own(tmp_path, capsys):
+    (source := tmp_path / "snapshot").mkdir()
+    (tmp_path / "blob").write_text("weights")
+    (source / "model.safetensors").symlink_to(tmp_path / "blob")
+    command = ["save-model", str(tmp_path / "saved"), "--encoder", str(source)]
+    assert (main(command), main(command)) == (0, 1)
+    assert "exists already" in capsys.readouterr().err
+    (tmp_path / "blob").unlink()
+    assert (tmp_path / "saved/model.safetensors").read_text() == "weights"
+
+
+def test_a_default_prompt_is_used_as_the_library_does(folder, tmp_path):
+    changes = {
+        "config_sentence_transformers.json": {"prompts": {"query": "query: "}, "default_prompt_name": "query"},
+        "1_Pooling/config.json": {"include_prompt": False},
+    }
+    network = Network(linked_copy(folder, tmp_path / "model", changes))
+    vectors = np.array(network.vectors(TEXTS, None, lambda _: None))
+    assert (vectors * network.model.model.encode(TEXTS, normalize_embeddings=True)).sum(axis=1).min() > 0.999
+
+
+def test_a_model_that_cannot_be_loaded_says_why(folder, tmp_path):
+    changes = {"config.json": {"architectures": ["Novel"], "model_type": "novel"}}
+    with pytest.raises(UserError, match=r"cannot be loaded: .*novel"):
+        Network(linked_copy(folder, tmp_path / "model", changes))
+
+
+def test_values_that_are_not_numbers_are_never_cached(tmp_path, monkeypatch):
+    monkeypatch.setenv("TERMBANK_HOME", str(tmp_path))
+    encoder = Encoder(MINILM)
+    encoder.compute = lambda texts, *_: np.full((len(texts), 4), np.nan, np.float16)
+    with pytest.raises(UserError, match="not numbers"):
+        encoder.encode(TEXTS)
+    with cache.VectorCache(MINILM) as vectors:
+        assert vectors.get(TEXTS) == {}
+
+
+def test_a_gpu_that_cannot_multiply_gives_way_to_the_cpu(monkeypatch):
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nCompile with…")
+
+    monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    for available, found in (
+        (lambda: True, ("gpu-failed", "CUDA error: no kernel image is available")),
+        (lambda: warnings.warn("The driver is too old", stacklevel=1), ("gpu-failed", "The driver is too old")),
+        (lambda: False, ("no-gpu", "")),
+    ):
+        monkeypatch.setattr(torch.cuda, "is_available", available)
+        assert hardware.__wrapped__() == found
+
+
 def test_a_folder_with_pickled_weights_only_is_refused(tmp_path):
     (tmp_path / "pytorch_model.bin").write_bytes(b"")
     with pytest.raises(UserError, match="safetensors"):
@@ -182,9 +255,12 @@ def test_a_model_that_was_copied_in_part_is_refused(folder, tmp_path):
         Encoder(str(tmp_path / "model")).encode(["frein"])
 
 
-def test_a_download_reports_its_progress_and_its_failure(monkeypatch):
+def test_a_download_reports_its_progress_and_its_failure(monkeypatch, tmp_path):
     from threading import Event
 
+    monkeypatch.setattr(download.constants, "HF_HUB_CACHE", str(tmp_path))
+    (left := tmp_path / "models--example--model/blobs/0a.1b.incomplete").parent.mkdir(parents=True)
+    left.touch()  # by a download that was killed
     seen, reported = [], Event()
 
     class Watching(Monitor):
@@ -202,3 +278,4 @@ def test_a_download_reports_its_progress_and_its_failure(monkeypatch):
     with pytest.raises(UserError, match="example/model could not be downloaded"):
         Encoder("example/model").load(Watching())
     assert ("Downloading the model", 0.25) in seen
+    assert not left.exists()

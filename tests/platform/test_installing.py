@@ -24,6 +24,7 @@ def test_the_wheel_runs_the_demo_from_any_folder(install, tmp_path, page):
     [wheel] = tmp_path.glob("*.whl")
     target = tmp_path / "installed"
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", target, wheel], check=True)
+    assert "Universal Dependencies" in (target / "aligner/text/tagging/weights/NOTICE").read_text()
     site = install(PYTHONPATH=str(target))
     site.program = [target / "bin" / "termbank"]
     server = site.serve(command="demo")

@@ -97,6 +97,13 @@ def test_entries_with_many_synonyms_are_imported_and_undone_a_few_at_a_time(bank
     assert (sizes, bank.terms.count()) == ([2, 2], 0)
 
 
+def test_an_entry_too_large_for_one_transaction_is_refused(bank, admin, run_jobs, monkeypatch):
+    monkeypatch.setattr(importing, "TERMS_OF_AN_ENTRY", 2)
+    file = ContentFile("fr,ar\nloi,قانون\nloi,تشريع\n".encode(), "new.csv")
+    importing.upload_glossary(bank=bank, user=admin, file=file, apply=True)
+    assert [job.error for job in run_jobs()] == ["The entry “loi” has more than the limit of 2 terms."]
+
+
 def test_the_longest_terms_fit_every_index(bank, admin):
     bank.languages = ["fr", "zh"]
     bank.save()

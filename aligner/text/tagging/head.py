@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -29,10 +28,9 @@ class Head:
 
 
 @cache
-def head_for(encoder_name: str, language: str) -> Head | None:
-    """None for an encoder that no head was fitted on. A folder named like a known model is taken for it."""
-    file_name = next((file for name, file in HEADS.items() if Path(name).name == Path(encoder_name).name), None)
-    if not file_name:
+def head_for(identity: str, language: str) -> Head | None:
+    """None for an encoder that no head was fitted on."""
+    if not (file_name := HEADS.get(identity)):
         return None
     with np.load(WEIGHTS / file_name) as file:
         languages = file["languages"].tolist()

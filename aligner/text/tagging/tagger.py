@@ -36,7 +36,7 @@ def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, b
     lexical = LexicalTagger(stream)
     leaning = np.zeros((len(stream.forms), WIDTH), np.float32)
     read, scores = np.zeros(0, np.int64), leaning[:0]
-    if encoder and (head := head_for(encoder.name, stream.language)):
+    if encoder and (head := head_for(encoder.identity(monitor), stream.language)):
         read, scores = _read(stream, lexical, head, encoder, monitor)
         leaning = _leaning(stream, read, scores)
     prior = np.zeros(WIDTH, np.float32)
