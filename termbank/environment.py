@@ -49,3 +49,15 @@ def language_model(prefix: str) -> tuple[str, str, str]:
     if not re.fullmatch(r"[!-~]*", key):
         raise UserError(f"{prefix}_KEY can hold only ASCII letters, digits and signs.")
     return url.rstrip("/"), model, key
+
+
+def sign_on(*names: str) -> tuple[str, ...]:
+    """The provider's address, and our id and secret there; or nothing."""
+    values = tuple(os.environ.get(name, "") for name in names)
+    if not any(values):
+        return ()
+    if not all(values):
+        raise UserError(f"Single sign-on needs all of {', '.join(names)}.")
+    if not re.fullmatch(r"(https://[^/\s]+|http://(127\.0\.0\.1|localhost)(:\d+)?)(/\S*)?", values[0]):
+        raise UserError(f"{names[0]} must start with https://.")
+    return (values[0].removesuffix("/.well-known/openid-configuration").rstrip("/"), *values[1:])

@@ -84,6 +84,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "termbank.accounts.sign_on_views.offer",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -147,6 +148,7 @@ LLM_SECONDS = environment.count("TERMBANK_LLM_SECONDS", 60, "seconds")
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "home:list"
 LOGOUT_REDIRECT_URL = LOGIN_URL
+SIGN_ON = environment.sign_on("TERMBANK_OIDC_ISSUER", "TERMBANK_OIDC_CLIENT_ID", "TERMBANK_OIDC_CLIENT_SECRET")
 CSRF_FAILURE_VIEW = "termbank.accounts.unsent.csrf_failure"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

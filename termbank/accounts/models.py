@@ -1,4 +1,4 @@
-"""One-time links, failed sign-ins and sent forms. People themselves are Django's users."""
+"""One-time links, failed sign-ins, sent forms and single sign-on. People themselves are Django's users."""
 
 import hashlib
 
@@ -68,3 +68,18 @@ class SentForm(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class Identity(models.Model):
+    """Who an account is at the single sign-on provider. Names and addresses there prove nothing here."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+    connected = models.BooleanField(default=False)  # to an account that was there before
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_an_identity")]
+
+    def __str__(self) -> str:
+        return self.subject

@@ -146,7 +146,7 @@ def people(request: HttpRequest) -> HttpResponse:
         elif action == "unblock":
             locking_out.unblock(person)
         return redirect("accounts:people")
-    everyone = User.objects.order_by("username").prefetch_related("memberships__bank", "api_tokens")
+    everyone = User.objects.order_by("username").prefetch_related("memberships__bank", "api_tokens", "identities")
     context: dict[str, Any] = {
         "people": everyone,
         "tokens": [token for person in everyone for token in person.api_tokens.all()],

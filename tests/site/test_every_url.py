@@ -20,6 +20,8 @@ PUBLIC = {
     "accounts:first-start",
     "accounts:invitation",
     "accounts:reset",
+    "accounts:sign-on",
+    "accounts:signed-on",
     "guest:review",
 }
 MAX_QUERIES = 25
