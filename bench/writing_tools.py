@@ -11,9 +11,11 @@ import argparse
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
+from urllib.parse import urlencode
 
 import django
 import numpy as np
@@ -73,6 +75,7 @@ class Bench:
         self.user = User.objects.get(username="bench")
         self.bank = get_bank(self.user, "bench")
         token = create_token(self.user, name="Bench")
+        self.editor = Client(headers={"Host": "localhost"})
         self.client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
 
     def api(self, resource: str, **sent: object) -> Callable[[], Any]:
@@ -81,14 +84,49 @@ class Bench:
     def start(self) -> None:
         from termbank.memory import tune_for_requests
 
-        show("the first request, with the dictionaries", [self.api("matches", texts=["un petit mot"])], "")
+        for code in self.bank.languages:
+            show(f"the first request in {code}", [self.api("matches", texts=["un mot"], source_language=code)], "")
         tune_for_requests()  # as `termbank serve` does
+
+    def paragraphs(self) -> None:
+        from termbank.banks.editing import add_entry, edit_entry
+        from termbank.tools import keys
+
+        address = keys.path_of(*keys.make_key(self.bank, user=self.user, purpose="checking", name="Bench"))
+        french, arabic = (phrases(code, 10 * PARAGRAPHS, 60, 140) for code in ("fr", "ar"))
+        new_terms = (f"{text} {time.time_ns()}" for text in phrases("fr", 10 * EDITS, 1, 2, skip=2000))
+
+        def editor(text: str) -> Callable[[], Any]:
+            form = urlencode({"text": text, "language": "fr-FR"})
+            return partial(self.editor.post, f"{address}v2/check", form, "application/x-www-form-urlencoded")
+
+        def after_edits(request: Callable[[str], Callable[[], Any]]) -> Iterator[Callable[[], Any]]:
+            for text in islice(french, EDITS):
+                terms = [{"language": "fr", "text": (term := next(new_terms)), "status": "forbidden"}]
+                entry = add_entry(bank=self.bank, user=self.user, fields={}, terms=terms)
+                edit_entry(entry, user=self.user, version=1, fields={"note": "Edited"})
+                yield request(f"{text} {term}")
+
+        ways: dict[str, Callable[[str], Callable[[], Any]]] = {
+            "LanguageTool": editor,
+            "Check a text": lambda text: self.api("proofs", text=text),
+            "matches/": lambda text: self.api("matches", texts=[text]),
+            "with a translation": lambda text: self.api("proofs", text=text, translation=next(arabic)),
+        }
+        for name, request in ways.items():
+            request(next(french))()
+            show(f"{name}: a paragraph", map(request, islice(french, PARAGRAPHS)), "must 30 at p95")
+            show(f"{name}: the first after an edit", after_edits(request), "must 200")
+        self.bank.keys.all().delete()
 
     def matches(self) -> None:
         request = self.api("matches", texts=[f"{text}." for text in phrases("fr", 1500, 6, 24)])
         answer = request()
         print(f"  {sum(map(len, answer.json()['matches'])):,} matches in {len(answer.content) / 1e6:.1f} MB")
-        show("matches/, 1,500 sentences, warm", [request] * 7, "must 800, goal 300")
+        show("matches/, the same 1,500 sentences again", [request] * 7, "must 800, goal 300")
+        others = phrases("fr", 9000, 6, 23)
+        batches = (self.api("matches", texts=[f"{text}." for text in islice(others, 1500)]) for _ in range(6))
+        show("matches/, 1,500 new sentences each time", batches, "")
 
 
 def main() -> None:

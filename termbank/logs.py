@@ -1,10 +1,21 @@
 """Plain log lines that hold no client's text and no secret."""
 
 import logging
+import re
 import traceback
 from typing import Any
 
 from django.http import HttpRequest
+
+KEY_PREFIX = "tbk_"
+KEY_PATTERN = re.compile(rf"{KEY_PREFIX}\w+")
+
+
+class KeylessHandler(logging.StreamHandler):
+    """Some keys stand in addresses, which the web server and the debug log quote."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return KEY_PATTERN.sub(f"{KEY_PREFIX}…", super().format(record))
 
 
 class DiscreetFormatter(logging.Formatter):

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "termbank.evaluation",
     "termbank.glossaries",
     "termbank.upkeep",
+    "termbank.tools",
     "termbank.home",
     "termbank.api",
 ]
@@ -220,7 +221,7 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
         }
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"console": {"class": "termbank.logs.KeylessHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "termbank": {"level": "INFO"},

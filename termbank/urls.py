@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from termbank.approval.urls import guest_urls
 from termbank.banks.views.terms import everywhere
+from termbank.tools.urls import keyed_urls
 
 urlpatterns = [
     path("", include("termbank.accounts.urls")),
@@ -18,5 +19,7 @@ urlpatterns = [
     path("sign-off/", include(guest_urls)),
     path("banks/<slug:slug>/export/", include("termbank.exports.urls")),
     path("banks/<slug:slug>/compare/", include("termbank.evaluation.urls")),
+    path("banks/<slug:slug>/tools/", include("termbank.tools.urls")),
+    path("", include(keyed_urls)),
     path("api/", include("termbank.api.urls")),
 ]

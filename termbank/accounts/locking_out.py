@@ -10,12 +10,13 @@ from termbank.accounts.models import Link
 
 
 def end_access(user: User) -> None:
-    """Its logins, its API tokens, the links that it made, and a single sign-on that a login has added."""
+    """Its logins, its API tokens and keys, the links that it made, and a single sign-on that a login has added."""
     Session.objects.filter(expire_date__lte=timezone.now()).delete()
     own = [row.pk for row in Session.objects.iterator() if row.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=own).delete()
     user.api_tokens.all().delete()
     user.identities.filter(connected=True).delete()
+    user.bank_keys.all().delete()
     Link.objects.filter(created_by=user).delete()
 
 

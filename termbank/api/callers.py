@@ -7,6 +7,8 @@ from django.http import parse_cookie
 
 from termbank.accounts.models import digest
 from termbank.api.models import Token
+from termbank.logs import KEY_PATTERN
+from termbank.tools.models import Key
 
 
 def token_holder(authorization: str) -> int | None:
@@ -15,6 +17,13 @@ def token_holder(authorization: str) -> int | None:
         case [scheme, key] if scheme.lower() == "bearer":
             tokens = Token.objects.filter(digest=digest(key), user__is_active=True)
             return tokens.values_list("user_id", flat=True).first()
+    return None
+
+
+def key_in(path: str) -> tuple[int, str] | None:
+    """The maker and the purpose of the key that an address holds."""
+    if found := KEY_PATTERN.search(path):
+        return Key.objects.filter(digest=digest(found[0])).values_list("user_id", "purpose").first()
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.translation import gettext as _
 
-from termbank.api.callers import token_holder
+from termbank.api.callers import key_in, token_holder
 from termbank.api.errors import error_body
 
 AT_WORK = 2  # more would only take the interpreter from other people
@@ -28,8 +28,8 @@ class TakeTurnsMiddleware:
         self.lock = threading.Lock()
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        # Those who are not signed in share by address.
-        holder = token_holder(request.headers.get("Authorization", ""))
+        # A person's keys have a share for each purpose. Those who are not signed in share by address.
+        holder = key_in(request.path) or token_holder(request.headers.get("Authorization", ""))
         person = holder or request.user.pk or request.META.get("REMOTE_ADDR")
         with self.lock:
             share = self.shares.setdefault(person, _Share())

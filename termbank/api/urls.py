@@ -10,11 +10,13 @@ from termbank.api.resources import (
     decisions,
     entries,
     jobs,
+    keys,
     lists,
     matches,
     notes,
     outputs,
     pictures,
+    proofs,
     proposing,
     references,
     runs,
@@ -37,7 +39,7 @@ for resource in (
     *(sign_off.Coverage, sign_off.Drafts, sign_off.Verdicts, sign_off.ReviewLinks, notes.Notes),
     *(outputs.Readiness, outputs.Findings, outputs.Exports, outputs.Releases),
     *(upkeep.Changes, upkeep.Duplicates),
-    *(using.Checks, using.Annotations),
+    *(using.Checks, using.Annotations, proofs.Proofs, keys.Keys),
 ):
     name = resource.__name__.lower()
     router.register(f"banks/<slug:slug>/{name}", resource, name)

@@ -19,11 +19,12 @@ COMMANDS = {
     "extract": "find the terms in a text",
     "inspect": "say what a file holds",
     "convert": "write a glossary in another format",
-    "check": "hold translations against a glossary",
+    "check": "hold a text or its translation against a glossary",
     "annotate": "mark a glossary's terms in a text for machine translation",
+    "mcp": "let an assistant use a server's term banks",
     "evaluate": "score proposals against a reference",
 }
-SERVERS = ("serve", "demo", "worker")
+SERVERS = ("serve", "demo", "worker", "mcp")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -51,7 +51,9 @@ class Use:
         return len(self.alarms) - self.missed
 
 
-def check(direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT) -> list[Use]:
+def check(
+    direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT, *, rivals: bool = True
+) -> list[Use]:
     """The use of each source term that has a target, in the glossary's order."""
     sources = [source for source in direction.sources if source.pairs or source.banned]
     uses = [Use(source) for source in sources]
@@ -75,11 +77,12 @@ def check(direction: Direction, segments: Sequence[tuple[str, str]], monitor: Mo
         for term, spans in sorted(found.items(), key=lambda item: item[1][0][0] - item[1][0][1]):
             if _judge(uses[term], number, spans, translation, taken):
                 misses.setdefault(term, []).append(Miss(number, spans[0][0] / len(source_text), taken))
-    monitor.progress("Looking for rival translations")
-    rivals = RivalFinder(segments, direction.target_language)
-    for term, missed in misses.items():
-        uses[term].rivals = rivals.find(missed, [number for number, _ in uses[term].places])
-    _cite_rivals(uses, direction.target_language)
+    if rivals:
+        monitor.progress("Looking for rival translations")
+        finder = RivalFinder(segments, direction.target_language)
+        for term, missed in misses.items():
+            uses[term].rivals = finder.find(missed, [number for number, _ in uses[term].places])
+        _cite_rivals(uses, direction.target_language)
     return uses
 
 

@@ -1,6 +1,8 @@
 """The texts to check or annotate. Unlike a corpus for a run, they keep their order and their repeats."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from aligner.errors import UserError
@@ -8,12 +10,14 @@ from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.files import InputFile, Readable, as_file
 from termbank.formats.readers import pairs
-from termbank.formats.readers.detect import MEMORIES, TABLES, detect_format
+from termbank.formats.readers.detect import DOCUMENTS, DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, detect_format
+from termbank.formats.readers.documents import read_paragraphs
 from termbank.formats.readers.glossary import read_glossary, wrong_language
 from termbank.formats.screening import Pair
+from termbank.glossary.entries import Entry
 from termbank.glossary.languages import list_languages, parse_language
-from termbank.glossary.status import with_drafts
-from termbank.usage.direction import Direction, one_direction
+from termbank.glossary.status import in_force, with_drafts
+from termbank.usage.direction import Direction, one_direction, terms_in
 
 
 @dataclass
@@ -37,17 +41,35 @@ def read_direction(glossary: Readable, source: str, target: str, *, drafts: bool
     return direction
 
 
+def read_terms(
+    glossary: InputFile, source: str, target: str | None, language: str, *, drafts: bool = False
+) -> list[Entry]:
+    """A glossary that must have terms in force in `language`."""
+    entries = read_glossary(glossary, source, target)
+    entries = list(with_drafts(entries)) if drafts else entries
+    if not (terms := [term for entry in entries for term in terms_in(entry, language)]):
+        raise glossary.error(f"has no terms in {list_languages([language])}")
+    if not any(map(in_force, terms)):
+        raise glossary.error("has only drafts in this language; add --drafts to use them")
+    return entries
+
+
+def read_lone_text(file: InputFile, languages: Sequence[str]) -> tuple[list[str], str]:
+    """Its lines or paragraphs, and which of the languages it is in."""
+    if detect_format(file) in MEMORIES | TABLES:
+        raise file.error("is parallel text; name the translation's language with --to")
+    lines = read_document(file, languages).split("\n")
+    language = identify.best_language(sample := identify.sample(lines), languages) or languages[0]
+    if identify.other_language(sample, language) is not None:
+        raise wrong_language(file, sample, language)
+    return lines, language
+
+
 def read_translations(files: Sequence[InputFile], source: str, target: str) -> Translations:
-    """One file that holds both languages, or a source text and its translation, line by line."""
+    """One file that holds both languages, or a text and its translation."""
     if len(files) > 2:
-        raise UserError("Give one file with both languages, or two files: a text and its translation, line by line.")
-    if len(files) == 2:
-        for file in files:
-            if detect_format(file) != "txt":
-                raise file.error("is not plain text; two files must be a text and its translation, line by line")
-        found = pairs.line_aligned_pairs(files[0], files[1], source, target)
-    else:
-        found = pairs.file_pairs(files[0], source, target)
+        raise UserError("Give one file with both languages, or two files: a text and its translation.")
+    found = _two_files(files[0], files[1], source, target) if files[1:] else pairs.file_pairs(files[0], source, target)
     result = Translations([], [])
     for pair in found:
         if not _is_whole(files[0], pair):
@@ -61,6 +83,46 @@ def read_translations(files: Sequence[InputFile], source: str, target: str) -> T
     if not result.segments:
         raise files[0].nothing_read("holds no translated segments")
     return result
+
+
+def _two_files(first: InputFile, second: InputFile, source: str, target: str) -> Iterator[Pair]:
+    are_plain = detect_format(first) == detect_format(second) == "txt"
+    if are_plain and pairs.line_count(first) == pairs.line_count(second):
+        yield from pairs.line_aligned_pairs(first, second, source, target)
+        return
+    from termbank.usage.pairing import paired
+
+    texts = [read_document(file, [source, target]) for file in (first, second)]
+    seen = [identify.best_language(identify.sample(text.split("\n")), [source, target]) for text in texts]
+    if seen == [target, source]:
+        first, second, texts = second, first, texts[::-1]
+    for file, text, language in zip((first, second), texts, (source, target), strict=True):
+        if identify.other_language(sample := identify.sample(text.split("\n")), language) is not None:
+            raise wrong_language(file, sample, language)
+    first.note(f"Its sentences were aligned with those of {second.name}. A line is one of its lines or paragraphs.")
+    breaks = [found.start() for found in re.finditer("\n", texts[0])]
+    for spans in paired(texts[0], texts[1], [source, target]):
+        sides = [clean(text[slice(*span)]) if span else "" for text, span in zip(texts, spans, strict=True)]
+        yield Pair(sides[0], sides[1], bisect(breaks, spans[0][0]) + 1 if spans[0] else 0)
+
+
+def read_document(file: InputFile, languages: Sequence[str]) -> str:
+    """Plain text with its own lines, or any other document with a line for each paragraph."""
+    if detect_format(file) != "txt":
+        return "\n".join(read_paragraphs(file, languages))
+    file.check_size(limits.DOCUMENT_SIZE)
+    return "\n".join(map(clean, file.lines())).rstrip()
+
+
+def is_lone_text(file: InputFile, source: str, target: str) -> bool:
+    """A document that does not hold its own translation, in a table or between tabs."""
+    kind = detect_format(file)
+    if kind not in DOCUMENTS_WITH_TABLES:
+        return kind in DOCUMENTS and not pairs.is_parallel(file, kind)
+    try:
+        return not any(pair.source and pair.target for pair in pairs.file_pairs(file, source, target))
+    except UserError:
+        return True
 
 
 def _is_whole(file: InputFile, pair: Pair) -> bool:

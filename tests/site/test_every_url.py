@@ -34,6 +34,7 @@ NEEDED = {
         "* api:tokens",
         "* api:revoke",
         "POST api:matches-list",
+        "POST api:proofs*",
     ],
     "admin": [
         *("* home:settings", "* home:lists*", "* home:delete", "* runs:new", "* review:flag*"),
@@ -51,6 +52,7 @@ NEEDED = {
     "viewer": [
         *("GET review:dashboard", "* banks:columns", "* upkeep:known", "* upkeep:export"),
         *(f"POST approval:{name}" for name in ("waiting", "note", "notes", "ask", "entry-*", "queue", "all")),
+        *("POST tools:text", "POST tools:checking", "POST tools:revoke", "* api:keys*"),
         *("POST api:verdicts*", "* api:notes-list", "* api:notes-detail", "* api:notes-read"),
     ],
     "translator": [
@@ -66,6 +68,7 @@ NEEDED = {
             "* api:comments*",
             "POST api:history*",
             "POST exports:*",
+            "POST tools:file",
         ),
         *("GET api:checks-alarms", "GET api:annotations-file", "GET exports:list check", "GET exports:file annotation"),
         *(f"[!G]* api:{name}*" for name in ("entries", "exports", "readiness", "findings", "checks", "annotations")),
@@ -83,7 +86,7 @@ def needed(method, name, kind=""):
 def requests_for(world, slug=None):
     for name, path, view in addresses(world, slug):
         for method in sorted(getattr(view, "actions", ["get", "post"])):
-            if method != "head":
+            if method != "head" and name != "keyed:page":
                 yield method.upper(), name, path
 
 

@@ -38,6 +38,7 @@ from termbank.runs.cards import as_rows, save_rows
 from termbank.runs.publishing import publish
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
+from termbank.tools import keys
 from termbank.upkeep import bulk, duplicates
 from termbank.upkeep.operations import Operation
 from tests.banks.team import picture
@@ -86,7 +87,13 @@ def build(bank, admin, translator, run_jobs):
     borrowed = [{"language": "fr-CA", "text": f"patrimoine {MARKUP} 0"}, {"language": "ar", "text": f"ميراث {MARKUP}"}]
     editing.add_entry(bank=earlier, user=admin, fields={"definition": MARKUP}, terms=borrowed)
     consultation = name_reference(bank, earlier.slug, user=admin)
+    made = {
+        purpose: keys.make_key(bank, user=admin, purpose=purpose, name=f"{MARKUP} {LONG}", format="csv")
+        for purpose in keys.ROLES
+    }
     rows = {
+        "tools:*": [made["checking"][0]],
+        "api:keys*": [made["checking"][0]],
         "approval:entry*": [entry],
         "approval:revoke": [link],
         "approval:*": asked,
@@ -122,6 +129,7 @@ def build(bank, admin, translator, run_jobs):
         "api:annotations*": [outputs["annotation"]],
         **{f"api:{name}*": [output] for name, output in outputs.items()},
     }
+    outputs["published"] = keys.path_of(*made["page"])
     return SimpleNamespace(
         bank=bank, entry=entry, corpus=corpus, run=run, rows=rows, reference=earlier, guest=guest, **outputs
     )
@@ -230,6 +238,9 @@ def routes(resolver=None, prefix="", arguments=()):
 def addresses(world, slug=None):
     """Each URL's name, path and view, once for each kind of row that it can show."""
     for name, arguments, view in routes():
+        if name.startswith("keyed:"):  # a key opens these, not a role: see tests/tools
+            yield from [(name, world.published, view)] * (name == "keyed:page")
+            continue
         rows = [None]
         if "pk" in arguments:
             rows = next((rows for pattern, rows in world.rows.items() if fnmatch(name, pattern)), None)

@@ -13,8 +13,9 @@ from termbank.api.fields import Direction, direction
 from termbank.banks.models import Concept, Role, Term
 from termbank.banks.recognition import Occurrence, Sense, TooManyMatchesError, recognize
 from termbank.exports.scope import Scope
+from termbank.tools.proofs import MAX_CHARACTERS
 
-MAX_TEXTS, MAX_CHARACTERS = 2000, 200_000
+MAX_TEXTS = 2000
 MAX_ANSWER = 32 << 20  # bytes. Each match repeats its entry, whatever the size of that
 
 

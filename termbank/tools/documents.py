@@ -1,0 +1,40 @@
+"""A file that is dropped on Check a text."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from io import BytesIO
+
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from aligner.errors import UserError
+from termbank.formats import limits
+from termbank.formats.files import InputFile
+from termbank.formats.readers.pairs import file_pairs
+from termbank.tools.proofs import MAX_CHARACTERS
+from termbank.usage.inputs import is_lone_text, read_document
+
+MAX_SIZE = 20 * limits.MEGABYTE  # the web process reads it
+
+
+def texts_in(upload: File, languages: Sequence[str]) -> tuple[str, str]:
+    """Its text, and its translation if it has both."""
+    InputFile(upload.name or "", upload.size, upload.open).check_size(MAX_SIZE)
+    file = InputFile(upload.name or "", upload.size, partial(BytesIO, upload.read()))
+    if is_lone_text(file, *languages):
+        return _lines(file, [(read_document(file, languages), "")])
+    pairs = (pair for pair in file_pairs(file, *languages) if pair.flaw in ("", "unconfirmed"))
+    return _lines(file, ((pair.source, pair.target) for pair in pairs if pair.source and pair.target))
+
+
+def _lines(file: InputFile, pairs: Iterable[tuple[str, str]]) -> tuple[str, str]:
+    sources, targets, size = [], [], 0
+    for source, target in pairs:
+        sources.append(source)
+        targets.append(target)
+        if (size := size + len(source) + len(target) + 2) > MAX_CHARACTERS:
+            message = _("%(name)s has more than %(limit)s characters. Check it in parts, or under Export › Check.")
+            raise UserError(message % {"name": file.name, "limit": f"{MAX_CHARACTERS:,}"})
+    if not any(sources):
+        raise file.nothing_read("has no text to check")
+    return "\n".join(sources), "\n".join(targets)
