@@ -106,8 +106,8 @@ class _Scorer:
         self.weights = weights
         self.lengths = [_joined(side) for side in (lengths[0], lengths[1] * ratio)]
         self.vectors = []
-        for side in (1, 2):
-            parts = [[np.sqrt(one[0], dtype=np.float32) * unit(run) for run in _joined(one[side])] for one in signals]
+        for side in range(2):
+            parts = [[weight**0.5 * unit(run) for run in _joined(sides[side])] for weight, *sides in signals]
             self.vectors.append([np.hstack(runs) for runs in zip(*parts, strict=True)])
 
     def scores(self, row: int, first: int, last: int, move: tuple[int, int]) -> np.ndarray:

@@ -10,6 +10,7 @@ from termbank.cli.installation import connect, until_stopped
 from termbank.jobs.registry import SLOTS
 from termbank.memory import tune_for_requests
 
+PREPARED_TERMS = 200_000
 LOCAL_NAMES = {"127.0.0.1": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::1": "[::1]", "::": "[::1]"}
 
 
@@ -71,9 +72,10 @@ def prepare_searches() -> None:
     banks = list(Bank.objects.annotate(latest=Subquery(latest)).exclude(latest=None).order_by("-latest")[:10])
     for bank in banks:
         prepare_index(bank)
-    for bank in banks[:2]:
-        for language in bank.languages[:2]:
-            vocabulary_of(bank, language)
+    terms = 0
+    for bank in banks:
+        if terms < PREPARED_TERMS:
+            terms += sum(len(vocabulary_of(bank, language)) for language in bank.languages[:2])
     connection.close()
 
 

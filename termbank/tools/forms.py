@@ -21,18 +21,17 @@ class CheckingKeyForm(forms.Form):
 class FileKeyForm(ScopeForm):
     name = forms.CharField(label=_("What is it for?"), max_length=100, widget=line())
     format = forms.ChoiceField(label=_("Format"), choices=FORMATS)
-    release = forms.TypedChoiceField(
+    release = forms.ChoiceField(
         label=_("It gives"),
         choices=[("", _("The newest approved terms")), ("yes", _("The newest release in this format"))],
-        coerce=bool,
-        empty_value=False,
         required=False,
     )
 
     field_order = ["name", "format", "release"]
 
     def options(self) -> dict[str, Any]:
-        return {"scope": self.scope(), **{name: self.cleaned_data[name] for name in self.field_order}}
+        data = self.cleaned_data
+        return {"scope": self.scope(), "name": data["name"], "format": data["format"], "release": bool(data["release"])}
 
 
 class PageKeyForm(ScopeForm):

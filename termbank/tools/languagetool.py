@@ -68,7 +68,8 @@ class Sent:
     @classmethod
     def of(cls, fields: Mapping[str, str]) -> "Sent":
         if "text" in fields:
-            return cls(*[_readable(fields["text"])] * 2)
+            text = _readable(fields["text"])
+            return cls(text, text)
         try:
             data = json.loads(fields["data"])
             parts = data["annotation"] if "annotation" in data else [{"text": data["text"]}]

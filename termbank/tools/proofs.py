@@ -164,7 +164,7 @@ def _compare(source: Side, target: Side, drafts: bool) -> list[Span]:
     entries: Iterable[Entry] = (_without_guesses(held[pk]) for pk in sorted(held))
     direction = one_direction(with_drafts(entries) if drafts else entries, source.language, target.language)
     segments = [(source.text[slice(*first)], target.text[slice(*second)]) for first, second in pairs]
-    compared = []
+    compared: list[Problem] = []
     for use in check(direction, segments, rivals=False):
         for alarm in use.alarms:
             problem = _problem(use, alarm, segments[alarm.segment], pairs[alarm.segment], ids)

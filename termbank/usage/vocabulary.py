@@ -1,14 +1,17 @@
 """The terms of one language, ready to be found in text, and cheap to keep up with a glossary that changes."""
 
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from aligner.text.matcher import Match, Matcher
 from termbank.glossary.status import in_force
 from termbank.usage.occurrences import drop_strays
+from termbank.usage.scanning import Scanner
 from termbank.usage.words import is_acronym, written_in_capitals
 
-RECENT = 2000  # spellings, which a matcher takes in well under the time of a key press
+RECENT = 1000  # spellings, of which a matcher is made in a few hundredths of a second
+_aside = ThreadPoolExecutor(1)
 
 Spelling = tuple[str, bool]  # a text, and whether its case counts
 
@@ -37,20 +40,28 @@ class _Kind(NamedTuple):
 
 class _Spellings:
     def __init__(self, spellings: Iterable[Spelling], language: str) -> None:
-        self.all = sorted(spellings, key=lambda spelling: (not spelling[1], spelling[0]))
+        self.held = frozenset(spellings)
+        self.all = sorted(self.held, key=lambda spelling: (not spelling[1], spelling[0]))
         texts, cased = [text for text, _ in self.all], [cased for _, cased in self.all]
         self.matcher = Matcher(texts, language, case_sensitive=cased)
 
     def find(self, text: str, overlapping: bool = False) -> list[tuple[Spelling, int, int]]:
-        found = self.matcher.find(text, overlapping) if self.all else []
-        return [(self.all[term], start, end) for term, start, end in found]
+        return [(self.all[term], start, end) for term, start, end in self.matcher.find(text, overlapping)]
+
+    def holders(self, texts: Sequence[str]) -> set[int]:
+        """Which texts hold one. Quick when the spellings are few."""
+        scanner = Scanner(self.matcher)
+        return {number for number, text in enumerate(texts) if self.all and scanner.terms(text)}
 
 
 class Vocabulary:
     """A matcher cannot change. So a large one stays as it was made, and a small one has the spellings added since.
 
-    Any number of threads may `find` while one calls `replace`.
+    When those grow many, a new large one is made aside. Any number of threads may `find` while one calls `replace`.
     """
+
+    _matchers: tuple[_Spellings, _Spellings]
+    _next: Future[_Spellings] | None
 
     def __init__(self, terms: Iterable[Known], language: str) -> None:
         self.language = language
@@ -75,13 +86,19 @@ class Vocabulary:
                 self._by_text[text] = tuple(sorted(known))
             else:
                 del self._by_text[text]
+        self._match({self._spelling(term) for term in terms})
+
+    def _match(self, spellings: set[Spelling]) -> None:
         large, small = self._matchers
-        if new := {spelling for term in terms if (spelling := self._spelling(term)) not in self._matched}:
-            if len(small.all) + len(new) > min(RECENT, len(large.all) // 10):
-                self._make_matchers()
-            else:
-                self._matched |= new
-                self._matchers = large, _Spellings([*small.all, *new], self.language)
+        if self._next and self._next.done():
+            large, self._next = self._next.result(), None
+        wanted = (small.held | spellings) - large.held
+        if len(large.all) < 5 * len(wanted):  # a small glossary, or an import
+            self._make_matchers()
+            return
+        self._matchers = large, small if wanted == small.held else _Spellings(wanted, self.language)
+        if len(wanted) > RECENT and not self._next:
+            self._next = _aside.submit(_Spellings, large.held | wanted, self.language)
 
     def find(self, texts: Sequence[str], *, drafts: bool = False) -> list[list[Found]]:
         """Each text's terms in order. Where two overlap, the longer wins."""
@@ -95,16 +112,15 @@ class Vocabulary:
 
         found = [large.find(text) for text in texts]
         # Where a term that is gone has won, or a new one could, the contest is held again among those that count.
-        again = [
-            number
-            for number, text in enumerate(texts)
-            if not all(terms_of(spelling) for spelling, _, _ in found[number]) or small.find(text)
-        ]
+        again = small.holders(texts)
+        again.update(number for number, hits in enumerate(found) if not all(terms_of(hit[0]) for hit in hits))
         met = {hit[0] for number in again for some in (large, small) for hit in some.find(texts[number], True)}
         rivals = _Spellings(filter(terms_of, met), self.language)
         for number in again:
             found[number] = rivals.find(texts[number])
-        return self._in_their_senses(texts, [[Found(*span, terms_of(one)) for one, *span in hits] for hits in found])
+        return self._in_their_senses(
+            texts, [[Found(start, end, terms_of(one)) for one, start, end in hits] for hits in found]
+        )
 
     def _in_their_senses(self, texts: Sequence[str], found: list[list[Found]]) -> list[list[Found]]:
         """Without the terms that are another part of speech than the word in the text."""
@@ -143,5 +159,6 @@ class Vocabulary:
 
     def _make_matchers(self) -> None:
         self._in_capitals = written_in_capitals(self._by_text)
-        self._matched = {self._spelling(term) for terms in self._by_text.values() for term in terms}
-        self._matchers = _Spellings(self._matched, self.language), _Spellings([], self.language)
+        spellings = {self._spelling(term) for terms in self._by_text.values() for term in terms}
+        self._matchers = _Spellings(spellings, self.language), _Spellings((), self.language)
+        self._next = None

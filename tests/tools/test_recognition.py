@@ -11,7 +11,8 @@ from termbank.usage.vocabulary import Known, Vocabulary
 WORDS = ["site", "musée", "loi", "ville", "table", "mur", "pont", "tour", "parc", "route", "rue", "art", "jardin"]
 
 
-def test_after_any_changes_it_finds_what_a_fresh_matcher_does():
+def test_after_any_changes_it_finds_what_a_fresh_matcher_does(monkeypatch):
+    monkeypatch.setattr("termbank.usage.vocabulary.RECENT", 8)
     chance, ids = random.Random(1), iter(range(10**6))
 
     def phrase(most):

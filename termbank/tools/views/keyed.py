@@ -77,8 +77,8 @@ def _plain(message: str, status: int) -> HttpResponse:
 
 def _fields(request: HttpRequest) -> Mapping[str, str]:
     if request.content_type == "multipart/form-data":
-        return request.GET.dict() | request.POST.dict()  # type: ignore[return-value]
-    return languagetool.unescaped_fields(request.body) or request.GET.dict() | request.POST.dict()  # type: ignore[return-value]
+        return request.GET.dict() | request.POST.dict()
+    return languagetool.unescaped_fields(request.body) or request.GET.dict() | request.POST.dict()
 
 
 def _for_editors(answer: Any) -> JsonResponse:
