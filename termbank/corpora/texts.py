@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from aligner.records import Side
 from termbank.corpora.models import Corpus, Document, Segment
+from termbank.database import batches, listed
 from termbank.glossary.languages import find_pair
 
 
@@ -53,3 +54,18 @@ def load_sides(corpora: Iterable[Corpus], source_language: str, target_language:
                         side.segment_ids.append(row[0])
             number += 1
     return sides
+
+
+def pairs_by_id(corpora: Iterable[Corpus], ids: list[int], language: str, other_language: str) -> list[tuple[str, str]]:
+    """Some segments of parallel corpora, in the order asked for. Those that are gone are left out."""
+    turned = {corpus.pk: columns_for(corpus, language, other_language)[0] == "target" for corpus in corpora}
+    documents = dict(Document.objects.filter(corpus__in=list(turned)).values_list("pk", "corpus"))
+    pairs = {
+        pk: (target, source) if turned[documents[document]] else (source, target)
+        for some in batches(ids, 5000)
+        for pk, document, source, target in Segment.objects.filter(pk__in=listed(some)).values_list(
+            "pk", "document", "source", "target"
+        )
+        if document in documents
+    }
+    return [pairs[pk] for pk in ids if pk in pairs]

@@ -136,8 +136,14 @@ def bank_domains(bank: Bank) -> list[str]:
 
 def evidence_stamp(bank: Bank) -> list[object]:
     """Changes whenever a readiness report could."""
+    rules, analysis, *corpora = corpus_stamp(bank)
+    return [rules, analysis, bank.revision, bank.languages, *corpora]
+
+
+def corpus_stamp(bank: Bank) -> list[object]:
+    """Changes whenever what the corpora show about the same terms could."""
     corpora = parallel_corpora(bank).order_by("pk").values_list("pk", "segment_count").annotate(Max("documents"))
-    return [RULES_VERSION, current_analysis(), bank.revision, bank.languages, *map(list, corpora)]
+    return [RULES_VERSION, current_analysis(), *map(list, corpora)]
 
 
 def _domains(bank: Bank) -> QuerySet:

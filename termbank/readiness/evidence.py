@@ -1,11 +1,15 @@
 """What a parallel corpus shows about each source term."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from aligner.monitor import SILENT, Monitor
 from termbank.usage.direction import Direction
+
+if TYPE_CHECKING:
+    from termbank.usage.check import Use
 
 MOST_TAGGED = 50
 SURE = 0.85
@@ -27,15 +31,20 @@ def gather_evidence(
         return {}
     # NumPy and the tagger, which a conversion with no corpus does without.
     from termbank.usage.check import check
+
+    return evidence_of(check(direction, segments, monitor), segments, direction.source_language)
+
+
+def evidence_of(uses: Iterable["Use"], segments: Sequence[tuple[str, str]], language: str) -> dict[str, Evidence]:
     from termbank.usage.occurrences import TAGS, parts_of_speech
 
     evidence: dict[str, Evidence] = {}
     words: list[tuple[Evidence, int, int]] = []
-    for use in check(direction, segments, monitor):
+    for use in uses:
         if not (places := sorted(use.places + use.strays)):
             continue
         rivals = [
-            (rival.text, len(rival.segments), min((segments[n][1] for n in rival.segments), key=len))
+            (rival.text, len(rival.segments), min((segments[n][1] for n in sorted(rival.segments)), key=len))
             for rival in use.rivals
         ]
         found = evidence[use.source.text] = Evidence(use.segments, use.targets, rivals)
@@ -48,7 +57,7 @@ def gather_evidence(
                 ):
                     words.append((found, number, start))
     texts = [source for source, _ in segments]
-    shares = parts_of_speech(texts, direction.source_language, [(number, start) for _, number, start in words])
+    shares = parts_of_speech(texts, language, [(number, start) for _, number, start in words])
     for (found, number, _), row in zip(words, shares, strict=True):
         if row.max() >= SURE:
             pos = list(TAGS)[row.argmax()]

@@ -3,17 +3,20 @@
 With no sentence to go by, a term's grammar is a guess, and is stored as one.
 """
 
-from collections import Counter, defaultdict
-from itertools import chain, combinations
+from itertools import combinations, pairwise
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
+import numpy as np
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from aligner.monitor import PartMonitor
 from aligner.terms import describe_terms
 from aligner.text.matcher import Matcher
+from aligner.text.scanning import all_hits
+from aligner.text.stream import token_stream
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
 from termbank.banks.store import in_portions, open_entries, save
@@ -25,13 +28,19 @@ from termbank.glossary.languages import language_name, same_language
 from termbank.glossary.status import best_first
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
-from termbank.usage.scanning import Scanner
 
 Values = dict[str, Any]
-Shown = dict[tuple[str, str], list[tuple[int, str]]]  # by language and term: its segments' ids and texts, best first
+
+
+class Showing(NamedTuple):
+    numbers: np.ndarray  # of the sentences that hold a term, best first
+    ids: np.ndarray  # each sentence's segment
+    sentences: list[str]
+
+
+Shown = dict[tuple[str, str], Showing]  # by language and term
 
 TERMS_IN_PART = 2000
-SENTENCES_IN_PART = 2000
 ENTRIES_IN_BATCH = 400
 TERMS_PAIRED = 50  # of one entry
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
@@ -75,11 +84,12 @@ def share_example(entry: Entry, shown: Shown) -> None:
     seen = [term for term in entry.terms if not term.example and (term.language, term.text) in shown]
     for one, other in combinations(best_first(seen)[:TERMS_PAIRED], 2):
         if one.language != other.language and not one.example and not other.example:
-            sides = dict(shown.get((other.language, other.text), ()))
-            for pk, sentence in shown.get((one.language, one.text), ()):
+            ours, theirs = shown[one.language, one.text], shown[other.language, other.text]
+            sides = dict(zip(theirs.ids[theirs.numbers].tolist(), theirs.numbers.tolist(), strict=True))
+            for number, pk in zip(ours.numbers.tolist(), ours.ids[ours.numbers].tolist(), strict=True):
                 if pk in sides:
-                    derive(one, {"example": sentence}, Derivation.CORPUS)
-                    derive(other, {"example": sides[pk]}, Derivation.CORPUS)
+                    derive(one, {"example": ours.sentences[number]}, Derivation.CORPUS)
+                    derive(other, {"example": theirs.sentences[sides[pk]]}, Derivation.CORPUS)
                     break
 
 
@@ -110,32 +120,28 @@ def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor
     if not documents or not cased:
         return {}
     texts = list(cased)
-    scanner = Scanner(Matcher(texts, language, case_sensitive=list(cased.values())), overlapping=True)
-    stage = _("Finding the %s terms in the corpora") % language_name(language)
-    sentences = [
+    rows = [
         row
         for document, column in documents
         for row in Segment.objects.filter(document=document).values_list("pk", column)
         if row[1]
     ]
-    sentences.sort(key=lambda row: awkwardness(row[1]))
-    frequency, segments = Counter[int](), defaultdict[int, list[tuple[int, str]]](list)
-    for number, part in enumerate(batches(sentences, SENTENCES_IN_PART)):
-        monitor.progress(stage, number * SENTENCES_IN_PART / len(sentences))
-        found = [scanner.terms(sentence) for _pk, sentence in part]
-        frequency.update(chain.from_iterable(found))
-        for row, places in zip(part, found, strict=True):
-            for place in set(places):
-                segments[place].append(row)
-    shown.update(((language, texts[place]), rows) for place, rows in segments.items())
-    return {
-        texts[place]: {
-            "frequency": seen,
-            "corpus_idf": round(log(len(sentences) / len(segments[place])), 2),
-            "example": segments[place][0][1],
-        }
-        for place, seen in frequency.items()
-    }
+    rows.sort(key=lambda row: awkwardness(row[1]))
+    ids, sentences = np.array([pk for pk, _text in rows]), [text for _pk, text in rows]
+    stage = _("Finding the %s terms in the corpora") % language_name(language)
+    stream = token_stream(sentences, language, PartMonitor(monitor, stage, 0, 0.2))
+    matcher = Matcher(texts, language, case_sensitive=list(cased.values()))
+    hits = all_hits(matcher, stream, PartMonitor(monitor, stage, 0.2, 0.8))
+    both = np.sort(hits.term << 32 | stream.text_number[hits.first])
+    both = both[np.diff(both, prepend=-1) > 0]
+    numbers, bounds = both.astype(np.int32), np.searchsorted(both, np.arange(len(texts) + 1) << 32).tolist()
+    values = {}
+    for text, seen, (start, end) in zip(texts, np.bincount(hits.term).tolist(), pairwise(bounds), strict=False):
+        if seen:
+            shown[language, text] = Showing(numbers[start:end], ids, sentences)
+            idf = round(log(len(sentences) / (end - start)), 2)
+            values[text] = {"frequency": seen, "corpus_idf": idf, "example": sentences[numbers[start]]}
+    return values
 
 
 def awkwardness(sentence: str) -> int:

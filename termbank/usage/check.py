@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal, NamedTuple
 
 from aligner.monitor import SILENT, Monitor
@@ -32,7 +33,9 @@ class Use:
     strays: list[tuple[int, Span]] = field(default_factory=list)  # the same word as another part of speech
     targets: Counter[str] = field(default_factory=Counter)
     alarms: list[Alarm] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
     rivals: list[Rival] = field(default_factory=list)
+    headroom: float = inf  # it has no rival as long as other terms' targets change in fewer of its segments
 
     @property
     def segments(self) -> int:
@@ -63,7 +66,6 @@ def check(
         uses[term].strays.append((number, (start, end)))
     met = {match.term for found in matches for match in found}
     targets = Targets([sources[term] for term in sorted(met)], direction.target_language)
-    misses: dict[int, list[Miss]] = {}
     for number, (source_text, target_text) in enumerate(segments):
         if number % 500 == 0:
             monitor.progress("Checking the translations", number / len(segments))
@@ -76,19 +78,18 @@ def check(
         taken: list[Span] = []
         for term, spans in sorted(found.items(), key=lambda item: item[1][0][0] - item[1][0][1]):
             if _judge(uses[term], number, spans, translation, taken):
-                misses.setdefault(term, []).append(Miss(number, spans[0][0] / len(source_text), taken))
+                uses[term].misses.append(Miss(number, spans[0][0] / len(source_text), taken))
     if rivals:
         monitor.progress("Looking for rival translations")
-        finder = RivalFinder(segments, direction.target_language)
-        for term, missed in misses.items():
-            uses[term].rivals = finder.find(missed, [number for number, _ in uses[term].places])
-        _cite_rivals(uses, direction.target_language)
+        add_rivals(uses, RivalFinder(segments, direction.target_language))
     return uses
 
 
-def _cite_rivals(uses: list[Use], language: str) -> None:
+def add_rivals(uses: list[Use], finder: RivalFinder) -> None:
+    for use in uses:
+        use.rivals, use.headroom = finder.find(use.misses, [number for number, _ in use.places])
     if texts := [rival.text for use in uses for rival in use.rivals]:
-        cited = {term.text: term.lemma for term in describe_terms(texts, language)}
+        cited = {term.text: term.lemma for term in describe_terms(texts, finder.language)}
         for use in uses:
             use.rivals = [rival._replace(text=cited[rival.text]) for rival in use.rivals]
 

@@ -10,12 +10,12 @@ import numpy as np
 from aligner.monitor import SILENT, Monitor
 from aligner.text.matcher import By, Match, Matcher
 from aligner.text.normalize import base_language
+from aligner.text.scanning import find_all
 from aligner.text.stream import token_stream
 from aligner.text.tagging.lexical import LexicalTagger
 from aligner.text.tagging.outputs import probabilities
 from aligner.text.tags import NOMINAL, Tag
 from termbank.glossary.entries import Term
-from termbank.usage.scanning import Scanner
 from termbank.usage.words import acronyms, verb_forms
 
 TAGS = {"noun": list(NOMINAL), "verb": [Tag.VERB, Tag.AUX], "adjective": [Tag.ADJ], "adverb": [Tag.ADV]}
@@ -41,11 +41,7 @@ def find_terms(
     """
     cased = [term.case_sensitive or acronym for term, acronym in zip(terms, acronyms(terms), strict=True)]
     matcher = Matcher([term.text for term in terms], language, by=by, case_sensitive=cased)
-    matches, scanner = [], Scanner(matcher)
-    for number, text in enumerate(texts):
-        if number % 1000 == 0:
-            monitor.progress("Finding the terms", number / len(texts))
-        matches.append(scanner.find(text))
+    matches = find_all(matcher, texts, monitor)
     return matches, drop_strays(terms, language, texts, matches) if by == "lemma" else []
 
 

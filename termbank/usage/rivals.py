@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import chain
+from math import inf
 from typing import NamedTuple
 
 from aligner.text.lemmas import lemma, word_key
@@ -38,18 +39,27 @@ class _Line(NamedTuple):
 class RivalFinder:
     """A rival is a word or phrase that is common where the target is missing and rare where the source is absent."""
 
-    def __init__(self, segments: Sequence[tuple[str, str]], language: str) -> None:
+    def __init__(
+        self, segments: Sequence[tuple[str, str]], language: str, frequency: Counter[str] | None = None
+    ) -> None:
+        """Give the `frequency` of the whole corpus if the segments are only a part of it."""
         self.segments, self.language = segments, language
         self._chunk_keys, self._keys = cache(self._read_chunk), cache(self._read_text)
+        if frequency is not None:
+            self.frequency = frequency
 
-    def find(self, misses: list[Miss], holding: list[int]) -> list[Rival]:
-        """Rivals that at least two different sentences attest, commonest first."""
+    def find(self, misses: list[Miss], holding: list[int]) -> tuple[list[Rival], float]:
+        """Rivals that at least two different sentences attest, commonest first; and how many more any word needs."""
         distinct: dict[str, Miss] = {}
         for miss in misses:
             distinct.setdefault(self.segments[miss.segment][1], miss)
         if len(distinct) < 2:
-            return []
+            return [], inf
         lines = [_Line(miss, text, self._free(text, miss.taken)) for text, miss in distinct.items()]
+        counts = Counter(chain.from_iterable(line.free for line in lines))
+        lacking = [self._needed(key, len(lines)) - count for key, count in counts.items() if count > 1]
+        if (headroom := min([max(2, LEAST_DICE * len(lines) / 2) - 1, *lacking])) > 0:
+            return [], headroom
         followed = [self._keys(text) for text in {self.segments[number][1] for number in holding} - distinct.keys()]
         rivals: list[Rival] = []
         while len(rivals) < MOST_RIVALS and (key := self._best(lines, followed)):
@@ -60,15 +70,19 @@ class RivalFinder:
             rivals.append(
                 Rival(text, {miss.segment for miss in misses if self.segments[miss.segment][1] in texts}, spans)
             )
-        return sorted(rivals, key=lambda rival: -len(rival.segments))
+        return sorted(rivals, key=lambda rival: -len(rival.segments)), 0
+
+    def _needed(self, key: str, lines: int) -> float:
+        """The fewest lines that must have a word for it to be weighed."""
+        return max(2, LEAST_DICE * (lines + self.frequency[key]) / 2)
 
     def _best(self, lines: list[_Line], followed: list[tuple[str, ...]]) -> str:
         scores = {}
         for key, count in Counter(chain.from_iterable(line.free for line in lines)).items():
-            if count < 2 or 2 * count < LEAST_DICE * (total := len(lines) + self._frequency[key]):
+            if count < 2 or count < self._needed(key, len(lines)):
                 continue
             # A word that also stands beside the glossary's target is mere context.
-            dice = 2 * count / (total + sum(key in keys for keys in followed))
+            dice = 2 * count / (len(lines) + self.frequency[key] + sum(key in keys for keys in followed))
             drift = self._drift(key, [line for line in lines if key in line.free][:LINES_READ])
             if dice >= LEAST_DICE and drift <= MOST_DRIFT * (count - 1):
                 scores[key] = dice * (1 - drift)
@@ -119,7 +133,7 @@ class RivalFinder:
         return set(self._keys(text)).difference(*(self._keys(text[start:end]) for start, end in taken))
 
     def _read_text(self, text: str) -> tuple[str, ...]:
-        """Its distinct keys. Every text is kept, and as a set would take five times the room."""
+        """Its distinct keys. Texts are kept, and as a set would take five times the room."""
         return tuple(set(chain.from_iterable(map(self._chunk_keys, text.split()))))
 
     def _read_chunk(self, chunk: str) -> list[str]:
@@ -127,5 +141,6 @@ class RivalFinder:
         return [word_key(word, self.language) for word in words if not is_function_word(word, self.language)]
 
     @cached_property
-    def _frequency(self) -> Counter[str]:
-        return Counter(chain.from_iterable(map(self._keys, {target for _, target in self.segments})))
+    def frequency(self) -> Counter[str]:
+        """In how many different translations each key stands."""
+        return Counter(chain.from_iterable(map(self._read_text, {target for _, target in self.segments})))

@@ -1,4 +1,4 @@
-"""Run the term matcher over a whole corpus."""
+"""Run the term matcher over the texts of many requests."""
 
 from functools import cache, lru_cache, partial
 from itertools import groupby
@@ -26,11 +26,6 @@ class Scanner:
                     found.append(Match(term, offset + start, offset + end))
             offset += len(stretch) + 1
         return found
-
-    def terms(self, text: str) -> list[int]:
-        """Each match's term, without its place."""
-        groups = groupby(text.split(" "), self._matters)
-        return [match[0] for wanted, chunks in groups if wanted for match in self._find(" ".join(chunks))]
 
 
 def _matters(matcher: Matcher, chunk: str) -> bool:

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from aligner.errors import UserError
 from termbank.banks.editing import delete_entry
-from termbank.exports import exporting, fixing, outputs, reports
+from termbank.exports import evidence, exporting, fixing, outputs, reports
 from termbank.exports.differences import differences
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
@@ -218,11 +218,11 @@ def test_a_report_takes_few_queries_however_long(client, admin, report, django_a
         assert client.get(report.get_absolute_url(), {"rule": "metadata"}).text.count('class="finding') == 5
 
 
-def test_the_corpus_is_read_again_only_when_the_bank_or_the_scope_has_changed(
-    bank, admin, add, heritage, memory, finished, monkeypatch
+def test_the_corpus_is_read_again_only_when_it_has_changed(
+    bank, admin, add, heritage, memory, finished, monkeypatch, settings
 ):
-    read, segments = [], Scope.segments
-    monkeypatch.setattr(Scope, "segments", lambda scope: read.append(scope.domain) or segments(scope))
+    read, load = [], evidence.load_sides
+    monkeypatch.setattr(evidence, "load_sides", lambda *asked: read.append(asked) or load(*asked))
 
     def findings(domain=""):
         report = finished(reports.start_report(scope=Scope(bank, "fr", "ar", domain), user=admin))
@@ -233,8 +233,13 @@ def test_the_corpus_is_read_again_only_when_the_bank_or_the_scope_has_changed(
     assert findings() == first
     export = finished(exporting.start_export(scope=Scope.whole(bank), user=admin, format="deepl"))
     assert export.summary["rules"]["rivals"] == 1
-    assert read == [""]
     findings("Architecture")
-    add("patience", "صبر")
-    findings()
-    assert read == ["", "Architecture", ""]
+    rival = next(fix["texts"][0] for *_, fixes in first[0] for fix in fixes if fix["label"].startswith("Send the riv"))
+    add("patience", rival)
+    revised = findings()
+    assert len(read) == 1
+    assert len(list(settings.MEDIA_ROOT.rglob("corpus-*"))) == 1
+    for file in settings.MEDIA_ROOT.rglob("*-*"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert findings() == revised != first
+    assert len(read) == 2

@@ -1,0 +1,125 @@
+"""Bring the evidence on a glossary up to date with its changes, reading only the segments that they bear on.
+
+The result is what `gather_evidence` gives on the whole corpus.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from aligner.monitor import SILENT, Monitor
+from aligner.text.matcher import Matcher
+from aligner.text.scanning import KeyedText
+from aligner.text.stream import token_stream
+from termbank.formats.writers.profile import Pair
+from termbank.glossary.entries import Entry, Term
+from termbank.readiness.evidence import Evidence, evidence_of
+from termbank.usage.check import Use, add_rivals, check
+from termbank.usage.direction import Direction, Source
+from termbank.usage.rivals import RivalFinder
+from termbank.usage.words import acronyms
+
+Segments = Sequence[tuple[str, str]]
+Traits = list[Any]  # all that `check` reads of a source, as JSON
+
+
+@dataclass
+class Corpus:
+    sources: KeyedText
+    frequency: Counter[str]  # of the keys of the translations
+    read: Callable[[list[int]], Segments]  # by their numbers
+
+    @classmethod
+    def of(cls, segments: Segments, languages: Sequence[str], monitor: Monitor = SILENT) -> "Corpus":
+        stream = token_stream([source for source, _ in segments], languages[0], monitor)
+        keyed = KeyedText.of(stream, languages[0], monitor=monitor)
+        monitor.progress("Reading the translations")
+        return cls(keyed, RivalFinder(segments, languages[1]).frequency, lambda numbers: [segments[n] for n in numbers])
+
+    def holding(self, terms: Iterable[str], language: str) -> list[int]:
+        hits = self.sources.hits(Matcher(list(terms), language))
+        return np.unique(self.sources.text_of(hits.first)).tolist()
+
+
+@dataclass
+class Study:
+    """Each is by the source's text."""
+
+    traits: dict[str, Traits] = field(default_factory=dict)
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    headroom: dict[str, float] = field(default_factory=dict)  # a `Use`'s, where it is finite
+
+
+def traits_of(direction: Direction) -> dict[str, Traits]:
+    def of(term: Term) -> Traits:
+        return [term.language, term.text, term.status, term.pos, term.case_sensitive]
+
+    sources = [source for source in direction.sources if source.pairs or source.banned]
+    return {
+        source.text: [
+            of(source.term),
+            acronym,
+            [[of(pair.target), pair.entry.do_not_translate] for pair in source.pairs],
+            list(map(of, source.banned)),
+        ]
+        for source, acronym in zip(sources, acronyms([source.term for source in sources]), strict=True)
+    }
+
+
+def _source(traits: Traits) -> Source:
+    def term(language: str, text: str, status: str, pos: str, case_sensitive: bool) -> Term:
+        return Term(language, text, status, pos=pos, case_sensitive=case_sensitive)
+
+    own, acronym, pairs, banned = traits
+    source = replace(term(*own), type="acronym" if acronym else "")
+    paired = [Pair(source, term(*target), Entry([], do_not_translate=kept)) for target, kept in pairs]
+    return Source([], [source], paired, banned=[term(*one) for one in banned])
+
+
+def revise(study: Study, direction: Direction, corpus: Corpus, monitor: Monitor = SILENT) -> Study:
+    traits, language = traits_of(direction), direction.source_language
+    # Of two terms that match the same words, the earlier wins.
+    if [text for text in traits if text in study.traits] != [text for text in study.traits if text in traits]:
+        study = Study()
+    changed = {text for text in traits.keys() | study.traits.keys() if traits.get(text) != study.traits.get(text)}
+    touched = corpus.holding(changed, language)
+    segments = corpus.read(touched)
+    uses = _uses(direction, segments, monitor)
+    headroom, stale = dict(study.headroom), set(changed)
+    if study.traits and touched:
+        earlier = replace(direction, sources=list(map(_source, study.traits.values())))
+        for text, was in _uses(earlier, segments, monitor).items():
+            if text not in changed and (shift := _shift(was, uses[text])):
+                if shift >= headroom.get(text, inf):
+                    stale.add(text)
+                elif text in headroom:
+                    headroom[text] -= shift
+    if more := set(corpus.holding(stale - changed, language)).difference(touched):
+        segments = corpus.read(sorted(more.union(touched)))
+        uses = _uses(direction, segments, monitor)
+    renewed = [use for text, use in uses.items() if text in stale]
+    monitor.progress("Looking for rival translations")
+    add_rivals(renewed, RivalFinder(segments, direction.target_language, corpus.frequency))
+    return Study(
+        traits,
+        {text: found for text, found in study.evidence.items() if text not in stale}
+        | evidence_of(renewed, segments, language),
+        {text: room for text, room in headroom.items() if text not in stale}
+        | {use.source.text: use.headroom for use in renewed if use.headroom < inf},
+    )
+
+
+def _uses(direction: Direction, segments: Segments, monitor: Monitor) -> dict[str, Use]:
+    return {use.source.text: use for use in check(direction, segments, monitor, rivals=False)} if segments else {}
+
+
+def _shift(was: Use, now: Use) -> float:
+    """In how many segments other terms account for other words. Infinite if the term itself fares otherwise."""
+    fates = [(use.places, use.strays, use.targets, [miss.segment for miss in use.misses]) for use in (was, now)]
+    if fates[0] != fates[1]:
+        return inf
+    return sum(one.taken != other.taken for one, other in zip(was.misses, now.misses, strict=True))

@@ -1,0 +1,38 @@
+import json
+import random
+
+from termbank.glossary.entries import Entry, Term
+from termbank.readiness.evidence import gather_evidence
+from termbank.readiness.revising import Corpus, Study, revise
+from termbank.usage.direction import one_direction
+
+ENGLISH = ["brake", "pedal", "valve", "control", "cover", "line", "pump", "seal", "WHO", "hose"]
+FRENCH = ["frein", "pédale", "soupape", "commande", "couvercle", "conduite", "pompe", "joint", "OMS", "tuyau"]
+
+
+def test_revised_evidence_is_what_the_whole_corpus_gives():
+    chance, words = random.Random(3), dict(zip(ENGLISH, FRENCH, strict=True))
+    sentences = [chance.sample(ENGLISH, 3) for _ in range(120)]
+    segments = [(f"the {' '.join(some)} works", f"le {' '.join(map(words.get, some))} marche") for some in sentences]
+    corpus, study, entries, read = Corpus.of(segments, ["en", "fr"]), Study(), [], []
+    whole, corpus.read = corpus.read, lambda numbers: read.append(len(numbers)) or whole(numbers)
+    rivals = 0
+    for _ in range(80):
+        source = chance.sample(ENGLISH, chance.choice([1, 1, 2]))
+        target = " ".join(map(words.get, source)) if chance.random() < 0.5 else chance.choice(FRENCH)
+        terms = [Term("en", " ".join(source), pos=chance.choice(["", "noun", "verb"])), Term("fr", target)]
+        terms += [Term("fr", chance.choice(FRENCH), "forbidden")] * (chance.random() < 0.2)
+        entries.insert(chance.randint(0, len(entries)), Entry(terms))
+        if len(entries) > 7:
+            entries.pop(chance.randrange(len(entries)))
+        direction = one_direction(entries, "en", "fr")
+        study.traits = json.loads(json.dumps(study.traits))
+        study = revise(study, direction, corpus)
+        assert study.evidence == gather_evidence(direction, segments)
+        rivals += any(found.rivals for found in study.evidence.values())
+    assert rivals > 20
+
+    read.clear()
+    entries[0].definition = "Not a matter for the corpus."
+    assert revise(study, one_direction(entries, "en", "fr"), corpus) == study
+    assert sum(read) == 0
