@@ -51,7 +51,7 @@ class _Spellings:
     def holders(self, texts: Sequence[str]) -> set[int]:
         """Which texts hold one. Quick when the spellings are few."""
         scanner = Scanner(self.matcher)
-        return {number for number, text in enumerate(texts) if self.all and scanner.terms(text)}
+        return {number for number, text in enumerate(texts) if self.all and scanner.find(text)}
 
 
 class Vocabulary:
