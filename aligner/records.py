@@ -65,7 +65,7 @@ class Term:
     acronym: str = ""  # where the text gives one in brackets
     full_form: str = ""  # of such an acronym
     termhood: float = 1.0  # the probability that a translator takes this for a term
-    signals: dict[str, float] = field(default_factory=dict)  # what termhood was computed from
+    signals: dict[str, float] = field(default_factory=dict)  # what termhood and importance were computed from
     vector: bytes = b""  # float16 meaning, kept so that decisions can refit termhood without the encoder
 
 
@@ -85,7 +85,7 @@ class Card:
     source: Term
     proposals: list[Proposal]
     segments: list[int] = field(default_factory=list)  # places in the source's texts that show the term, best first
-    importance: float = 1.0  # what a glossary gains from the term if it is accepted, against a term that was asked for
+    importance: float = 1.0  # what a glossary gains from the term if it is accepted, against a usual one
 
     @property
     def confidence(self) -> float:

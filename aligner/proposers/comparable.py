@@ -21,12 +21,13 @@ from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, source_terms
 from aligner.proposers.vocabulary import commonest, composed, in_own_language, vocabulary
 from aligner.ranking.cards import SPARE, Shortlist
+from aligner.ranking.copies import in_code
+from aligner.ranking.importance import with_importance
 from aligner.ranking.model import choice_odds, shipped
 from aligner.ranking.pool import Pool
 from aligner.records import Card, Request, Side, Term
 from aligner.terms import candidates, describe, locate
 from aligner.text.corpus import AnalyzedText, analyze
-from aligner.text.lexicon import dictionary
 from aligner.text.normalize import plain
 
 MOST_TERMS = 3000
@@ -48,9 +49,13 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     shortlist, spans = gather(request, terms, source, target, encoder, monitor)
     odds = choice_odds(shortlist.pairs.source, shipped("comparable")(shortlist.evidence))
     if request.terms is None:
-        odds -= UNTRANSLATED * _is_left_as_it_is(shortlist, target.language)
+        # A string that both texts hold, and that is no word of the target language, is often a code or a quotation.
+        shortlist.evidence["untranslated"] = shortlist.untranslated(verdicts.languages(request))
+        odds -= UNTRANSLATED * shortlist.evidence["untranslated"]
     places, place_of = shortlist.pairs.target, {term.text: n for n, term in enumerate(shortlist.targets)}
     cards = shortlist.cards(odds, request.top + SPARE, lambda pair: examples(target, spans[places[pair]], request))
+    if request.terms is None:
+        cards = with_importance(cards, shortlist, terms.spans, source, in_code(source))
     for card, plural in zip(cards, terms.plural, strict=True):
         for proposal in card.proposals if plural else ():
             proposal.target = describe(target, spans[place_of[proposal.target.text]], plural=True)
@@ -117,7 +122,7 @@ def gather(
         Usage(target, targets.spans, pool.target, source.language),
         pairs,
     )
-    return Shortlist(terms.terms, targets.terms, pairs, evidence), targets.spans
+    return Shortlist(terms.terms, targets.terms, pairs, evidence, pool.comparison.vectors), targets.spans
 
 
 def _as_in_text(term: Term) -> Term:
@@ -146,11 +151,3 @@ def _contexts(
     more = neighbour_counts(other, spans, token_words(other, phrases), len(phrases.words))
     room = ((counts.sum(axis=1) + 100) / (more.sum(axis=1) + 1)).clip(0, 1)
     return counts + sparse.diags_array(room) @ more
-
-
-def _is_left_as_it_is(shortlist: Shortlist, language: str) -> np.ndarray:
-    """A string that both texts hold, and that is no word of the target language, is often a code or a quotation."""
-    known = dictionary(language)
-    strange = {term.text for term in shortlist.targets if term.text.lower() not in known}
-    pairs = zip(shortlist.pairs.source.tolist(), shortlist.pairs.target.tolist(), strict=True)
-    return np.array([shortlist.sources[s].text == shortlist.targets[t].text in strange for s, t in pairs])

@@ -15,8 +15,11 @@ from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
 from aligner.ranking.cards import Shortlist
+from aligner.ranking.copies import in_code
+from aligner.ranking.importance import with_importance
 from aligner.ranking.learning import finished
 from aligner.ranking.model import choice_odds, shipped
+from aligner.ranking.rivals import owned_by_others, translations_first, wholes_first
 from aligner.records import Card, Proposal, Request, Term
 from aligner.terms import candidates, describe
 from aligner.text.corpus import AnalyzedText, analyze
@@ -26,7 +29,6 @@ MOST_TERMS = 6000
 CONTENDERS = 6
 LONG_RUN = 8000  # segments
 FIRST_TERMS = 200
-OWNED = 1.5  # the log odds that a pair loses when its target belongs to another term
 OFFCUT = -3.0
 
 
@@ -60,21 +62,26 @@ def _cards(
     encoder: Encoder,
     monitor: Monitor,
 ) -> list[Card]:
+    code = in_code(source)
+    terms = terms.outside(code)  # `--prune` says nothing of how `prune` is translated
     shortlist, spans = gather(request, terms, links, source, target, encoder, monitor)
-    scores = (
-        shipped("parallel")(shortlist.evidence) - OWNED * _is_anothers(shortlist, request) if spans else np.zeros(0)
-    )
-    odds = choice_odds(shortlist.pairs.source, scores)
+    odds = choice_odds(shortlist.pairs.source, _scores(shortlist, spans, target, request) if spans else np.zeros(0))
     cards = shortlist.cards(odds, CONTENDERS, lambda pair: examples(target, spans[pair], request))
     for card in cards:
         card.proposals = _without_offcuts(card.proposals, target.language)
+    if request.terms is None:
+        cards = with_importance(cards, shortlist, terms.spans, source, code)
     return [card for card in terms.with_examples(cards, source, request) if card.proposals or request.terms]
 
 
-def _is_anothers(shortlist: Shortlist, request: Request) -> np.ndarray:
-    """Whether the target goes far more steadily with another term: `أعراض` is `symptôme`, not `asymptomatique`."""
-    dice, targets = shortlist.evidence["dice"], shortlist.pairs.target
-    return (group_max(targets, dice)[targets] > 3 * dice) & (request.terms is None)
+def _scores(shortlist: Shortlist, spans: list[np.ndarray], target: AnalyzedText, request: Request) -> np.ndarray:
+    def segments(pair: int) -> set[int]:
+        return set(target.text_number[spans[pair][:, 0]].tolist())
+
+    scores = shipped("parallel")(shortlist.evidence)
+    if request.terms is None:
+        scores = scores - owned_by_others(shortlist, scores)
+    return wholes_first(shortlist, translations_first(shortlist, scores, segments), segments, target.language)
 
 
 def _without_offcuts(proposals: list[Proposal], language: str) -> list[Proposal]:
@@ -118,7 +125,9 @@ def gather(
     evidence["known"] = pairs.among(Pairs.named(verdicts.seeds(request), sources, texts))
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
-    return Shortlist(terms.terms, targets, pairs, evidence), [landings.good_spans(pair) for pair in chosen.tolist()]
+    shortlist = Shortlist(terms.terms, targets, pairs, evidence, vectors)
+    evidence["untranslated"] = shortlist.untranslated(verdicts.languages(request))
+    return shortlist, [landings.good_spans(pair) for pair in chosen.tolist()]
 
 
 def _cited(

@@ -31,6 +31,11 @@ class Located:
         spans = np.concatenate([np.zeros((0, 2), np.int64), *self.spans]).astype(np.int64)
         return spans, offsets(np.array([len(each) for each in self.spans], np.int64))
 
+    def outside(self, tokens: np.ndarray) -> "Located":
+        """Without the occurrences that start on these tokens, unless a term has no others."""
+        kept = (each[~tokens[each[:, 0]]] for each in self.spans)
+        return replace(self, spans=[some if len(some) else each for some, each in zip(kept, self.spans, strict=True)])
+
     def with_examples(self, cards: list[Card], text: AnalyzedText, request: Request) -> list[Card]:
         return [
             replace(card, segments=examples(text, spans, request))

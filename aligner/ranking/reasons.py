@@ -19,6 +19,7 @@ def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]
         "already in your glossary": signal("known"),
         f"linked in {signal('linked'):.0f} of {sentences} sentence{'s' * (sentences != 1)}": signal("linked"),
         "not found in the text": signal("absent"),
+        "left untranslated": signal("untranslated"),
         "spelled alike": both("spelling") > 4,
         "partly spelled alike": both("spelling") <= 4 and signal("best_spelling") > 7,
         "very close in meaning": signal("meaning") > 0.75,

@@ -38,11 +38,6 @@ def list_cards(encoder):
     return align(LISTS, encoder)
 
 
-@pytest.fixture(scope="module")
-def parallel_cards(encoder, heritage):
-    return align(Request(Kind.PARALLEL, *heritage), encoder)
-
-
 def test_lists_are_paired_and_keep_their_spelling(list_cards):
     assert GLOSSARY.items() <= firsts(list_cards).items()
     assert min(card_of(list_cards, source).confidence for source in GLOSSARY) > 0.5
@@ -119,9 +114,6 @@ def test_parallel_text_gives_pairs_in_citation_form(parallel_cards):
     assert found["patrimoine culturel"] == "التراث الثقافي"
     assert found["mosquée"] == "مسجد"
     assert found["musique andalouse"] == "الموسيقى الأندلسية"
-    assert [card.confidence for card in parallel_cards] == sorted(
-        (card.confidence for card in parallel_cards), reverse=True
-    )
 
 
 def test_a_proposal_points_to_the_sentences_that_show_it(parallel_cards, heritage):

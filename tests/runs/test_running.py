@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 from uuid import uuid4
 
@@ -18,7 +19,7 @@ from termbank.review.adding import card_for
 from termbank.review.answers import Answer, Choice
 from termbank.review.learning import request_rerank
 from termbank.review.models import Card, Lease, Proposal
-from termbank.review.queue import Queue
+from termbank.review.queue import BEST_FIRST, Queue
 from termbank.runs import aligning, services
 from termbank.runs.models import Run
 from tests.writing import import_entries
@@ -157,7 +158,11 @@ def test_decisions_rerank_the_queue_in_place_but_not_under_a_reader(
 ):
     services.start_run(bank=bank, user=admin, corpora=[parallel])
     run_jobs()
-    best = list(Card.objects.exclude(proposals=None).order_by("-confidence"))
+    best = list(Card.objects.exclude(proposals=None).order_by(*BEST_FIRST))
+    with Run.objects.get().results.open("r") as table:
+        in_table = dict.fromkeys(row["source"] for row in csv.DictReader(table, delimiter="\t"))
+    assert [row.text for row in best] == list(in_table)
+    assert best != sorted(best, key=lambda row: -row.confidence)
     for row in best[:15]:
         decide(row.text, "wrong-translation")
     lease(best[15], translator)
@@ -171,6 +176,7 @@ def test_decisions_rerank_the_queue_in_place_but_not_under_a_reader(
     for row in best[16:20]:
         now = Card.objects.get(pk=row.pk)
         assert now.confidence == now.proposals.first().confidence < row.confidence
+        assert now.importance == row.importance
 
 
 def test_a_card_undone_during_a_re_ranking_keeps_its_confidence(bank, admin, lists, run_jobs, decide, monkeypatch):
