@@ -1,13 +1,14 @@
 """Put a translation together from those of a term's parts. It is a start for a translator, and has no confidence."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from aligner.terms import describe_terms
 from aligner.text.grammar import grammar
-from aligner.text.lemmas import COMPOUNDING, compound_parts
+from aligner.text.lemmas import COMPOUNDING, compound_parts, word_key
 from aligner.text.normalize import base_language, plain, unvowelled
 from aligner.text.tags import CONTENT
 from aligner.text.tokens import is_word, tokenize
@@ -15,6 +16,7 @@ from aligner.text.tokens import is_word, tokenize
 MOST_WORDS = 6
 MOST_PARTS = 3
 KEPT = 2
+FEWEST_USES, USUAL_SHARE = 2, 0.4
 _UNSPACED = {"zh", "ja", "th"}
 _NOUN_FOLLOWS = {"ru", "uk", "be", "pl", "cs", "sk", "sl", "hr", "sr", "bg", "el", "lt"}  # its head; an adjective leads
 _NEGATING = {"sans", "sin", "senza", "sem", "ضد"}  # links that a translation cannot leave out
@@ -35,11 +37,9 @@ class _Word(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def _words(term: str, language: str) -> tuple[_Word, ...]:
-    rules = grammar(language)
-    minor = {*rules.links, *rules.articles, *(word for word, tag in rules.fixed_tags.items() if tag not in CONTENT)}
     words, end, is_linked = list[_Word](), 0, False
     for token in tokenize(term, language):
-        if plain(token.text) in minor - _NEGATING:
+        if plain(token.text) in _minor(language):
             is_linked = True
         elif is_word(token.text):
             words.append(_Word(term[token.start : token.end], term[end : token.start], is_linked))
@@ -60,12 +60,46 @@ def parts_of(term: str, language: str) -> set[str]:
     return {_spelled(words[start:end]) for start, end in spans if end - start < len(words)}
 
 
+def renderings(own: Sequence[str], longer: Sequence[str], language: str) -> list[str]:
+    """A part's translations, likeliest first, from its own and those of the `longer` terms that hold it.
+
+    The longer terms tell which of its own is in use. Where it has none, a word that most of them share stands in.
+    """
+    held = [_keyed(text, language) for text in longer]
+
+    def uses(text: str) -> int:
+        keys = _keyed(text, language).keys()
+        return sum(keys <= words.keys() for words in held)
+
+    counts = Counter(own)
+    for key, count in Counter(key for words in held for key in words).most_common(1):
+        if count >= max(FEWEST_USES, len(held) * USUAL_SHARE) and not any(key in _keyed(one, language) for one in own):
+            counts[min((words[key] for words in held if key in words), key=len)] = 0
+    return sorted(counts, key=lambda text: (-uses(text) - counts[text], len(text.split())))
+
+
+@lru_cache(maxsize=50_000)
+def _keyed(text: str, language: str) -> dict[str, str]:
+    """Its content words by their keys."""
+    rules = grammar(language)
+    words = (token.text for token in tokenize(text, language) if is_word(token.text))
+    return {rules.modifier_key(word_key(word, language)): word for word in words if plain(word) not in _minor(language)}
+
+
+@cache
+def _minor(language: str) -> frozenset[str]:
+    rules = grammar(language)
+    fixed = (word for word, tag in rules.fixed_tags.items() if tag not in CONTENT)
+    return frozenset({*rules.links, *rules.articles, *fixed} - _NEGATING)
+
+
 def assemble(term: str, source: str, target: str, translations: Callable[[str], Sequence[str]]) -> list[Assembly]:
     """The best ways with the fewest parts. `translations` gives those of a part, likeliest first."""
 
     def whole(words: Sequence[_Word]) -> list[Assembly]:
         part = _spelled(words)
-        return [Assembly(text, ((part, text),), place) for place, text in enumerate(translations(part)[:KEPT])]
+        texts = [text for text in translations(part)[: 3 * KEPT] if _pos(text, target) != "verb"]
+        return [Assembly(text, ((part, text),), place) for place, text in enumerate(texts[:KEPT])]
 
     def split(words: Sequence[_Word]) -> list[Assembly]:
         found = []
@@ -89,10 +123,16 @@ def _head_leads(words: Sequence[_Word], cut: int, language: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
+def _pos(text: str, language: str) -> str:
+    pos = describe_terms([text], language)[0].pos
+    # Elsewhere a noun may look like its verb, as in English, or in Arabic without vowels.
+    return "noun" if pos == "verb" and not grammar(language).infinitive else pos
+
+
 def _is_adjective(text: str, language: str) -> bool:
     if base_language(language) == "ar" and " " not in text and unvowelled(text).endswith("ي"):
         return True
-    return describe_terms([text], language)[0].pos == "adjective"
+    return _pos(text, language) == "adjective"
 
 
 def _joined(head: str, modifier: str, language: str) -> str:
@@ -116,7 +156,7 @@ def _arabic(head: str, modifier: str, is_adjective: bool) -> str:
     """An adjective agrees with its noun. In a construct, the article goes on the last noun alone."""
     noun = head.split()[0]
     if is_adjective:
-        article = "ال" * (noun.startswith("ال") and not modifier.startswith("ال"))
+        article = "ال" * (head.split()[-1].startswith("ال") and not modifier.startswith("ال"))
         return f"{head} {article}{modifier}{'ة' * (noun.endswith(('ة', 'ات')) and not modifier.endswith('ة'))}"
     article = "ال" * (" " not in modifier and not modifier.startswith("ال"))
     return f"{head.removeprefix('ال') if noun == head else head} {article}{modifier}"

@@ -1,15 +1,16 @@
 """What references say a term is in another language. It is looked up for one reader at a time, and never stored."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, Window
+from django.db.models.functions import RowNumber
 
-from aligner.assembly import assemble, parts_of
-from aligner.text.lemmas import term_key
-from termbank.banks.keys import folded
+from aligner.assembly import assemble, parts_of, renderings
+from termbank.banks.keys import KEY_FIELDS, keys_of
 from termbank.banks.models import Bank, Term
 from termbank.database import batches
 from termbank.glossary.identity import same_spelling
@@ -18,8 +19,10 @@ from termbank.glossary.status import in_force, is_usable, rank
 
 _AT_ONCE = 2000
 _MOST_SENSES = 20  # of one term
-_COLUMNS = "bank_id", "concept_id", "language", "text", "status", "approval"
-_key = lru_cache(20_000)(term_key)
+_SAMPLE = 40  # of one bank's terms that hold a word
+_KEYS = KEY_FIELDS[:3]
+_COLUMNS = "bank_id", "concept_id", "language", "text", "status", "approval", *_KEYS
+_keys = lru_cache(20_000)(keys_of)
 
 
 class Wording(NamedTuple):
@@ -42,51 +45,70 @@ class Assembled(NamedTuple):
     parts: list[Loan]
 
 
-def borrow(banks: Sequence[Bank], terms: Collection[Wording], target: str) -> dict[Wording, list[Loan]]:
-    """Approved and usable terms only. Those of the very term come first, and hide those of related ones."""
+class Borrowed(NamedTuple):
+    own: dict[Wording, list[Loan]]  # those of the very term, or else of related ones
+    longer: dict[Wording, list[Loan]]  # for a word: those of some terms that hold it
+
+
+def borrow(banks: Sequence[Bank], terms: Collection[Wording], pieces: Collection[Wording], target: str) -> Borrowed:
+    """Approved and usable terms only, in the order of the banks."""
     by_id = {bank.pk: bank for bank in banks}
-    senses = _senses(list(by_id), terms) if by_id else {}
+    senses, holders = _entries(list(by_id), {*terms, *pieces}, {piece for piece in pieces if " " not in piece.text})
     targets = defaultdict(list)
-    for ids in batches({row.concept_id for rows in senses.values() for row in rows}, _AT_ONCE):
-        for row in sorted(_usable(Term.objects.filter(concept__in=ids).order_by("pk")), key=rank):
+    for ids in batches(
+        {row.concept_id for rows in (*senses.values(), *holders.values()) for row in rows}, 5 * _AT_ONCE
+    ):
+        for row in sorted(_usable(_rows(Term.objects.filter(concept__in=ids).order_by("pk"))), key=rank):
             if same_language(row.language, target):
                 targets[row.concept_id].append(row.text)
-    found = {}
-    for term, rows in senses.items():
-        loans = [
-            Loan(
-                text,
-                by_id[row.bank_id],
-                row.concept_id,
-                Wording(row.language, row.text),
-                same_spelling(row.text, term.text),
-            )
+
+    def loans(term: Wording, rows: list[Any]) -> list[Loan]:
+        found = [
+            Loan(text, by_id[row.bank_id], row.concept_id, Wording(row.language, row.text), is_exact)
             for row in rows
+            for is_exact in [same_spelling(row.text, term.text)]
             for text in targets[row.concept_id]
         ]
-        found[term] = [loan for loan in loans if loan.is_exact] or loans
-    return found
+        return [loan for loan in found if loan.is_exact] or found
+
+    return Borrowed(*({term: loans(term, rows) for term, rows in found.items()} for found in (senses, holders)))
 
 
-def _usable(terms: Any, *more: str) -> Iterable[Any]:
-    # Filtered here, since any further condition tempts SQLite into reading the whole bank.
-    return (row for row in terms.values_list(*_COLUMNS, *more, named=True) if is_usable(row) and in_force(row))
+def _rows(terms: Any) -> Any:
+    return terms.values_list(*_COLUMNS, named=True)
 
 
-def _senses(banks: list[int], terms: Collection[Wording]) -> dict[Wording, list[Any]]:
-    senses = {}
+def _usable(rows: Iterable[Any]) -> Iterable[Any]:
+    # Not in the query, where any further condition tempts SQLite into reading the whole bank.
+    return (row for row in rows if is_usable(row) and in_force(row))
+
+
+def _entries(
+    banks: list[int], terms: Collection[Wording], words: Collection[Wording]
+) -> tuple[dict[Wording, list[Any]], dict[Wording, list[Any]]]:
+    """The rows of each term, and those of longer terms for each word. A term is indexed by its longest word alone."""
+    senses, holders = {}, {}
     for some in batches(terms, _AT_ONCE):
-        names = {term: (folded(term.text), _key(term.text, term.language)) for term in some}
-        texts, keys = map(set, zip(*names.values(), strict=True))
-        alike = Term.objects.filter(Q(bank__in=banks, folded__in=texts) | Q(bank__in=banks, key__in=keys))
-        by_text, by_key = defaultdict(list), defaultdict(list)
-        for row in sorted(_usable(alike, "folded", "key"), key=lambda row: (banks.index(row.bank_id), row.concept_id)):
-            by_text[row.folded].append(row)
-            by_key[row.key].append(row)
-        for term, (text, key) in names.items():
-            rows = dict.fromkeys([*by_text[text], *by_key[key]])
-            senses[term] = [row for row in rows if same_language(row.language, term.language)][:_MOST_SENSES]
-    return senses
+        keys = {term: _keys(*term) for term in some}
+        alike = Q(bank__in=banks, folded__in={key[0] for key in keys.values()})
+        alike |= Q(bank__in=banks, key__in={key[1] for key in keys.values()})
+        anchors = {keys[term][2] for term in some if term in words}
+        place = Window(RowNumber(), partition_by=["bank", "anchor"], order_by="pk")
+        sample = Term.objects.filter(bank__in=banks, anchor__in=anchors).alias(place=place).filter(place__lte=_SAMPLE)
+        rows = _rows(Term.objects.filter(alike)).union(_rows(Term.objects.filter(pk__in=sample.values("pk"))))
+        filed = defaultdict(list)
+        for row in sorted(_usable(rows), key=lambda row: (banks.index(row.bank_id), row.concept_id, row.text)):
+            for name in _KEYS:
+                filed[name, getattr(row, name)].append(row)
+        for term in some:
+            by_text, by_key, by_anchor = (
+                [row for row in filed[name] if same_language(row.language, term.language)]
+                for name in zip(_KEYS, keys[term], strict=False)
+            )
+            senses[term] = list(dict.fromkeys([*by_text, *by_key]))[:_MOST_SENSES]
+            if term in words:
+                holders[term] = [row for row in by_anchor if " " in row.folded]
+    return senses, holders
 
 
 def pieces_of(terms: Iterable[Wording]) -> set[Wording]:
@@ -94,17 +116,21 @@ def pieces_of(terms: Iterable[Wording]) -> set[Wording]:
     return {Wording(term.language, part) for term in terms for part in parts_of(term.text, term.language)}
 
 
-def put_together(term: Wording, target: str, loans: dict[Wording, list[Loan]], own: Bank) -> list[Assembled]:
-    """A part is translated as the bank itself does, or else as most entries of the references do."""
+def put_together(term: Wording, target: str, borrowed: Borrowed, bank: Bank) -> list[Assembled]:
+    """A part is translated as the bank itself does, or else as the references mostly do."""
+    origins: dict[tuple[str, str], Loan] = {}
 
-    def of(part: str) -> list[Loan]:
-        found = loans.get(Wording(term.language, part), [])
-        return [loan for loan in found if loan.bank == own] or found
-
+    @cache
     def translations(part: str) -> list[str]:
-        return [text for text, _count in Counter(loan.text for loan in of(part)).most_common()]
+        asked = Wording(term.language, part)
+        own, longer = borrowed.own.get(asked, []), borrowed.longer.get(asked, [])
+        if settled := [loan for loan in own if loan.bank == bank]:
+            own, longer = settled, []
+        texts = renderings([loan.text for loan in own], [loan.text for loan in longer], target)
+        for text in texts:
+            inferred = (loan._replace(text=text, source=asked) for loan in longer if text in loan.text)
+            origins[part, text] = next(chain((loan for loan in own if loan.text == text), inferred, longer))
+        return texts
 
-    return [
-        Assembled(one.text, [next(loan for loan in of(part) if loan.text == text) for part, text in one.parts])
-        for one in assemble(term.text, term.language, target, translations)
-    ]
+    made = assemble(term.text, term.language, target, translations)
+    return [Assembled(one.text, [origins[part] for part in one.parts]) for one in made]

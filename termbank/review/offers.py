@@ -110,9 +110,9 @@ def _add_loans(
 ) -> None:
     wholes = {term for terms in asked.values() for term in terms}
     pieces = pieces_of(term for pk, terms in asked.items() if lacks_evidence(offers[pk]) for term in terms)
-    loans = borrow([bank, *references], wholes | pieces, target)
+    loans = borrow([bank, *references], wholes, pieces, target)
     for pk, terms in asked.items():
-        for loan in (loan for term in terms for loan in loans[term] if loan.bank != bank):
+        for loan in (loan for term in terms for loan in loans.own[term] if loan.bank != bank):
             _offer(offers[pk], loan.text).loans.append(loan)
         for term in terms if lacks_evidence(offers[pk]) else ():
             for made in put_together(term, target, loans, bank):

@@ -78,6 +78,15 @@ def test_a_kept_term_teaches_no_pair_and_comes_back_with_a_translation(bank, fin
     assert entries() == [["minaret", "مئذنة"]]
 
 
+def test_longer_terms_tell_how_a_part_is_translated(reference, admin, finish_run, chief):
+    enter(reference, admin, fr="pompe", ar="أبهة")
+    enter(reference, admin, fr="four solaire", ar="فرن شمسي")
+    enter(reference, admin, fr="vague solaire", ar="موجة شمسية")
+    enter(reference, admin, fr="pompe à air", ar="مضخة هواء")
+    finish_run({"pompe solaire": {}})
+    assert [text for text, _origin in offered(chief, "pompe solaire")] == ["مضخة شمسية", "أبهة شمسية"]
+
+
 WORDS = {
     "ar": {"pompe": "مضخة", "eau": "ماء", "énergie": "طاقة", "solaire": "شمسي", "moteur": "محرك", "balai": "فرشاة"},
     "en": {"pompe": "pump", "eau": "water", "énergie solaire": "solar energy", "stockage": "storage"},
