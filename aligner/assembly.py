@@ -1,21 +1,23 @@
 """Put a translation together from those of a term's parts. It is a start for a translator, and has no confidence."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from aligner.terms import describe_terms
 from aligner.text.grammar import grammar
-from aligner.text.lemmas import COMPOUNDING, compound_parts, word_key
+from aligner.text.lemmas import COMPOUNDING, compound_parts, term_key, word_key
 from aligner.text.normalize import base_language, plain, unvowelled
+from aligner.text.spellings import Spellings
 from aligner.text.tags import CONTENT
 from aligner.text.tokens import is_word, tokenize
 
 MOST_WORDS = 6
 MOST_PARTS = 3
 KEPT = 2
+LONGER_TERMS = 40  # of one glossary, that are read for a word
 FEWEST_USES, USUAL_SHARE = 2, 0.4
 _UNSPACED = {"zh", "ja", "th"}
 _NOUN_FOLLOWS = {"ru", "uk", "be", "pl", "cs", "sk", "sl", "hr", "sr", "bg", "el", "lt"}  # its head; an adjective leads
@@ -60,12 +62,15 @@ def parts_of(term: str, language: str) -> set[str]:
     return {_spelled(words[start:end]) for start, end in spans if end - start < len(words)}
 
 
-def renderings(own: Sequence[str], longer: Sequence[str], language: str) -> list[str]:
-    """A part's translations, likeliest first, from its own and those of the `longer` terms that hold it.
+def renderings(own: Sequence[str], longer: Iterable[tuple[str, str]], language: str) -> list[str]:
+    """A part's translations, likeliest first, from its own and the pairs of `longer` terms that hold it.
 
     The longer terms tell which of its own is in use. Where it has none, a word that most of them share stands in.
     """
-    held = [_keyed(text, language) for text in longer]
+    by_term: defaultdict[str, dict[str, str]] = defaultdict(dict)  # a term counts once, however often it is listed
+    for term, text in longer:
+        by_term[plain(term)] |= _keyed(text, language)
+    held = by_term.values()
 
     def uses(text: str) -> int:
         keys = _keyed(text, language).keys()
@@ -107,13 +112,51 @@ def assemble(term: str, source: str, target: str, translations: Callable[[str], 
             lefts, rights = (whole(side) or split(side) for side in (words[:cut], words[cut:]))
             for left, right in product(lefts, rights):
                 head, modifier = (left, right) if _head_leads(words, cut, source) else (right, left)
-                text = _joined(head.text, modifier.text, target)
+                is_adjective = _is_adjective(modifier.text, target) or _qualifies(words, cut, source, target)
+                text = _joined(head.text, modifier.text, is_adjective, target)
                 found.append(Assembly(text, left.parts + right.parts, left.cost + right.cost))
         found.sort(key=lambda one: (len(one.parts), one.cost))
         fewest = (one for one in found if len(one.parts) == len(found[0].parts) <= MOST_PARTS)
         return list({one.text: one for one in fewest}.values())[:KEPT]
 
     return split(_words(term, source))
+
+
+class Phrasebook:
+    """A glossary's pairs in memory, for the command line."""
+
+    def __init__(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> None:
+        self.source, self.target = source, target
+        self._same = Spellings(pairs)
+        self._related: defaultdict[str, list[str]] = defaultdict(list)
+        self._longer: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for term, text in pairs:
+            self._related[key := term_key(term, source)].append(text)
+            for word in key.split() if " " in key else ():
+                self._longer[word].append((term, text))
+
+    def whole(self, term: str) -> list[str]:
+        return list(self._same.find(term)) or self._related.get(term_key(term, self.source), [])
+
+    def pieced_together(self, term: str) -> list[str]:
+        return self._renderings(term) or [
+            one.text for one in assemble(term, self.source, self.target, self._renderings)
+        ]
+
+    def _renderings(self, part: str) -> list[str]:
+        longer = self._longer.get(term_key(part, self.source), [])
+        return renderings(self.whole(part), longer[:LONGER_TERMS], self.target)
+
+
+def _qualifies(words: Sequence[_Word], cut: int, source: str, target: str) -> bool:
+    """Many Arabic adjectives look like nouns, so the source has to tell."""
+    is_last = cut == len(words) - 1 and not words[cut].is_linked
+    return (
+        base_language(target) == "ar"
+        and grammar(source).links_nouns
+        and is_last
+        and _is_adjective(words[cut].text, source)
+    )
 
 
 def _head_leads(words: Sequence[_Word], cut: int, language: str) -> bool:
@@ -135,11 +178,10 @@ def _is_adjective(text: str, language: str) -> bool:
     return _pos(text, language) == "adjective"
 
 
-def _joined(head: str, modifier: str, language: str) -> str:
+def _joined(head: str, modifier: str, is_adjective: bool, language: str) -> str:
     code, rules = base_language(language), grammar(language)
     if code in _UNSPACED:
         return modifier + head
-    is_adjective = _is_adjective(modifier, language)
     if code == "ar":
         return _arabic(unvowelled(head), unvowelled(modifier), is_adjective)
     if rules.links_nouns and not is_adjective:
@@ -155,8 +197,9 @@ def _joined(head: str, modifier: str, language: str) -> str:
 def _arabic(head: str, modifier: str, is_adjective: bool) -> str:
     """An adjective agrees with its noun. In a construct, the article goes on the last noun alone."""
     noun = head.split()[0]
-    if is_adjective:
-        article = "ال" * (head.split()[-1].startswith("ال") and not modifier.startswith("ال"))
-        return f"{head} {article}{modifier}{'ة' * (noun.endswith(('ة', 'ات')) and not modifier.endswith('ة'))}"
+    if is_adjective and " " not in modifier:
+        stem = modifier.removeprefix("ال").removesuffix("ة")
+        feminine = "ة" * (noun.endswith(("ة", "ات")) and not stem.endswith(("ى", "اء", "ات")))
+        return f"{head} {'ال' * head.split()[-1].startswith('ال')}{stem}{feminine}"
     article = "ال" * (" " not in modifier and not modifier.startswith("ال"))
     return f"{head.removeprefix('ال') if noun == head else head} {article}{modifier}"

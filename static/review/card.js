@@ -178,7 +178,7 @@ export class Card {
       this.closeSource();
     }
     Object.assign(this.element.dataset, element.dataset);
-    for (const name of [".state", ".about", ".sentences", ...(this.definition.changed ? [] : [".definition"])]) {
+    for (const name of [".state", ".about", ".extras", ".sentences", ...(this.definition.changed ? [] : [".definition"])]) {
       this.element.querySelector(name).replaceWith(element.querySelector(name));
     }
     const offered = new Set(fresh.#listed.map((row) => row.dataset.text));

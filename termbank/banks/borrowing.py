@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, Window
 from django.db.models.functions import RowNumber
 
-from aligner.assembly import assemble, parts_of, renderings
+from aligner.assembly import LONGER_TERMS, assemble, parts_of, renderings
 from termbank.banks.keys import KEY_FIELDS, keys_of
 from termbank.banks.models import Bank, Term
 from termbank.database import batches
@@ -19,7 +19,6 @@ from termbank.glossary.status import in_force, is_usable, rank
 
 _AT_ONCE = 2000
 _MOST_SENSES = 20  # of one term
-_SAMPLE = 40  # of one bank's terms that hold a word
 _KEYS = KEY_FIELDS[:3]
 _COLUMNS = "bank_id", "concept_id", "language", "text", "status", "approval", *_KEYS
 _keys = lru_cache(20_000)(keys_of)
@@ -42,7 +41,7 @@ class Loan(NamedTuple):
 
 class Assembled(NamedTuple):
     text: str
-    parts: list[Loan]
+    parts: list[Loan]  # or, for a single word, longer terms that show it
 
 
 class Borrowed(NamedTuple):
@@ -53,7 +52,7 @@ class Borrowed(NamedTuple):
 def borrow(banks: Sequence[Bank], terms: Collection[Wording], pieces: Collection[Wording], target: str) -> Borrowed:
     """Approved and usable terms only, in the order of the banks."""
     by_id = {bank.pk: bank for bank in banks}
-    senses, holders = _entries(list(by_id), {*terms, *pieces}, {piece for piece in pieces if " " not in piece.text})
+    senses, holders = _entries(list(by_id), {*terms, *pieces}, {piece for piece in pieces if _is_one_word(piece)})
     targets = defaultdict(list)
     for ids in batches(
         {row.concept_id for rows in (*senses.values(), *holders.values()) for row in rows}, 5 * _AT_ONCE
@@ -72,6 +71,10 @@ def borrow(banks: Sequence[Bank], terms: Collection[Wording], pieces: Collection
         return [loan for loan in found if loan.is_exact] or found
 
     return Borrowed(*({term: loans(term, rows) for term, rows in found.items()} for found in (senses, holders)))
+
+
+def _is_one_word(term: Wording) -> bool:
+    return " " not in _keys(*term)[1]
 
 
 def _rows(terms: Any) -> Any:
@@ -94,7 +97,9 @@ def _entries(
         alike |= Q(bank__in=banks, key__in={key[1] for key in keys.values()})
         anchors = {keys[term][2] for term in some if term in words}
         place = Window(RowNumber(), partition_by=["bank", "anchor"], order_by="pk")
-        sample = Term.objects.filter(bank__in=banks, anchor__in=anchors).alias(place=place).filter(place__lte=_SAMPLE)
+        sample = (
+            Term.objects.filter(bank__in=banks, anchor__in=anchors).alias(place=place).filter(place__lte=LONGER_TERMS)
+        )
         rows = _rows(Term.objects.filter(alike)).union(_rows(Term.objects.filter(pk__in=sample.values("pk"))))
         filed = defaultdict(list)
         for row in sorted(_usable(rows), key=lambda row: (banks.index(row.bank_id), row.concept_id, row.text)):
@@ -111,9 +116,14 @@ def _entries(
     return senses, holders
 
 
-def pieces_of(terms: Iterable[Wording]) -> set[Wording]:
+def _pairs(loans: Iterable[Loan]) -> list[tuple[str, str]]:
+    return [(loan.source.text, loan.text) for loan in loans]
+
+
+def pieces_of(terms: Collection[Wording]) -> set[Wording]:
     """What to `borrow` for `put_together`."""
-    return {Wording(term.language, part) for term in terms for part in parts_of(term.text, term.language)}
+    parts = {Wording(term.language, part) for term in terms for part in parts_of(term.text, term.language)}
+    return parts | set(filter(_is_one_word, terms))
 
 
 def put_together(term: Wording, target: str, borrowed: Borrowed, bank: Bank) -> list[Assembled]:
@@ -126,11 +136,14 @@ def put_together(term: Wording, target: str, borrowed: Borrowed, bank: Bank) -> 
         own, longer = borrowed.own.get(asked, []), borrowed.longer.get(asked, [])
         if settled := [loan for loan in own if loan.bank == bank]:
             own, longer = settled, []
-        texts = renderings([loan.text for loan in own], [loan.text for loan in longer], target)
+        texts = renderings([loan.text for loan in own], _pairs(longer), target)
         for text in texts:
             inferred = (loan._replace(text=text, source=asked) for loan in longer if text in loan.text)
             origins[part, text] = next(chain((loan for loan in own if loan.text == text), inferred, longer))
         return texts
 
+    # A word that has no entry may still stand in longer terms, of which two are shown.
+    for text in renderings([], _pairs(borrowed.longer.get(term, [])), target):
+        return [Assembled(text, [loan for loan in borrowed.longer[term] if text in loan.text][:2])]
     made = assemble(term.text, term.language, target, translations)
     return [Assembled(one.text, [origins[part] for part in one.parts]) for one in made]

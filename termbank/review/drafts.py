@@ -45,7 +45,7 @@ def turn_off(bank: Bank) -> None:
 
 
 def request_draft(bank: Bank, card: Card, kind: str, *, user: User) -> Job:
-    if kind == Draft.Kind.DEFINITION and not card.frequency and not card.segments:
+    if kind == Draft.Kind.DEFINITION and not (card.frequency or card.segments or card.fills):
         raise UserError(_("The corpora have no sentence with this term to draft a definition from."))
     return _request(Queue.of(card, bank), user, kind, card.pk)
 

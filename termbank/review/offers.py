@@ -28,7 +28,7 @@ class Offer:
     text: str
     proposal: Proposal | None = None
     loans: list[Loan] = field(default_factory=list)  # entries of references that have the whole term
-    parts: list[Loan] = field(default_factory=list)  # what it was put together from
+    parts: list[Loan] = field(default_factory=list)  # what it was pieced together from
     draft: Draft | None = None
 
     @property
@@ -56,7 +56,7 @@ class Offer:
     def origin(self) -> str:
         if self.proposal:
             return ""
-        return _("Reference") if self.loans else _("From its parts") if self.parts else _("Draft")
+        return _("Reference") if self.loans else _("Pieced together") if self.parts else _("Draft")
 
 
 def offers_for(
@@ -109,7 +109,7 @@ def _add_loans(
     bank: Bank, references: list[Bank], asked: dict[int, list[Wording]], target: str, offers: dict[int, list[Offer]]
 ) -> None:
     wholes = {term for terms in asked.values() for term in terms}
-    pieces = pieces_of(term for pk, terms in asked.items() if lacks_evidence(offers[pk]) for term in terms)
+    pieces = pieces_of([term for pk, terms in asked.items() if lacks_evidence(offers[pk]) for term in terms])
     loans = borrow([bank, *references], wholes, pieces, target)
     for pk, terms in asked.items():
         for loan in (loan for term in terms for loan in loans.own[term] if loan.bank != bank):

@@ -41,7 +41,7 @@ def seen_by(reviewer, run):
 def test_a_reader_gets_the_whole_term_a_related_one_or_its_parts(cards, chief):
     assert offered(chief, "minaret") == [("صومعة", "Reference"), ("قبة", "")]
     assert offered(chief, "pompes") == [("مضخة", "Reference")]
-    assert offered(chief, "pompe à eau") == [("مضخة الماء", "From its parts")]
+    assert offered(chief, "pompe à eau") == [("مضخة الماء", "Pieced together")]
     assert seen_by(chief, cards) == SECRETS
 
 

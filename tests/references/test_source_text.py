@@ -1,9 +1,15 @@
+import argparse
+import csv
 import json
+from contextlib import nullcontext
+from io import StringIO
 
 import pytest
 
 from aligner.assembly import assemble
+from aligner.encoder import Encoder
 from aligner.errors import UserError
+from termbank.cli import extract
 from termbank.home.configuring import change_settings
 from termbank.review.learning import decisions_for
 from termbank.runs.services import start_run
@@ -83,7 +89,8 @@ def test_longer_terms_tell_how_a_part_is_translated(reference, admin, finish_run
     enter(reference, admin, fr="four solaire", ar="فرن شمسي")
     enter(reference, admin, fr="vague solaire", ar="موجة شمسية")
     enter(reference, admin, fr="pompe à air", ar="مضخة هواء")
-    finish_run({"pompe solaire": {}})
+    finish_run({"pompe solaire": {}, "solaire": {}, "pompe solaire-diesel": {}})
+    assert (offered(chief, "solaire"), offered(chief, "pompe solaire-diesel")) == ([("شمسي", "Pieced together")], [])
     assert [text for text, _origin in offered(chief, "pompe solaire")] == ["مضخة شمسية", "أبهة شمسية"]
 
 
@@ -111,3 +118,18 @@ WORDS = {
 def test_parts_are_put_together_in_the_targets_order(term, source, target, expected):
     found = assemble(term, source, target, lambda part: [WORDS[target][part]] if part in WORDS[target] else [])
     assert [one.text for one in found] == expected
+
+
+def test_extract_translates_from_a_glossary(tmp_path, monkeypatch):
+    monkeypatch.setattr(extract, "encoder_apart", lambda name: nullcontext(Encoder(name)))
+    text, seeds, out = (tmp_path / name for name in ("notes.txt", "seeds.tsv", "out.tsv"))
+    text.write_text("\n".join(FRENCH["notes.txt"]))
+    seeds.write_text("fr\tar\npatrimoine\tتراث\nculturel\tثقافي\n")
+    extract.configure(parser := argparse.ArgumentParser())
+    extract.run(parser.parse_args(map(str, [text, "--from", "fr", "--to", "ar", "--seeds", seeds, "-o", out])))
+    rows = {
+        row["source"]: (row["target"], row["evidence"])
+        for row in csv.DictReader(StringIO(out.read_text()), delimiter="\t")
+    }
+    assert rows["patrimoine"] == ("تراث", "in the glossary")
+    assert rows["patrimoine culturel"] == ("تراث ثقافي", "pieced together")

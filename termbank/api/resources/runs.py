@@ -121,7 +121,7 @@ class SuggestionSerializer(serializers.Serializer):
 
     text = serializers.CharField()
     references = LoanSerializer(source="witnesses", many=True, help_text="Those that have the whole term.")
-    parts = LoanSerializer(many=True, help_text="What it was put together from.")
+    parts = LoanSerializer(many=True, help_text="What it was pieced together from: its parts, or longer terms.")
     draft = DraftSerializer(allow_null=True, help_text="If a language model wrote it.")
 
 
