@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from aligner.records import Kind
 from termbank.banks.models import Bank
 from termbank.evaluation.models import Reference
 from termbank.evaluation.plot import PENS
@@ -40,7 +41,12 @@ class CompareForm(forms.Form):
     )
 
     def __init__(self, bank: Bank, query: QueryDict) -> None:
-        finished = bank.runs.filter(job__state=Job.State.DONE).exclude(results="").defer("terms", "timings")
+        finished = (
+            bank.runs.filter(job__state=Job.State.DONE)
+            .exclude(results="")
+            .exclude(kind=Kind.SOURCE)
+            .defer("terms", "timings")
+        )
         pairs = {direction_of(run): pair_name(run.source_language, run.target_language) for run in finished}
         self.direction = str(query["pair"]) if query.get("pair") in pairs else next(iter(pairs), "")
         self.offered = {run.pk: run for run in finished if direction_of(run) == self.direction}

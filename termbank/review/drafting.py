@@ -29,11 +29,11 @@ SENTENCES = 5
 LONGEST_SENTENCE = 400
 _GIVE_UP_AFTER = 10  # useless answers in a row
 _MOST_WORDS = {Draft.Kind.TRANSLATION.value: 12, Draft.Kind.DEFINITION.value: 120}
+_MOST_TOKENS = {Draft.Kind.TRANSLATION.value: 60, Draft.Kind.DEFINITION.value: 250}
 _INSTRUCTIONS = {
-    Draft.Kind.TRANSLATION.value: "You are a terminologist. Translate the {source} term into {target}. "
-    "Answer with the {target} term alone, in its dictionary form, on one line, with no comment.",
-    Draft.Kind.DEFINITION.value: "You are a terminologist. Define the term in one sentence of {source}, "
-    "going by its sentences. Answer with the definition alone.",
+    Draft.Kind.TRANSLATION.value: 'Translate the {source} term "{term}" into {target}. '
+    "Answer with the {target} term alone, in its dictionary form.",
+    Draft.Kind.DEFINITION.value: 'Define the term "{term}" in one sentence of {source}. Answer with that alone.',
 }
 _WRAPPING = " \"'«»“”„*`"
 
@@ -76,10 +76,10 @@ def _without_evidence(queue: Queue, user: User | None) -> Iterator[Card]:
 
 
 def _draft(queue: Queue, card: Card, kind: str) -> Draft:
-    question = _question(queue, card, kind)
-    names = {"source": language_name(queue.source), "target": language_name(queue.target)}
+    context = _context(queue, card, kind)
+    names = {"source": language_name(queue.source), "target": language_name(queue.target), "term": card.text}
     server = require_server(queue.bank)  # for each request, since an admin may have turned it off meanwhile
-    answer = server.ask(_INSTRUCTIONS[kind].format(**names), question)
+    answer = server.ask("\n".join([*context, "", _INSTRUCTIONS[kind].format(**names)]).strip(), _MOST_TOKENS[kind])
     text = _usable(answer, kind, queue.target if kind == Draft.Kind.TRANSLATION else queue.source)
     draft = Draft(**queue.fields, source=card.text, fills=card.fills, kind=kind, text=text, model=server.model)
     if kind == Draft.Kind.TRANSLATION:
@@ -91,8 +91,8 @@ def _draft(queue: Queue, card: Card, kind: str) -> Draft:
     return draft
 
 
-def _question(queue: Queue, card: Card, kind: str) -> str:
-    """All of the bank that leaves it. Nothing of a reference does."""
+def _context(queue: Queue, card: Card, kind: str) -> list[str]:
+    """With the term, all of the bank that leaves it. Nothing of a reference does."""
     hits = concordance(queue.bank, card.text, queue.source, limit=SENTENCES).hits
     if kind == Draft.Kind.DEFINITION and not hits:
         raise UserError(_("The corpora have no sentence with this term to draft a definition from."))
@@ -102,7 +102,7 @@ def _question(queue: Queue, card: Card, kind: str) -> str:
         lines.append(f"Sentence: {hit.text[start : start + LONGEST_SENTENCE]}")
     others = entries_to_fill([card]).get(card.pk, [])[1:]
     lines += [f"The same in {language_name(term.language)}: {term.text}" for term in others]
-    return "\n".join([*lines, f"Term: {card.text}"])
+    return lines
 
 
 def _usable(answer: str, kind: str, language: str) -> str:

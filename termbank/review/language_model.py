@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from aligner.errors import UserError
 
 LONGEST_ANSWER = 1 << 20  # bytes
-MOST_TOKENS = 1000  # with room for a model that thinks aloud
+THINKING_TOKENS = 3000
 _THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
 
 
@@ -34,18 +34,25 @@ class Server:
     def recipient(self) -> str:
         return f"{self.model} · {self.url}"
 
-    def ask(self, instruction: str, question: str) -> str:
-        messages = [{"role": "system", "content": instruction}, {"role": "user", "content": question}]
-        body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": MOST_TOKENS}
+    def ask(self, question: str, tokens: int) -> str:
+        """A model that rambles is stopped after `tokens`. One that is still thinking by then gets more room."""
+        text, is_cut = self._complete(question, tokens)
+        if is_cut and (not text or text.startswith("<think>")):
+            text, is_cut = self._complete(question, THINKING_TOKENS)
+        if is_cut:
+            raise NonsenseError(_("The language model went on and on, so its answer was dropped."))
+        return _THOUGHTS.sub("", text).strip()
+
+    def _complete(self, question: str, tokens: int) -> tuple[str, bool]:
+        messages = [{"role": "user", "content": question}]
+        body = {"model": self.model, "messages": messages, "temperature": 0, "max_tokens": tokens}
         answer = self._post(json.dumps(body).encode())
         try:
             choice = json.loads(answer)["choices"][0]
             text = (choice["message"]["content"] or "").encode(errors="replace").decode()
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise UserError(_("The language model's server did not answer as an OpenAI-compatible one does.")) from None
-        if choice.get("finish_reason") == "length":
-            raise NonsenseError(_("The language model went on and on, so its answer was dropped."))
-        return _THOUGHTS.sub("", text).strip()
+        return text.strip(), choice.get("finish_reason") == "length"
 
     def _post(self, body: bytes) -> bytes:
         """No proxy and no redirect: the text goes where the admin was told, and nowhere else."""

@@ -8,6 +8,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Floor
 
+from aligner.records import Kind
 from termbank.banks.models import Bank
 from termbank.review.models import ACCEPTING, Action, Card, Decision
 from termbank.review.queue import Queue
@@ -65,10 +66,15 @@ class Band:
 def bands(queue: Queue) -> list[Band]:
     """Most confident first, as the queue is served."""
     found = [Band(number) for number in range(BANDS)]
-    waiting = queue.cards(Card.State.PENDING).annotate(band=_BAND).values_list("band")
-    for number, count, total in waiting.annotate(Count("pk"), Sum("confidence")):
-        band = found[min(int(number), BANDS - 1)]
-        band.waiting, band.confidence = band.waiting + count, band.confidence + total
+    waiting = queue.cards(Card.State.PENDING)
+    # Where no translation was looked for, a card is as likely to give a term as its source is to be one.
+    unrated = waiting.filter(Q(run__kind=Kind.SOURCE) | Q(fills__isnull=False), confidence=0)
+    for cards, chance in ((waiting, "confidence"), (unrated, "termhood")):
+        banded = cards.annotate(band=Floor(F(chance) * BANDS)).values_list("band")
+        for number, count, total in banded.annotate(Count("pk"), Sum(chance)):
+            band = found[min(int(number), BANDS - 1)]
+            band.waiting, band.confidence = band.waiting + count, band.confidence + total
+            found[0].waiting -= count * (cards is unrated)
     # Cards that were added by hand had no confidence to check.
     decided = _decided(queue).filter(bulk=False, confidence__gt=0)
     # The first proposal counts when it is kept as a synonym too, and that decision does not lead.

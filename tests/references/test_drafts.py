@@ -86,12 +86,12 @@ def test_a_draft_is_labelled_looked_up_and_never_accepted_in_bulk(
 ):
     add_corpus({"a.tsv": ["fr\tar", "La pompe à eau du village est en panne.\tتعطلت مضخة الماء في القرية."]})
     finish_run({"pompe à eau": {}})
-    server.answers = [chat("<think>Hm.\nYes.</think>\n«مضخة الماء».")]
+    server.answers = [chat("<think>Hm.", "length"), chat("<think>Hm.\nYes.</think>\n«مضخة الماء».")]
     assert ask("pompe à eau") == ""
-    ((path, key, body),) = server.heard
+    path, key, body = server.heard[-1]
     assert (path, key, body["model"]) == ("/v1/chat/completions", "Bearer key-123", "tiny")
-    sent = "Subject: Culture\nSentence: La pompe à eau du village est en panne.\nTerm: pompe à eau"
-    assert body["messages"][1]["content"] == sent
+    sent = "Subject: Culture\nSentence: La pompe à eau du village est en panne.\n\nTranslate the French term"
+    assert [message["content"].partition(' "pompe à eau" ')[0] for message in body["messages"]] == [sent]
     assert offered(amel, "pompe à eau") == [("مضخة الماء", "Draft")]
     assert "opposite the term in 1 sentence" in amel.get("card").text
     card = api(amel.user, "GET", "proposals/")["results"][0]

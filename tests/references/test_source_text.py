@@ -37,6 +37,9 @@ def test_comparable_text_in_one_language_gives_cards_with_sentences(add_corpus, 
     assert offered(chief, "patrimoine culturel") == [("تراث ثقافي", "Reference")]
     card = chief.get("card", card=run.cards.get(text="patrimoine culturel").pk).context["cards"][0]
     assert "patrimoine culturel" in card.targets[0].examples[0].source.text
+    progress = chief.get("dashboard").context
+    assert sum(band.waiting for band in progress["bands"]) == run.found
+    assert progress["worthwhile_cards"] > 0
 
 
 def test_a_bank_starts_with_one_language_and_its_cards_gain_the_second(bank, add_corpus, run_on, chief, entries, api):
