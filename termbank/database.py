@@ -161,8 +161,8 @@ def refresh_statistics(model: type[models.Model]) -> None:
 
 
 def listed(ids: Iterable[int]) -> RawSQL:
-    """For `__in`: the ORM takes longer over a long list of ids than the database does. It must not be empty."""
-    return RawSQL(", ".join(f"{pk:d}" for pk in ids), [])
+    """For `__in`: the ORM takes longer over a long list of ids than the database does."""
+    return RawSQL(", ".join(f"{pk:d}" for pk in ids) or "NULL", [])
 
 
 def portions(items: Iterable[T], size: int, weight: Callable[[T], int], most: int) -> Iterator[list[T]]:

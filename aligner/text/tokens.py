@@ -47,7 +47,7 @@ def term_spellings(term: str, language: str) -> list[str]:
     return [term] if other == term else [term, other]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=250_000)
 def split_chunk(chunk: str, language: str) -> tuple[Token, ...]:
     """The tokens of a run of characters with no space in it."""
     tokens = []

@@ -28,7 +28,7 @@ from termbank.banks.keys import KEY_FIELDS, Keys, folded, heading, keys_of
 from termbank.banks.links import index_links, refuse_circles
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
-from termbank.database import batches, insert, new_ids, portions, update
+from termbank.database import batches, insert, listed, new_ids, portions, update
 from termbank.glossary.approval import Signer, hold_back, let_approved_lead, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
@@ -65,9 +65,9 @@ class Revision:
 def open_entries(bank: Bank, ids: Iterable[int]) -> dict[int, Revision]:
     """By row id, deleted entries included."""
     # Given the bank as well as many ids, SQLite would read the whole bank.
-    rows = Concept.with_deleted.filter(pk__in=set(ids)).order_by("pk").values_list("pk", "bank", "uid", "version")
+    rows = Concept.with_deleted.filter(pk__in=listed(ids)).order_by("pk").values_list("pk", "bank", "uid", "version")
     revisions = {pk: Revision(Entry([], uid), pk, version) for pk, own, uid, version in rows if own == bank.pk}
-    for pk, entry in read_entries(Term.objects.filter(concept_id__in=list(revisions))):
+    for pk, entry in read_entries(Term.objects.filter(concept_id__in=listed(revisions))):
         revisions[pk].entry, revisions[pk].before = entry, snapshot_of(entry)
     return revisions
 
@@ -75,7 +75,7 @@ def open_entries(bank: Bank, ids: Iterable[int]) -> dict[int, Revision]:
 def in_portions(items: Iterable[T], size: int, entry: Callable[[Any], int] = int) -> Iterator[list[T]]:
     """For a job's transactions: `size` stored entries at a time, or fewer if they have many terms."""
     for some in batches(items, size):
-        terms = Term.objects.filter(concept_id__in=list(map(entry, some))).order_by()
+        terms = Term.objects.filter(concept_id__in=listed(map(entry, some))).order_by()
         counts = dict(terms.values_list("concept_id").annotate(count=Count("*")))
         yield from portions(some, size, lambda item: counts.get(entry(item), 0), TERMS_AT_ONCE)  # noqa: B023
 
@@ -97,18 +97,20 @@ def save(
     who has no account.
     """
     signer = signer or signer_for(bank, user)
-    recorded, changed = [], []
+    recorded, changed, stored = [], [], {}
     for revision in revisions:
-        tidy(revision, action, signer)
+        before = entry_of(revision.before) if revision.before else None
+        tidy(revision, action, signer, before)
         differs = snapshot_of(revision.entry) != revision.before if revision.before else bool(revision.entry.terms)
         if differs:
             changed.append(revision)
+            stored.update({term.id or 0: (revision.pk, term) for term in before.terms} if before else {})
         if differs or revision.vouched is not None:
             recorded.append(revision)
     if changed:
         Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
         _write_concepts(bank, changed, keys or {})
-        _write_terms(bank, changed, keys or {})
+        _write_terms(bank, changed, stored, keys or {})
         _write_links(bank, changed, action)
         list_domains(bank, {one.entry.domain for one in changed if one.entry.terms})
     batch = batch or uuid.uuid4()
@@ -134,10 +136,10 @@ def save(
     return recorded
 
 
-def tidy(revision: Revision, action: str, signer: Signer) -> None:
-    """Apply the rules that hold after every write."""
+def tidy(revision: Revision, action: str, signer: Signer, before: Entry | None = None) -> None:
+    """Apply the rules that hold after every write. `before` spares reading the revision's snapshot again."""
     entry = revision.entry
-    before = entry_of(revision.before) if revision.before else None
+    before = before or (entry_of(revision.before) if revision.before else None)
     earlier = {term.id: term for term in before.terms} if before else {}
     for term in entry.terms:
         if term.id not in earlier or term.text != earlier[term.id].text:
@@ -218,9 +220,9 @@ def _write_concepts(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> N
             revision.pk, entry.id = next(ids), entry.id or new_uid()
             new.append((*values, revision.pk, bank.pk, entry.id, now))
     names = [*CONCEPT_FIELDS, "sections", "heading", "version", "updated_at", "deleted_at"]
-    Concept.with_deleted.filter(pk__in=deleted).update(
-        version=F("version") + 1, updated_at=now, deleted_at=now, merged_into=None
-    )
+    if deleted:
+        rows = Concept.with_deleted.filter(pk__in=listed(deleted))
+        rows.update(version=F("version") + 1, updated_at=now, deleted_at=now, merged_into=None)
     update(Concept, names, kept)
     insert(Concept, [*names, "id", "bank_id", "uid", "created_at"], new)
 
@@ -242,10 +244,11 @@ def _write_links(bank: Bank, revisions: list[Revision], action: str) -> None:
         refuse_circles(bank, placed)
 
 
-def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None:
-    stored = {term.id or 0: (one.pk, term) for one in revisions if one.before for term in entry_of(one.before).terms}
+def _write_terms(bank: Bank, revisions: list[Revision], stored: Mapping[int, tuple[int, Any]], keys: KnownKeys) -> None:
+    """`stored` has the terms as they were, by id, each with its entry's row id."""
     terms = [(revision.pk, term) for revision in revisions for term in revision.entry.terms]
-    Term.objects.filter(pk__in=stored.keys() - {term.id or 0 for _pk, term in terms}).delete()
+    if gone := stored.keys() - {term.id or 0 for _pk, term in terms}:
+        Term.objects.filter(pk__in=listed(gone)).delete()
 
     # A term that comes back keeps its id, unless a merge has left that id in another entry.
     returning = [term.id or 0 for _pk, term in terms if is_saved(term) and term.id not in stored]
@@ -267,8 +270,14 @@ def _write_terms(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None
                 (*_term_values(term), waits(term), *(keys.get(spelling) or keys_of(*spelling)), pk, term.id)
             )
         elif term != was:
-            described.append((*_term_values(term), waits(term), term.id))
-    update(Term, _TERM_COLUMNS, described)
+            described.append((term, was))
+    # Only the columns that differ, so that the indexes on the others are left alone.
+    names = [name for name in TERM_FIELDS if any(getattr(one, name) != getattr(was, name) for one, was in described)]
+    update(
+        Term,
+        ["waits", *names],
+        [(waits(one), *(getattr(one, name) for name in names), one.id) for one, _was in described],
+    )
     update(Term, [*_TERM_COLUMNS, *KEY_FIELDS, "concept_id"], rewritten)
     insert(Term, [*_TERM_COLUMNS, *KEY_FIELDS, "concept_id", "id", "bank_id"], new)
     for revision in revisions:

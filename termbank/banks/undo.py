@@ -1,7 +1,7 @@
 """Take steps of the history back, and keep what has been done since."""
 
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ from termbank.banks.keys import heading
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change
 from termbank.banks.store import Revision, in_portions, open_entries, save
-from termbank.database import give_way
+from termbank.database import give_way, listed
 from termbank.glossary.approval import REMOVED, Signer
 from termbank.glossary.cells import EXISTS, HOME, cells_from_json
 from termbank.glossary.entries import Entry
@@ -29,7 +29,7 @@ from termbank.glossary.undo import Step, take_back
 UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT, Action.REVERT)
 
 _MOVING = (Action.MERGE, Action.SPLIT)
-_CHUNK = 200  # entries to a transaction, so that undoing an import does not hold up reviewers
+_CHUNK = 600  # entries to a transaction, so that undoing an import does not hold up reviewers
 _COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched")
 
 
@@ -86,16 +86,28 @@ def undo_changes(
     What an earlier undo had to leave goes too, once nothing holds it any more, unless its step is in `spare`, and
     so about to stand again.
     """
-    asked = Change.objects.filter(pk__in=list(ids), undone=False).values_list("pk", "concept_id", "bank_id")
+    asked = Change.objects.filter(pk__in=listed(ids), undone=False).values_list("pk", "concept_id", "bank_id")
     targets = {pk: concept for pk, concept, own in asked if own == bank.pk}
-    rows = _histories(set(targets.values()))
-    revisions = open_entries(bank, {row.concept_id for row in rows})
+    untouched = _untouched(targets)
+    rows = _histories(set(targets.values()) - untouched)
+    revisions = open_entries(bank, untouched.union(row.concept_id for row in rows))
+    for concept in untouched:
+        revisions[concept].entry = Entry([], revisions[concept].entry.id)
     left = [one for family in _families(rows, revisions) for one in _undo_in(family, targets, spare, bank)]
     for concept in targets.values():
         revisions[concept].vouched = {}
     save(bank, revisions.values(), user=user, action=Action.UNDO, batch=batch, signer=signer)
-    Change.objects.filter(pk__in=list(targets)).update(undone=True)
+    Change.objects.filter(pk__in=listed(targets)).update(undone=True)
     return list(dict.fromkeys(left))
+
+
+def _untouched(targets: dict[int, int]) -> set[int]:
+    """The entries that these steps imported and only a worker has since changed. They go whole."""
+    steps = Change.objects.filter(concept_id__in=listed(targets.values())).exclude(action=Action.ENRICH)
+    rows = list(steps.values_list("pk", "concept_id", "action", "version"))
+    touched = {concept for pk, concept, *rest in rows if pk not in targets or rest != [Action.IMPORT, 1]}
+    counts = Counter(concept for _pk, concept, *_rest in rows)
+    return {concept for concept, count in counts.items() if count == 1 and concept not in touched}
 
 
 def _histories(concepts: set[int]) -> list[Any]:
@@ -103,7 +115,7 @@ def _histories(concepts: set[int]) -> list[Any]:
     rows: list[Any] = []
     seen: set[int] = set()
     while concepts:
-        found = list(Change.objects.filter(concept_id__in=concepts).values_list(*_COLUMNS, named=True))
+        found = list(Change.objects.filter(concept_id__in=listed(concepts)).values_list(*_COLUMNS, named=True))
         rows, seen = rows + found, seen | concepts
         moves = Change.objects.filter(batch__in={row.batch for row in found if row.action in _MOVING})
         concepts = set(moves.values_list("concept_id", flat=True)) - seen

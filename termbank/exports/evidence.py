@@ -87,6 +87,7 @@ def _read_corpus(scope: Scope, monitor: Monitor) -> tuple["Corpus", np.ndarray]:
 def _load_corpus(scope: Scope, file: IO[bytes]) -> tuple["Corpus", np.ndarray]:
     from aligner.text.scanning import KeyedText
     from termbank.readiness.revising import Corpus
+    from termbank.usage.rivals import ContentWords
 
     def read(numbers: list[int]) -> list[tuple[str, str]]:
         pairs = pairs_by_id(parallel_corpora(scope.bank), ids[numbers].tolist(), *scope.languages)
@@ -96,7 +97,8 @@ def _load_corpus(scope: Scope, file: IO[bytes]) -> tuple["Corpus", np.ndarray]:
 
     with np.load(file) as saved:
         ids, frequency = saved["ids"], Counter(json.loads(saved["frequency"].tobytes()))
-        return Corpus(KeyedText(*(saved[name] for name in KeyedText._fields)), frequency, read), ids
+        sources = KeyedText(*(saved[name] for name in KeyedText._fields))
+    return Corpus(sources, ContentWords(scope.target_language), frequency, read), ids
 
 
 def _load_study(file: IO[bytes]) -> "Study":

@@ -126,7 +126,7 @@ def outside_vocabulary(source: Source, pair: Pair, vocabulary: Vocabulary) -> Fi
 def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Finding]:
     """`brake pedal cover` should be translated with the target of `brake pedal`."""
     matcher = Matcher([source.text for source in sources], direction.source_language)
-    targets = Targets(sources, direction.target_language)
+    nested = []
     for source in sources:
         if " " not in source.text:
             continue
@@ -137,10 +137,11 @@ def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Fi
             if match.end - match.start < len(source.text) and sources[match.term].entry is not source.entry
         ]
         longest = [a for a in spans if not any(b.start <= a.start and a.end <= b.end and b[1:] != a[1:] for b in spans)]
-        if not longest or pair.entry.do_not_translate:
-            continue
+        if longest and not pair.entry.do_not_translate:
+            nested.append((source, pair, [sources[term] for term in dict.fromkeys(match.term for match in longest)]))
+    targets = Targets([other for *_, inner in nested for other in inner], direction.target_language)
+    for source, pair, inner in nested:
         translation = Translation(pair.target.text, targets)
-        inner = [sources[term] for term in dict.fromkeys(match.term for match in longest)]
         lines = [
             f"“{other.text}” is “{other.leaders[0].target.text}”, which “{pair.target.text}” does not hold."
             for other in inner

@@ -58,9 +58,10 @@ def evidence_of(uses: Iterable["Use"], segments: Sequence[tuple[str, str]], lang
                     words.append((found, number, start))
     texts = [source for source, _ in segments]
     shares = parts_of_speech(texts, language, [(number, start) for _, number, start in words])
-    for (found, number, _), row in zip(words, shares, strict=True):
-        if row.max() >= SURE:
-            pos = list(TAGS)[row.argmax()]
+    names = list(TAGS)
+    for (found, number, _), share, best in zip(words, shares.max(1).tolist(), shares.argmax(1).tolist(), strict=True):
+        if share >= SURE:
+            pos = names[best]
             count, example = found.parts_of_speech.get(pos, (0, texts[number]))
             found.parts_of_speech[pos] = count + 1, min(example, texts[number], key=len)
     return evidence

@@ -20,7 +20,7 @@ from termbank.glossary.entries import Entry, Term
 from termbank.readiness.evidence import Evidence, evidence_of
 from termbank.usage.check import Use, add_rivals, check
 from termbank.usage.direction import Direction, Source
-from termbank.usage.rivals import RivalFinder
+from termbank.usage.rivals import ContentWords, RivalFinder
 from termbank.usage.words import acronyms
 
 Segments = Sequence[tuple[str, str]]
@@ -30,7 +30,8 @@ Traits = list[Any]  # all that `check` reads of a source, as JSON
 @dataclass
 class Corpus:
     sources: KeyedText
-    frequency: Counter[str]  # of the keys of the translations
+    words: ContentWords  # of the translations
+    frequency: Counter[str]
     read: Callable[[list[int]], Segments]  # by their numbers
 
     @classmethod
@@ -38,7 +39,8 @@ class Corpus:
         stream = token_stream([source for source, _ in segments], languages[0], monitor)
         keyed = KeyedText.of(stream, languages[0], monitor=monitor)
         monitor.progress("Reading the translations")
-        return cls(keyed, RivalFinder(segments, languages[1]).frequency, lambda numbers: [segments[n] for n in numbers])
+        words = ContentWords(languages[1])
+        return cls(keyed, words, words.frequency(segments), lambda numbers: [segments[n] for n in numbers])
 
     def holding(self, terms: Iterable[str], language: str) -> list[int]:
         hits = self.sources.hits(Matcher(list(terms), language))
@@ -103,7 +105,7 @@ def revise(study: Study, direction: Direction, corpus: Corpus, monitor: Monitor 
         uses = _uses(direction, segments, monitor)
     renewed = [use for text, use in uses.items() if text in stale]
     monitor.progress("Looking for rival translations")
-    add_rivals(renewed, RivalFinder(segments, direction.target_language, corpus.frequency))
+    add_rivals(renewed, RivalFinder(segments, corpus.words, corpus.frequency))
     return Study(
         traits,
         {text: found for text, found in study.evidence.items() if text not in stale}

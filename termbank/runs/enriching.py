@@ -40,8 +40,8 @@ class Showing(NamedTuple):
 
 Shown = dict[tuple[str, str], Showing]  # by language and term
 
-TERMS_IN_PART = 2000
-ENTRIES_IN_BATCH = 400
+TERMS_IN_PART = 10_000
+ENTRIES_IN_BATCH = 600
 TERMS_PAIRED = 50  # of one entry
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
 
@@ -50,19 +50,21 @@ EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use a
 def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     """Gives the number of entries that gained something."""
     bank = job.bank
-    found: dict[tuple[str, str], Values] = {}
+    found: dict[Derivation, dict[tuple[str, str], Values]] = {Derivation.GUESS: {}, Derivation.CORPUS: {}}
     shown: Shown = {}
     concepts: set[int] = set()
     for language in bank.terms.values_list("language", flat=True).distinct():
         terms = bank.terms.filter(language=language)
-        bare = terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
+        bare = list(terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None)).values_list("text", "concept_id"))
         uncounted = terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
-        described = describe(set(bare.values_list("text", flat=True)), language, monitor)
-        counted = count(dict(uncounted.values_list("text", "case_sensitive")), language, bank, monitor, shown)
-        for asked, values in ((bare, described), (uncounted, counted)):
-            concepts.update(concept for text, concept in asked.values_list("text", "concept_id") if text in values)
-            for text, fields in values.items():
-                found.setdefault((language, text), {}).update(fields)
+        rows = list(uncounted.values_list("text", "case_sensitive", "concept_id"))
+        described = describe({text for text, _concept in bare}, language, monitor)
+        counted = count({text: cased for text, cased, _concept in rows}, language, bank, monitor, shown)
+        concepts.update([concept for _text, concept in bare], [row[2] for row in rows if row[0] in counted])
+        for text, values in described.items():
+            counted.setdefault(text, {})["general_idf"] = values.pop("general_idf")
+        for derivation, given in ((Derivation.GUESS, described), (Derivation.CORPUS, counted)):
+            found[derivation].update(((language, text), values) for text, values in given.items())
 
     batch, changed = uuid4(), 0
     for number, ids in enumerate(in_portions(sorted(concepts), ENTRIES_IN_BATCH)):
@@ -72,8 +74,8 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
             for revision in revisions:
                 share_example(revision.entry, shown)
             for term in (term for revision in revisions for term in revision.entry.terms):
-                for name, value in found.get((term.language, term.text), {}).items():
-                    derive(term, {name: value}, Derivation.GUESS if name in GRAMMAR else Derivation.CORPUS)
+                for derivation, given in found.items():
+                    derive(term, given.get((term.language, term.text), {}), derivation)
             changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
         give_way()
     return changed
@@ -85,12 +87,10 @@ def share_example(entry: Entry, shown: Shown) -> None:
     for one, other in combinations(best_first(seen)[:TERMS_PAIRED], 2):
         if one.language != other.language and not one.example and not other.example:
             ours, theirs = shown[one.language, one.text], shown[other.language, other.text]
-            sides = dict(zip(theirs.ids[theirs.numbers].tolist(), theirs.numbers.tolist(), strict=True))
-            for number, pk in zip(ours.numbers.tolist(), ours.ids[ours.numbers].tolist(), strict=True):
-                if pk in sides:
-                    derive(one, {"example": ours.sentences[number]}, Derivation.CORPUS)
-                    derive(other, {"example": theirs.sentences[sides[pk]]}, Derivation.CORPUS)
-                    break
+            our_ids, their_ids = ours.ids[ours.numbers].tolist(), theirs.ids[theirs.numbers].tolist()
+            if pk := next(filter(set(their_ids).__contains__, our_ids), None):
+                for term, side, ids in ((one, ours, our_ids), (other, theirs, their_ids)):
+                    derive(term, {"example": side.sentences[side.numbers[ids.index(pk)]]}, Derivation.CORPUS)
 
 
 def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, Values]:

@@ -12,7 +12,7 @@ from termbank.glossary.status import names_concept
 from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span
 from termbank.usage.occurrences import find_terms
-from termbank.usage.rivals import Miss, Rival, RivalFinder
+from termbank.usage.rivals import ContentWords, Miss, Rival, RivalFinder
 from termbank.usage.targets import Targets, Translation, lies_within
 
 
@@ -81,7 +81,7 @@ def check(
                 uses[term].misses.append(Miss(number, spans[0][0] / len(source_text), taken))
     if rivals:
         monitor.progress("Looking for rival translations")
-        add_rivals(uses, RivalFinder(segments, direction.target_language))
+        add_rivals(uses, RivalFinder(segments, ContentWords(direction.target_language)))
     return uses
 
 

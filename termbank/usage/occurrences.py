@@ -1,6 +1,7 @@
 """Where a glossary's source terms stand in a text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Protocol
@@ -12,7 +13,7 @@ from aligner.text.matcher import By, Match, Matcher
 from aligner.text.normalize import base_language
 from aligner.text.scanning import find_all
 from aligner.text.stream import token_stream
-from aligner.text.tagging.lexical import LexicalTagger
+from aligner.text.tagging.lexical import LexicalTagger, neighbours
 from aligner.text.tagging.outputs import probabilities
 from aligner.text.tags import NOMINAL, Tag
 from termbank.glossary.entries import Term
@@ -87,7 +88,11 @@ def parts_of_speech(texts: Sequence[str], language: str, places: Sequence[tuple[
     stream = token_stream([texts[number] for number in needed], language)
     positions = (stream.text_number.astype(np.int64) << 32) + stream.start
     tokens = np.searchsorted(positions, (rows.astype(np.int64) << 32) + offsets, side="right") - 1
-    tagger = LexicalTagger(stream)
+    # The tagger's cost is in reading each distinct word, and it looks only at the neighbours.
+    near = np.unique(neighbours(stream, tokens).clip(min=0))
+    renumbered = np.zeros(len(stream.forms), np.int32)
+    renumbered[near] = np.arange(len(near))
+    tagger = LexicalTagger(replace(stream, forms=[stream.forms[n] for n in near], form=renumbered[stream.form]))
     batches = np.array_split(tokens, len(tokens) // WORDS_AT_ONCE + 1)
     tags = np.concatenate([probabilities(tagger.scores(batch)) for batch in batches])
     return np.column_stack([tags[:, group].sum(1) for group in TAGS.values()])

@@ -1,7 +1,7 @@
 """What a corpus writes instead, where it does not use a glossary's target."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from math import inf
@@ -33,18 +33,38 @@ class Rival(NamedTuple):
 class _Line(NamedTuple):
     miss: Miss
     text: str
-    free: set[str]  # the keys of the content words that no term accounts for
+    free: Collection[str]  # the keys of the content words that no term accounts for
+
+
+class ContentWords:
+    """The keys of the words of translations, less the function words."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.of_chunk, self.of_text = cache(self._read_chunk), cache(self._read_text)
+
+    def frequency(self, segments: Sequence[tuple[str, str]]) -> Counter[str]:
+        """In how many different translations each key stands."""
+        return Counter(chain.from_iterable(map(self.of_text, {target for _, target in segments})))
+
+    def _read_text(self, text: str) -> tuple[str, ...]:
+        """Its distinct keys. Every text is kept, and as a set would take five times the room."""
+        return tuple(set(chain.from_iterable(map(self.of_chunk, text.split()))))
+
+    def _read_chunk(self, chunk: str) -> list[str]:
+        words = [token.text for token in split_chunk(chunk, self.language) if any(map(str.isalpha, token.text))]
+        return [word_key(word, self.language) for word in words if not is_function_word(word, self.language)]
 
 
 class RivalFinder:
     """A rival is a word or phrase that is common where the target is missing and rare where the source is absent."""
 
     def __init__(
-        self, segments: Sequence[tuple[str, str]], language: str, frequency: Counter[str] | None = None
+        self, segments: Sequence[tuple[str, str]], words: ContentWords, frequency: Counter[str] | None = None
     ) -> None:
         """Give the `frequency` of the whole corpus if the segments are only a part of it."""
-        self.segments, self.language = segments, language
-        self._chunk_keys, self._keys = cache(self._read_chunk), cache(self._read_text)
+        self.segments, self.language, self.words = segments, words.language, words
+        self._chunk_keys, self._keys = words.of_chunk, words.of_text
         if frequency is not None:
             self.frequency = frequency
 
@@ -57,8 +77,10 @@ class RivalFinder:
             return [], inf
         lines = [_Line(miss, text, self._free(text, miss.taken)) for text, miss in distinct.items()]
         counts = Counter(chain.from_iterable(line.free for line in lines))
-        lacking = [self._needed(key, len(lines)) - count for key, count in counts.items() if count > 1]
-        if (headroom := min([max(2, LEAST_DICE * len(lines) / 2) - 1, *lacking])) > 0:
+        least = max(2, LEAST_DICE * len(lines) / 2)  # what even a word that stands nowhere else needs
+        few = max(1, least / 2)
+        lacking = [self._needed(key, len(lines)) - count for key, count in counts.items() if count > few]
+        if (headroom := min([least - few, *lacking])) > 0:
             return [], headroom
         followed = [self._keys(text) for text in {self.segments[number][1] for number in holding} - distinct.keys()]
         rivals: list[Rival] = []
@@ -129,18 +151,10 @@ class RivalFinder:
     def _uninflected(self, form: str) -> int:
         return sum(lemma(word, self.language) == word for word in form.split())
 
-    def _free(self, text: str, taken: list[Span]) -> set[str]:
-        return set(self._keys(text)).difference(*(self._keys(text[start:end]) for start, end in taken))
-
-    def _read_text(self, text: str) -> tuple[str, ...]:
-        """Its distinct keys. Texts are kept, and as a set would take five times the room."""
-        return tuple(set(chain.from_iterable(map(self._chunk_keys, text.split()))))
-
-    def _read_chunk(self, chunk: str) -> list[str]:
-        words = [token.text for token in split_chunk(chunk, self.language) if any(map(str.isalpha, token.text))]
-        return [word_key(word, self.language) for word in words if not is_function_word(word, self.language)]
+    def _free(self, text: str, taken: list[Span]) -> Collection[str]:
+        keys = self._keys(text)
+        return set(keys).difference(*(self._keys(text[start:end]) for start, end in taken)) if taken else keys
 
     @cached_property
     def frequency(self) -> Counter[str]:
-        """In how many different translations each key stands."""
-        return Counter(chain.from_iterable(map(self._read_text, {target for _, target in self.segments})))
+        return self.words.frequency(self.segments)
