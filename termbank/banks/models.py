@@ -255,7 +255,6 @@ class Term(models.Model):
     # What `keys` makes of the text.
     folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
     key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
-    anchor = models.CharField(max_length=MAX_TERM_LENGTH, editable=False, default="")  # a text must hold this word
     words = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # what search looks through
 
     objects = TermQuerySet.as_manager()
@@ -276,7 +275,6 @@ class Term(models.Model):
                 fields=["bank", "language", "approval", "concept"], condition=models.Q(waits=True), name="waiting_terms"
             ),
             models.Index(fields=["bank", "key"]),
-            models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
         ]
 

@@ -98,7 +98,7 @@ class InputForm(ScopeForm):
     translation = forms.FileField(
         label=_("Its translation, if in a second file"),
         required=False,
-        help_text=_("Plain text, such as MT output, with as many lines as the first file."),
+        help_text=_("Such as MT output, line by line. For a check, also a document, which is then aligned."),
     )
     corpus = forms.TypedChoiceField(label=_("Or a corpus of this bank"), required=False, coerce=int, empty_value=None)
     drafts = forms.BooleanField(label=_("Include drafts"), required=False)
@@ -118,7 +118,7 @@ class CheckForm(InputForm):
     file = forms.FileField(
         label=_("Translation memory or source text"),
         required=False,
-        help_text=_("A memory, XLIFF, PO or a spreadsheet with both languages; or plain text, one sentence a line."),
+        help_text=_("A memory, XLIFF, PO or a spreadsheet with both languages; or a text or document."),
     )
 
 

@@ -21,8 +21,8 @@ def texts_in(upload: File, languages: Sequence[str]) -> tuple[str, str]:
     """Its text, and its translation if it has both."""
     InputFile(upload.name or "", upload.size, upload.open).check_size(MAX_SIZE)
     file = InputFile(upload.name or "", upload.size, partial(BytesIO, upload.read()))
-    if is_lone_text(file, *languages):
-        return _lines(file, [(read_document(file, languages), "")])
+    if not languages[1] or is_lone_text(file, *languages):
+        return _lines(file, [(read_document(file, list(filter(None, languages))), "")])
     pairs = (pair for pair in file_pairs(file, *languages) if pair.flaw in ("", "unconfirmed"))
     return _lines(file, ((pair.source, pair.target) for pair in pairs if pair.source and pair.target))
 

@@ -42,7 +42,7 @@ class PageKeyForm(ScopeForm):
 
     def __init__(self, bank: Bank, *args: Any) -> None:
         super().__init__(bank, *args)
-        if len(bank.languages) == 2:
+        if len(bank.languages) <= 2:
             del self.fields["other_languages"]
 
     def options(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.accounts.models import digest
 from termbank.banks.access import get_bank
-from termbank.banks.models import Bank, Role
+from termbank.banks.models import Bank, ListChange, Role
 from termbank.exports.exporting import file_name
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
@@ -48,13 +48,8 @@ def make_key(
         raise UserError(_("You have %d keys to this bank. Revoke one first.") % MAX_KEYS)
     secret = KEY_PREFIX + secrets.token_hex(20)
     key = Key(bank=bank, user=user, purpose=purpose, name=name[:100], digest=digest(secret), ending=secret[-4:])
-    if purpose != Purpose.CHECKING:
-        scope = scope or Scope.whole(bank)
-        key.source_language, key.target_language, key.domain = (
-            scope.source_language,
-            scope.target_language,
-            scope.domain,
-        )
+    scope = scope if scope and purpose != Purpose.CHECKING else Scope.whole(bank)
+    key.source_language, key.target_language, key.domain = scope.source_language, scope.target_language, scope.domain
     if purpose == Purpose.FILE:
         key.format, key.release = get_profile(format).name, release
     key.other_languages = other_languages and purpose == Purpose.PAGE
@@ -71,7 +66,7 @@ def path_of(key: Key, secret: str) -> str:
         return reverse("keyed:file", args=[secret, file_name(scope_of(key), get_profile(key.format))])
     if key.purpose == Purpose.PAGE:
         return reverse("keyed:page", args=[secret])
-    return reverse("keyed:check", args=[secret]).removesuffix("v2/check")
+    return reverse("keyed:check", args=[secret]).removesuffix("check")
 
 
 def find_key(secret: str, purpose: str) -> Key | None:
@@ -85,7 +80,28 @@ def find_key(secret: str, purpose: str) -> Key | None:
         return None
     if key.used_at is None or timezone.now() - key.used_at > _USE_PRECISION:
         Key.objects.filter(pk=key.pk).update(used_at=timezone.now())
+    _follow_renaming(key)
     return key
+
+
+def _follow_renaming(key: Key) -> None:
+    """Not into another domain that was there already, whose entries the key was never meant to open."""
+    if not key.domain or key.domain in key.bank.domains:
+        return
+    name = key.domain
+    renamed = [
+        one
+        for one in key.bank.list_changes.filter(before__level=ListChange.DOMAIN).order_by("pk")
+        if one.renames and not one.joins
+    ]
+    # Those that were undone lead back, and those that stand lead on.
+    steps = [(one.after, one.before) for one in reversed(renamed) if one.undone]
+    for old, new in steps + [(one.before, one.after) for one in renamed if not one.undone]:
+        if old["name"] == name and name not in key.bank.domains:
+            name = new["name"]
+    if name in key.bank.domains:
+        key.domain = name
+        Key.objects.filter(pk=key.pk).update(domain=name)
 
 
 def keys_for(bank: Bank, user: User) -> QuerySet[Key]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -29,16 +30,15 @@ MAX_MATCHES = 1000
 _AROUND = 40  # characters of context on each side
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _HALF = re.compile("[\0\ud800-\udfff]")
-_UNESCAPED = re.compile(rb"text=(.*)&(language=[\w-]+(?:&username=.*&apiKey=[^&]*)?)", re.DOTALL)
-_NEVER_IN_A_FORM = re.compile(rb"[^!-~]")
+_NEVER_IN_A_FORM = re.compile("[^!-~]")
 
 
 def unescaped_fields(body: bytes) -> dict[str, str] | None:
     """LibreOffice 7.4 sends the text as it is, so its `&`, `+` and `%` are not the form's."""
-    if not (body.startswith(b"text=") and _NEVER_IN_A_FORM.search(body) and (found := _UNESCAPED.fullmatch(body))):
+    text, found, rest = body.decode(errors="replace").rpartition("&language=")
+    if not (found and text.startswith("text=") and _NEVER_IN_A_FORM.search(text)):
         return None
-    text, rest = (part.decode(errors="replace") for part in found.groups())
-    return {"text": text} | {name: value for name, _is, value in (field.partition("=") for field in rest.split("&"))}
+    return dict(parse_qsl(f"language={rest[:2000]}")) | {"text": text.removeprefix("text=")}
 
 
 def languages(bank: Bank) -> list[dict[str, str]]:

@@ -27,7 +27,7 @@ MAX_CHARACTERS = 200_000  # in one request, for every way in
 MAX_SENTENCE_ENDS = 5000  # a side, where there is a translation to align
 KINDS = ("forbidden", "deprecated", "missing", "fewer")
 
-_BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*")  # up to an empty line: a term may be wrapped over two lines
+_BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")  # up to an empty line: a term may be wrapped over two lines
 _SENTENCE_END = re.compile(r"[.!?…؟。！？।\n]+\s*")
 
 Span = tuple[int, int]
@@ -108,6 +108,8 @@ def proof(bank: Bank, text: str, translation: str, languages: Sequence[str], *, 
     source = _read(bank, text, languages[0], languages[1], drafts)
     if not translation.strip():
         return Proof(source)
+    if not languages[1]:
+        raise UserError(_("This bank has one language, so it cannot check a translation."))
     if max(len(_SENTENCE_END.findall(side)) for side in (text, translation)) > MAX_SENTENCE_ENDS:
         raise UserError(_("Check at most %s sentences with their translation at once.") % f"{MAX_SENTENCE_ENDS:,}")
     target = _read(bank, translation, languages[1], languages[0], drafts)

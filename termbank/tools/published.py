@@ -33,15 +33,17 @@ class Row:
 
 
 def languages_of(key: Key) -> list[str]:
-    pair = [key.source_language, key.target_language]
+    pair = [code for code in (key.source_language, key.target_language) if code in key.bank.languages]
     return pair + [code for code in key.bank.languages if code not in pair and key.other_languages]
 
 
 def listed(key: Key, query: str = "") -> list[int]:
     """The entries with an approved source term: in its alphabetical order, or the best match first."""
     bank = key.bank
-    name = f"published:{key.digest}:{bank.revision}:{bank.analysis}"
-    ids: list[int] = cache.get_or_set(name, lambda: _alphabetical(key)) or []
+    name, version = f"published:{key.digest}", (bank.revision, bank.analysis)
+    made_for, ids = cache.get(name, (None, []))
+    if made_for != version:
+        cache.set(name, (version, ids := _alphabetical(key)))
     if not query:
         return ids
     # Of the terms that the page shows alone, or a search would tell what drafts and notes hold.

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from termbank.tools.models import Key
 from termbank.tools.views import keyed, pages
@@ -17,8 +17,9 @@ keyed_urls = (
     [
         path("v2/check", keyed.check, name="check"),
         path("v2/languages", keyed.languages, name="languages"),
-        path("check/<str:secret>/v2/check", keyed.check, name="check"),
-        path("check/<str:secret>/v2/languages", keyed.languages, name="languages"),
+        # Clients differ in what they add to the address that they are given, and whether they mind its last slash.
+        re_path(r"^check/(?P<secret>[^/]+)/+(?:v2/+)?check$", keyed.check, name="check"),
+        re_path(r"^check/(?P<secret>[^/]+)/+(?:v2/+)?languages$", keyed.languages, name="languages"),
         path("glossary/<str:secret>/<str:name>", keyed.file, name="file"),
         path("published/<str:secret>/", keyed.page, name="page"),
     ],

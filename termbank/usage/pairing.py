@@ -8,6 +8,9 @@ from aligner.text.sentences import split_sentences
 from termbank.usage.near import Span
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
+# Of a line that is taken whole, or a sentence. The time to judge a segment grows with the square of its length.
+_LONGEST = 1200
+_PIECE = re.compile(rf"\S.{{0,{_LONGEST - 1}}}(?= |$)|\S{{1,{_LONGEST}}}")
 _SLACK = 30  # characters, which keep short lines from looking unlike
 _MOST_UNLIKE = math.log(1.7)
 
@@ -37,7 +40,7 @@ def paired(
 
 
 def _are_aligned(first: list[Span], second: list[Span]) -> bool:
-    if len(first) != len(second) or not first:
+    if len(first) != len(second) or not first or any(end - start > _LONGEST for start, end in first + second):
         return False
     ratios = [math.log((b - a + _SLACK) / (d - c + _SLACK)) for (a, b), (c, d) in zip(first, second, strict=True)]
     # One line a side says nothing of the usual ratio, and may be a paragraph of which only the start is translated.
@@ -51,5 +54,5 @@ def _sentences(text: str, lines: list[Span], language: str) -> list[Span]:
         for sentence in split_sentences(text[at:end], language):
             if (start := text.find(sentence, at, end)) >= 0:
                 at = start + len(sentence)
-                spans.append((start, at))
+                spans += [piece.span() for piece in _PIECE.finditer(text, start, at)]
     return spans

@@ -3,7 +3,6 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from termbank import database
-from termbank.banks.keys import readings
 from termbank.corpora import indexing, rows
 from termbank.corpora.concordance import concordance
 from termbank.corpora.models import Corpus, Document, Posting, Segment
@@ -115,7 +114,6 @@ def test_a_word_that_starts_like_a_clitic_is_found_with_its_article(upload, bank
     rows = [("Cette foggara est ancienne.", "هذه الفقارة قديمة."), ("Ils creusent une foggara.", "يحفرون فقارة جديدة.")]
     upload({"c.tsv": tsv([*STORY, *rows])})
     assert marked(concordance(bank, "فقارة", "ar")) == ["الفقارة", "فقارة"]
-    assert "قارة" in readings("الفقارة", "ar")  # the term's anchor
 
 
 def test_the_concordance_pages_across_blocks_and_files(upload, bank, monkeypatch, django_assert_max_num_queries):

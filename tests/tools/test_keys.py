@@ -4,20 +4,25 @@ import logging
 import re
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from rest_framework.throttling import UserRateThrottle
 from translate.storage import omegat, tbx
 
 from termbank.accounts.locking_out import block, unblock
-from termbank.banks import editing
+from termbank.approval import policy
+from termbank.banks import editing, lists
 from termbank.banks.pictures import add_picture
 from termbank.exports import exporting
 from termbank.exports.scope import Scope
 from termbank.formats.writers import PROFILES
+from termbank.home import relisting
+from termbank.home.configuring import change_settings
 from termbank.jobs.models import Job
 from termbank.tools import addresses
 from termbank.tools.models import Key
@@ -172,6 +177,49 @@ def test_a_published_glossary_shows_and_searches_only_what_is_approved(client, a
     add("fr abri", "ar ملجأ")
     assert listed(path, print=1)[0] == "abri"
     assert listed(address("page", scope=Scope(bank, "ar", "fr", "Culture"))) == ["تراث"]
+
+
+def test_a_key_follows_its_domain_to_a_new_name_but_not_into_another(client, address, bank, admin, add, terms):
+    def rename(old, new):
+        bank.refresh_from_db()
+        return relisting.follow(lists.rename_domain(bank, old, user=admin, name=new), admin).change
+
+    def shown():
+        return [row.cells[0].terms[0].text for row in client.get(path).context["rows"]]
+
+    add("fr fusion", "ar اندماج", domain="Secret")
+    path = address("page", scope=Scope(bank, "fr", "ar", "Culture"))
+    change = rename("Culture", "Arts")
+    assert shown() == ["patrimoine"]
+    relisting.undo(change, admin)
+    assert shown() == ["patrimoine"]
+    rename("Culture", "Secret")
+    assert shown() == []
+
+
+def test_a_change_that_waits_for_sign_off_stays_inside(client, fetch, address, bank, translator, terms):
+    policy.require_sign_off(bank, True)
+    bank.refresh_from_db()
+    source, *others = terms[1].terms.order_by("pk")
+    changed = [{"id": source.pk, "text": "héritage"}, *({"id": term.pk} for term in others)]
+    editing.edit_entry(terms[1], user=translator, version=1, fields={}, terms=changed)
+    assert bank.terms.get(pk=source.pk).proposed
+    for path in (address("page"), *(address("file", format=format) for format in ("tbx2", "csv", "skos"))):
+        assert "patrimoine" in (text := fetch(path).data.decode()) and "héritage" not in text
+
+
+def test_a_bank_of_one_language_has_all_of_this(client, fetch, address, bank, admin, add):
+    change_settings(bank, {"languages": ["fr"]})
+    add("fr courriel", "fr mail:forbidden")
+    assert all("courriel" in fetch(path).data.decode() for path in (address("page"), address("file", format="csv")))
+    assert len(client.post(f"{address('checking')}/check", {"text": "Un mail"}).json()["matches"]) == 1
+    client.force_login(admin)
+    proof = partial(client.post, "/api/banks/heritage/proofs/", content_type="application/json")
+    assert len(proof({"text": "Un mail"}).json()["text"]["problems"]) == 1
+    assert "one language" in proof({"text": "Un mail", "translation": "A mail"}).json()["error"]["message"]
+    file = SimpleUploadedFile("a.html", b"<p>Un mail</p>")
+    assert client.post("/api/banks/heritage/proofs/read/", {"file": file}).json()["text"] == "Un mail"
+    assert all(client.get(TOOLS + page).status_code == 200 for page in ("", "writing/", "addresses/", "published/"))
 
 
 @pytest.mark.skipif(not (OMEGAT.exists() and shutil.which("javac")), reason="Needs Debian's omegat, and a JDK.")

@@ -16,7 +16,7 @@ from termbank.tools import keys
 
 SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Linguistic/GrammarChecking/LanguageTool">
-<prop oor:name="BaseURL"><value>{url}v2</value></prop><prop oor:name="IsEnabled"><value>true</value></prop>
+<prop oor:name="BaseURL"><value>{url}</value></prop><prop oor:name="IsEnabled"><value>true</value></prop>
 </item></oor:items>"""
 HAS_WRITER = shutil.which("soffice") and Path("/usr/lib/python3/dist-packages/uno.py").exists()
 FORM = "application/x-www-form-urlencoded"

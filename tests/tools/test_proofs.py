@@ -10,6 +10,7 @@ from aligner.sentence_alignment.surface import align_by_surface
 from termbank.api.authentication import create_token
 from termbank.cli.main import main
 from termbank.sample import CORPUS
+from termbank.usage.pairing import paired
 from tests.site.world import watching
 
 PROOFS = "/api/banks/heritage/proofs/"
@@ -79,6 +80,12 @@ def test_sentences_are_aligned_and_one_without_a_translation_raises_no_alarm(pro
     answer = proof(text, "في 2003 تمت حماية التراث كله.\nانظر الصفحة 12 من الرسالة.")
     assert [text[one["start"] : one["end"]] for one in answer["untranslated"]] == [omitted]
     assert [problem[:2] for problem in problems(answer["text"])] == [("courriel", "missing")]
+
+
+def test_no_segment_is_endless():
+    for text in ("Un mot de plus. " * 500, "mot " * 2000):
+        spans = [first for first, _ in paired(text, text, ["fr", "en"])]
+        assert len(spans) > 5 and " ".join(text[start:end] for start, end in spans) == text.strip()
 
 
 def test_the_aligner_finds_its_way_past_gaps():

@@ -56,6 +56,8 @@ def test_an_edit_and_a_deletion_count_at_once(bank, admin):
     )
     assert found() == [("sites", "مكان")]
 
+    add("foggara", "فقارة")
+    assert recognize(bank, ["هذه الفقارة قديمة."], "ar", "fr")[0][0].text == "الفقارة"
     add("ferme", "يغلق", pos="verb")
     add("ferme", "مزرعة", pos="noun")
     assert found("Elle habite dans une ferme.") == [("ferme", "مزرعة")]

@@ -105,8 +105,8 @@ class Proofs(BankResource):
         sent = self.sent(ProofQuery)
         proofs.require_size(sent["text"], sent["translation"])
         for text, own, other in (("text", "source", "target"), ("translation", "target", "source")):
-            if sent[text].strip() and not sent.get(f"{own}_language"):
-                among = [code for code in self.bank.languages if code != sent.get(f"{other}_language")]
+            among = [code for code in self.bank.languages if code != sent.get(f"{other}_language")]
+            if among and sent[text].strip() and not sent.get(f"{own}_language"):
                 sent[f"{own}_language"] = proofs.likely_language(sent[text], among)
         languages = Scope(self.bank, *direction(self.bank, sent)).languages
         found = proofs.proof(self.bank, sent["text"], sent["translation"], languages, drafts=sent["drafts"])
