@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from aligner.records import Card
+from aligner.records import Card, Gain
 
 T = TypeVar("T")
 
@@ -20,6 +20,16 @@ class Monitor:
 
     def preview(self, cards: Callable[[], list[Card]]) -> None:
         """Be offered first cards, fit to review, while the rest of a long run goes on."""
+
+    def kept_lesson(self) -> bytes | None:
+        """What `keep_lesson` was last given for the same glossaries and languages."""
+        return None
+
+    def keep_lesson(self, packed: Callable[[], bytes]) -> None:
+        """Be offered what the seeds taught, to spare later runs the work."""
+
+    def learned(self, gain: Gain) -> None:
+        """Hear what the seeds' lesson is worth."""
 
 
 SILENT = Monitor()

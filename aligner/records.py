@@ -48,7 +48,19 @@ class Request:
     corpus: tuple[Side, Side] | None = None  # text that a published method trains on when the input is lists
     for_review: bool = True  # cards that only go into a table need no sentences, and nothing to learn from later
     vectors: tuple[Path, Path] | None = None  # the user's own word vectors, for a published method
+    hurried: bool = False  # someone waits: use what seeds taught an earlier run, but learn no new space
     own_seeds: list[tuple[str, str]] | None = None  # if given, the other seeds only teach: none is called known
+
+
+@dataclass
+class Gain:
+    """What a space learned from seeds did for those that were held back from it."""
+
+    seeds: int  # the pairs learned from
+    held_back: int = 0  # source terms; none if the seeds were too few for a space
+    before: float = 0.0  # the share of them whose first target was right, by the encoder alone
+    after: float = 0.0
+    weight: float = 0.0  # the space's share of a pair's closeness in meaning
 
 
 @dataclass

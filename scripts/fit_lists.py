@@ -10,7 +10,7 @@ down at random, so that the weights meet small lists and lists in which few term
 import argparse
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from wordfreq import top_n_list
 from aligner.encoder import Encoder
 from aligner.evidence.pairs import group_ranks
 from aligner.evidence.phrases import readable
+from aligner.lessons.lesson import Lesson, Seeds
 from aligner.proposers.lists import listed
 from aligner.ranking.model import Model
 from aligner.ranking.pool import Pool
@@ -66,11 +67,21 @@ def glossary_trials(file: Path, encoder: Encoder) -> Iterator[Trial]:
     return trials(file.stem, Side(a, sources), Side(b, targets), rows, encoder)
 
 
-def trials(name: str, source: Side, target: Side, rows: list[list[str]], encoder: Encoder) -> Iterator[Trial]:
+def trials(
+    name: str,
+    source: Side,
+    target: Side,
+    rows: Sequence[Sequence[str]],
+    encoder: Encoder,
+    cuts: Sequence[int] = range(len(CUTS)),
+    seeds: Sequence[tuple[str, str]] = (),
+    lesson: Lesson | None = None,
+) -> Iterator[Trial]:
     a, b, sources, targets = source.language, target.language, listed(source), listed(target)
     gold = {(readable(s, a).lower(), readable(t, b).lower()) for s, t in rows}
     partner = {t: s for s, t in sorted(gold) if s in sources}
-    for number, (source_share, target_share, together) in enumerate(CUTS):
+    for number in cuts:
+        source_share, target_share, together = CUTS[number]
         draw = random.Random(number)
         scale = min(1, LARGEST / len(sources))
         lots = {s: draw.random() for s in sources}
@@ -80,7 +91,7 @@ def trials(name: str, source: Side, target: Side, rows: list[list[str]], encoder
             for t in targets
             if (lots[partner[t]] if together and t in partner else draw.random()) < target_share * scale
         ]
-        yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder), gold)
+        yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder, seeds=Seeds(seeds, seeds, lesson)), gold)
 
 
 def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], members: list[tuple[int, float, int]]) -> None:

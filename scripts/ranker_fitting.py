@@ -36,12 +36,18 @@ def choice_loss(scores: torch.Tensor, right: torch.Tensor, groups: torch.Tensor,
 def fit(
     runs: list[Examples], signals: list[str], hidden: int, decay: float, loss: str, steps: int = 60, seed: int = 0
 ) -> Model:
-    """`loss` is "pairs" for each pair's own probability, "sources" for a choice by each source, or "both" sides."""
+    """`loss` is "pairs" for each pair's own probability, "sources" for a choice by each source, or "both" sides.
+
+    If "untaught" is among the signals, the network is a correction to that score, scaled by "trust".
+    """
     torch.manual_seed(seed)
     values = np.concatenate([table(run.evidence, signals) for run in runs])
     mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-3
     inputs = torch.from_numpy((values - mean) / spread)
     right = torch.from_numpy(np.concatenate([run.right for run in runs])).float()
+    start, trust = torch.zeros(1), torch.ones(1)
+    if "untaught" in signals:
+        start, trust = torch.from_numpy(np.concatenate([table(run.evidence, ["untaught", "trust"]) for run in runs])).T
     # A large run counts for more than a small one, but not in proportion.
     terms = [len(np.unique(run.pairs.source)) for run in runs]
     weights = torch.cat([torch.full((len(run.right),), size**-0.5) for run, size in zip(runs, terms, strict=True)])
@@ -62,7 +68,7 @@ def fit(
 
     def step() -> torch.Tensor:
         optimizer.zero_grad()
-        scores = (direct(inputs) + second(first(inputs).tanh()))[:, 0]
+        scores = start + trust * (direct(inputs) + second(first(inputs).tanh()))[:, 0]
         if sides:
             error = sum(choice_loss(scores, right, groups, weights) for groups in sides) / len(sides)
         else:

@@ -15,6 +15,8 @@ from aligner.evidence.phrases import Phrases, readable
 from aligner.evidence.search import nearest, products, row_pairs
 from aligner.evidence.shape import Shapes, shape_evidence
 from aligner.evidence.spelling import UNLIKE, Spelling
+from aligner.evidence.taught import Taught
+from aligner.lessons.lesson import Lesson
 from aligner.monitor import Monitor
 from aligner.records import Term
 
@@ -37,6 +39,7 @@ class Comparison:
         encoder: Encoder,
         monitor: Monitor,
         seeds: Sequence[tuple[str, str]] = (),
+        lesson: Lesson | None = None,
     ) -> None:
         self.source, self.target = source, target = [
             Phrases([*(readable(term.text, language) for term in terms), *(seed[side] for seed in seeds)], language)
@@ -59,6 +62,10 @@ class Comparison:
         self.spelling = Spelling(source.words, target.words)
         self.shapes = Shapes(sources, source), Shapes(targets, target)
         self.lexicon: Lexicon | None = None
+        self.taught: Taught | None = None
+        if lesson and lesson.readings:
+            sizes = len(sources), len(targets)
+            self.taught = Taught(lesson, (source, target), self.vectors, self.word_vectors, sizes)
 
     @cached_property
     def _nearest_words(self) -> tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]:
@@ -88,7 +95,10 @@ class Comparison:
             **cells.heads("alike", likeness),
             **shape_evidence(*self.shapes, pairs),
         }
-        return evidence | lexicon_evidence(cells, self.lexicon, likeness) if self.lexicon else evidence
+        if self.lexicon:
+            composed, likeness = lexicon_evidence(cells, self.lexicon, likeness)
+            evidence |= composed
+        return evidence | self.taught.evidence(cells, likeness) if self.taught else evidence
 
     def learn(self, believed: Pairs, weights: np.ndarray) -> None:
         """Refit the lexicon and the character model on pairs, each as far as it is believed."""
@@ -97,12 +107,13 @@ class Comparison:
         self.spelling.learn(cells.distinct, np.bincount(cells.place, self.lexicon.counts).clip(0, 1))
 
     def word_translations(self, look_alikes: Pairs) -> sparse.csr_array:
-        """Words that are spelled alike or that the lexicon links, each pair with its strength."""
+        """Words that are spelled alike or that a lexicon links, each pair with its strength."""
         strengths = sigmoid(0.3 * (self.spelling.scores(look_alikes) - 8))
         shape = len(self.source.words), len(self.target.words)
         alike = look_alikes[strengths > 0.12].matrix(strengths[strengths > 0.12], shape)
         cosines, places = self._nearest_words[0]
         alike = alike.maximum(row_pairs(places[:, :3]).matrix(word_likeness(cosines[:, :3].ravel(), UNLIKE), shape))
+        alike = alike.maximum(self.taught.word_translations()) if self.taught else alike
         return alike.maximum(self.lexicon.likeness()) if self.lexicon else alike
 
     def placed(self, pairs: Sequence[tuple[str, str]]) -> Pairs:

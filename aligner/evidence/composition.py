@@ -125,20 +125,25 @@ def strength(linked: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np
     return np.sqrt(linked / np.sqrt((sources + 0.5) * (targets + 0.5))).clip(0, 1) * linked / (linked + 0.2)
 
 
-def lexicon_evidence(cells: Cells, lexicon: Lexicon, likeness: np.ndarray) -> Evidence:
-    """`likeness` is what meaning and spelling say of each cell, from 0 to 1."""
+def lexicon_evidence(cells: Cells, lexicon: Lexicon, likeness: np.ndarray) -> tuple[Evidence, np.ndarray]:
+    """`likeness` is what meaning and spelling say of each cell, from 0 to 1. It comes back with the lexicon's part."""
     linked, sources, targets = lexicon.support(cells)
     learned = strength(linked, sources, targets)
     either = 1 - (1 - learned) * (1 - likeness)
-    # A well-known word whose translation is absent speaks against a pair; an unknown word says nothing.
-    source_met = cells.coverage("met", 1 - (1 - either) * sources / (sources + 1))
-    target_met = cells.coverage("met", 1 - (1 - either) * targets / (targets + 1))
-    return {
+    evidence = {
         **cells.coverage("lexicon", learned),
         **cells.coverage("composed", either),
         **cells.heads("composed", either),
-        **{name: (source_met if name.endswith("source") else target_met)[name] for name in source_met},
+        **met_evidence(cells, either, sources, targets),
     }
+    return evidence, either
+
+
+def met_evidence(cells: Cells, likeness: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> Evidence:
+    """A word that was often linked, and whose translation is absent, speaks against a pair. A new one says nothing."""
+    source_met = cells.coverage("met", 1 - (1 - likeness) * sources / (sources + 1))
+    target_met = cells.coverage("met", 1 - (1 - likeness) * targets / (targets + 1))
+    return {name: (source_met if name.endswith("source") else target_met)[name] for name in source_met}
 
 
 def composed_shortlist(

@@ -12,6 +12,9 @@ from aligner.evidence.composition import composed_shortlist
 from aligner.evidence.kinship import Kinship
 from aligner.evidence.meaning import Meaning
 from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead
+from aligner.evidence.phrases import readable
+from aligner.lessons.lesson import Seeds
+from aligner.lessons.sample import near
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.model import Model, shipped
 from aligner.records import Term
@@ -21,14 +24,18 @@ BY_MEANING = 24
 BY_WORDS = 8
 BY_KINSHIP = 4
 KEPT = 12
-MOST_SEEDS = 20_000
+MOST_TEACHING = 3000
 SETTLED = 15.0  # the log odds of a pair that a person accepted
 
 Models = Callable[[str], Model]
 
 
 class Pool:
-    """Holds the current shortlist with its evidence. Terms are distinct, and pairs given, in readable form."""
+    """Holds the current shortlist with its evidence. Terms are distinct, and pairs given, in readable form.
+
+    Any seed settles its own pair. Those of the terms' subject also teach as the run's own sure pairs do; many others
+    would drown these, so they teach only through their lesson.
+    """
 
     def __init__(
         self,
@@ -37,19 +44,23 @@ class Pool:
         languages: tuple[str, str],
         encoder: Encoder,
         monitor: Monitor = SILENT,
-        seeds: Sequence[tuple[str, str]] = (),
+        seeds: Seeds = Seeds(),
         refused: Sequence[tuple[str, str]] = (),
     ) -> None:
         self.sizes = len(sources), len(targets)
-        self.comparison = Comparison(sources, targets, languages, encoder, monitor, seeds[:MOST_SEEDS])
+        texts = [[readable(term.text, code) for term in terms] for terms, code in zip((sources, targets), languages, strict=True)]
+        self.known, self.refused = Pairs.named(seeds.all, *texts), Pairs.named(refused, *texts)
+        known = [(texts[0][s], texts[1][t]) for s, t in zip(self.known.source, self.known.target, strict=True)]
+        teaching = list(dict.fromkeys([*known, *near(seeds.own, *texts)]))[:MOST_TEACHING]
+        self.comparison = Comparison(sources, targets, languages, encoder, monitor, teaching, seeds.lesson)
+        self.taught = self.comparison.taught
         self.source, self.target, self.seeds = self.comparison.source, self.comparison.target, self.comparison.seeds
-        self.known, self.refused = self.comparison.placed(seeds), self.comparison.placed(refused)
         monitor.progress("Shortlisting translations")
         self.meaning = Meaning(*self.comparison.vectors, self.sizes, BY_MEANING)
         self.hints = Pairs.of([])  # pairs that other evidence wants weighed
         self.kinship = Kinship(self.source, self.target)
         self.look_alikes = self.comparison.spelling.look_alikes()
-        self._shortlist(self.meaning.shortlist)
+        self._shortlist(self.meaning.shortlist, *([self.taught.meaning.shortlist] if self.taught else []))
         self.evidence = self.meaning.evidence(self.pairs) | self.comparison.evidence(self.pairs)
 
     def _shortlist(self, *parts: Pairs) -> None:
@@ -84,8 +95,15 @@ class Pool:
 
     def weigh(self, stage: str, models: Models = shipped) -> tuple[Evidence, np.ndarray]:
         """Each pair's standing, and the log odds that it is right, leaving aside any verdict on the pair itself."""
-        standing = self.standing(models(f"pair-{stage}")(self.evidence))
-        return standing, models(f"pool-{stage}")(self.evidence | standing)
+        standing = self.standing(self.scored(f"pair-{stage}", self.evidence, models))
+        return standing, self.scored(f"pool-{stage}", self.evidence | standing, models)
+
+    def scored(self, name: str, evidence: Evidence, models: Models) -> np.ndarray:
+        """A lesson only corrects the scores, as far as it is trusted. So one that knows little changes little."""
+        scores = models(name)(evidence)
+        if not self.taught:
+            return scores
+        return scores + self.taught.trust * models(f"taught-{name}")(evidence | {"untaught": scores})
 
     def learn(self, standing: Evidence, odds: np.ndarray) -> None:
         pairs, belief = self.pairs, sigmoid(self._settled(odds)) * ~self.pairs.among(self.known)
@@ -102,6 +120,8 @@ class Pool:
             **self.kinship.evidence(self.pairs, matrix),
             "adapted_meaning": self.meaning.adapted(believed[weights > 0.5], self.pairs),
         }
+        if self.taught:
+            self.evidence["taught_adapted_meaning"] = self.taught.meaning.adapted(believed[weights > 0.5], self.pairs)
 
     def match(self, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> tuple[Evidence, np.ndarray]:
         result = self.weigh("first")
