@@ -21,15 +21,8 @@ class Monitor:
     def preview(self, cards: Callable[[], list[Card]]) -> None:
         """Be offered first cards, fit to review, while the rest of a long run goes on."""
 
-    def kept_lesson(self) -> bytes | None:
-        """What `keep_lesson` was last given for the same glossaries and languages."""
-        return None
-
-    def keep_lesson(self, packed: Callable[[], bytes]) -> None:
-        """Be offered what the seeds taught, to spare later runs the work."""
-
     def learned(self, gain: Gain) -> None:
-        """Hear what the seeds' lesson is worth."""
+        """Hear what the seeds taught, whether just now or in an earlier run."""
 
 
 SILENT = Monitor()

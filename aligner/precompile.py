@@ -9,6 +9,7 @@ from aligner.evidence.phrases import Phrases
 from aligner.evidence.projection import Projection
 from aligner.evidence.search import products, sparse_nearest, sparse_products
 from aligner.evidence.spelling import Spelling
+from aligner.lessons.fitting import Fitting
 from aligner.proposers.sources import given
 from aligner.records import Side
 from aligner.terms import candidates
@@ -23,6 +24,9 @@ def main() -> None:
     sparse_nearest(phrases.bags, phrases.bags, 1)
     sparse_products(phrases.bags, phrases.bags, pair)
     products(np.ones((1, 1), np.float32), np.ones((1, 1), np.float32), pair)
+    Fitting([["pump", "pumps"]] * 2, [np.eye(2, dtype=np.float32)] * 2, np.arange(2)).teach(
+        np.arange(2), lambda _: None
+    )
 
 
 if __name__ == "__main__":

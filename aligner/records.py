@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Protocol
 
 
 class Kind(StrEnum):
@@ -34,6 +35,15 @@ class Side:
     documents: list[int] | None = None  # for each text, the number of the document it stands in
 
 
+class Shelf(Protocol):
+    """Keeps what one owner's seeds taught, for later runs."""
+
+    def read(self) -> bytes:
+        """Empty if nothing is kept."""
+
+    def write(self, data: bytes) -> None: ...
+
+
 @dataclass
 class Request:
     kind: Kind
@@ -48,8 +58,9 @@ class Request:
     corpus: tuple[Side, Side] | None = None  # text that a published method trains on when the input is lists
     for_review: bool = True  # cards that only go into a table need no sentences, and nothing to learn from later
     vectors: tuple[Path, Path] | None = None  # the user's own word vectors, for a published method
-    hurried: bool = False  # someone waits: use what seeds taught an earlier run, but learn no new space
     own_seeds: list[tuple[str, str]] | None = None  # if given, the other seeds only teach: none is called known
+    shelf: Shelf | None = None
+    hurried: bool = False  # someone waits: use what the shelf holds, but learn no new space
 
 
 @dataclass

@@ -61,7 +61,9 @@ def all_trials(gold: Path, without: list[str], encoder: Encoder) -> Iterator[Tri
         seeds = random.Random(0).sample(seeds, min(count, len(seeds)))
         return seeds, learn(seeds, languages, encoder, SILENT)
 
-    def runs(name: str, cuts: list[int], teacher: Callable[[tuple[str, str]], tuple[Glossary, Lesson]]) -> Iterator[Trial]:
+    def runs(
+        name: str, cuts: list[int], teacher: Callable[[tuple[str, str]], tuple[Glossary, Lesson]]
+    ) -> Iterator[Trial]:
         about = json.loads((folders[name] / "set.json").read_text())
         languages = about["source"], about["target"]
         seeds, lesson = teacher(languages)
@@ -103,7 +105,9 @@ def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], members: 
     for run in runs:
         each = corrected(f"pair-{stage}", run, run.pool.evidence)
         scores = each.evidence["untaught"] + 8 * each.evidence["taught_meaning"]
-        hard.append(each.only((group_ranks(each.pairs.source, scores) < 8) | (group_ranks(each.pairs.target, scores) < 3)))
+        hard.append(
+            each.only((group_ranks(each.pairs.source, scores) < 8) | (group_ranks(each.pairs.target, scores) < 3))
+        )
     models[f"taught-pair-{stage}"] = averaged(
         [fit(hard, signals_of(hard), *member[:2], "both", member[2], seed) for seed, member in enumerate(members)]
     )

@@ -91,7 +91,7 @@ def trials(
             for t in targets
             if (lots[partner[t]] if together and t in partner else draw.random()) < target_share * scale
         ]
-        yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder, seeds=Seeds(seeds, seeds, lesson)), gold)
+        yield Trial(name, Pool(kept_sources, kept_targets, (a, b), encoder, seeds=Seeds(seeds, [seeds], lesson)), gold)
 
 
 def fit_stage(stage: str, runs: list[Trial], models: dict[str, Model], members: list[tuple[int, float, int]]) -> None:

@@ -4,23 +4,23 @@ A word pair is judged by its counts in the rest of the corpus, which stops a rar
 unexplained word of its sentence. Meaning and spelling can be given as a prior for the words that counts say little of.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numba
 import numpy as np
 
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import word_likeness
-from aligner.evidence.composition import Cells, Lexicon
 from aligner.evidence.markov import LONGEST_SEGMENT, REACH, SURE, expect
 from aligner.evidence.meaning import meanings
 from aligner.evidence.pairs import Pairs, group_max
-from aligner.evidence.phrases import Phrases, readable
-from aligner.evidence.search import products
+from aligner.evidence.phrases import readable
 from aligner.evidence.spelling import Spelling
+from aligner.lessons.lesson import Lesson, cosines
 from aligner.monitor import SILENT, Monitor
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, stem
+from aligner.text.normalize import base_language
 from aligner.text.stream import offsets
 from aligner.text.tokens import is_word
 from aligner.threads import in_parts
@@ -100,39 +100,33 @@ def word_links(
     target: AnalyzedText,
     monitor: Monitor = SILENT,
     encoder: Encoder | None = None,
-    seeds: Sequence[tuple[str, str]] = (),
+    lesson: Lesson | None = None,
 ) -> Links:
-    links = Links(source, target)
+    links, languages = Links(source, target), (source.language, target.language)
     if encoder and len(links.word_pairs):
-        links.prior += LIKENESS_COUNTS * _likeness(links, (source.language, target.language), encoder, monitor) ** 2
-    links.prior += LIKENESS_COUNTS * _seeded(links, seeds, source.language, target.language)
+        links.prior += LIKENESS_COUNTS * _likeness(links, languages, encoder, monitor, lesson) ** 2
+    if lesson:
+        links.prior += LIKENESS_COUNTS * _seeded(links, languages, lesson) ** 2
     links.train(2, False, lambda done: monitor.progress("Linking words", done * 0.3))
     links.train(3, True, lambda done: monitor.progress("Linking words", 0.3 + done * 0.7))
     del links.cell  # two thirds of the memory, and only training reads it
     return links
 
 
-def _likeness(links: Links, languages: tuple[str, str], encoder: Encoder, monitor: Monitor) -> np.ndarray:
-    source, target = meanings(
-        [(links.source_words, languages[0]), (links.target_words, languages[1])], encoder, monitor
-    )
-    spelling = Spelling(links.source_words, links.target_words).look_alike_scores(links.word_pairs)
-    return word_likeness(products(source, target, links.word_pairs), spelling)
+def _likeness(
+    links: Links, languages: tuple[str, str], encoder: Encoder, monitor: Monitor, lesson: Lesson | None
+) -> np.ndarray:
+    words = links.source_words, links.target_words
+    vectors = meanings(list(zip(words, languages, strict=True)), encoder, monitor)
+    spelling = Spelling(*words).look_alike_scores(links.word_pairs)
+    return word_likeness(cosines(lesson, words, vectors, links.word_pairs), spelling)
 
 
-def _seeded(links: Links, seeds: Sequence[tuple[str, str]], source_language: str, target_language: str) -> np.ndarray:
-    """For each word pair, how much of a known term pair it makes up."""
-    if not seeds:
-        return np.zeros(len(links.word_pairs))
-    sides = Phrases([s for s, _ in seeds], source_language), Phrases([t for _, t in seeds], target_language)
-    cells = Cells(*sides, Pairs(np.arange(len(seeds)), np.arange(len(seeds))))
-    known = Lexicon.fitted(cells, np.full(len(cells.pair), 0.3), np.ones(len(seeds))).likeness()
-    sources, targets = (
-        np.array([side.stems.get(stem(word, side.language), -1) for word in words], np.int64)
-        for side, words in zip(sides, (links.source_words, links.target_words), strict=True)
-    )
-    pairs = Pairs(sources[links.word_pairs.source], targets[links.word_pairs.target])
-    return pairs.look_up(known) ** 2 * (pairs.source >= 0) * (pairs.target >= 0)
+def _seeded(links: Links, languages: tuple[str, str], lesson: Lesson) -> np.ndarray:
+    """For each word pair, how surely the seeds pair its words."""
+    sides = zip((links.source_words, links.target_words), map(base_language, languages), strict=True)
+    stems = ([stem(word, language) for word in words] for words, language in sides)
+    return links.word_pairs.look_up(lesson.words.among(*stems)[0])
 
 
 @numba.njit(cache=True, nogil=True)

@@ -20,7 +20,12 @@ class Taught:
     """`vectors` and `word_vectors` are the encoder's. Rows past `sizes` are seeds."""
 
     def __init__(
-        self, lesson: Lesson, sides: tuple[Phrases, Phrases], vectors: Sides, word_vectors: Sides, sizes: tuple[int, int]
+        self,
+        lesson: Lesson,
+        sides: tuple[Phrases, Phrases],
+        vectors: Sides,
+        word_vectors: Sides,
+        sizes: tuple[int, int],
     ) -> None:
         terms = [read(side.texts, rows) for read, side, rows in zip(lesson.readings, sides, vectors, strict=True)]
         words = [read(side.words, rows) for read, side, rows in zip(lesson.readings, sides, word_vectors, strict=True)]
@@ -29,7 +34,7 @@ class Taught:
         self.familiar = terms[0][1][: sizes[0]], terms[1][1][: sizes[1]]
         self.familiarity = float(np.mean([side.mean() for side in self.familiar]))
         self.word_pairs, *self.word_totals = lesson.words.among(sides[0].stems, sides[1].stems)
-        self.trust = lesson.gain.weight * self.familiarity
+        self.trust = lesson.trust(self.familiar)
 
     def word_translations(self) -> sparse.csr_array:
         return self.word_pairs * (self.word_pairs > 0.1)

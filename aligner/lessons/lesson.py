@@ -8,6 +8,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from aligner.evidence.pairs import Pairs
+from aligner.evidence.search import products
 from aligner.lessons.space import Reading
 from aligner.lessons.words import WordPairs
 from aligner.records import Gain
@@ -20,12 +22,9 @@ class Lesson:
     readings: tuple[Reading, ...]  # the source's and the target's, or none if the space has no weight
     seeds: np.ndarray  # the digests of the pairs that taught it
 
-    def joined(self, side: int, texts: Sequence[str], meanings: np.ndarray) -> np.ndarray:
-        """Vectors whose products are the encoder's cosines and the space's, mixed by the space's weight."""
-        if not self.readings:
-            return meanings
-        weight = self.gain.weight
-        return np.hstack([meanings * (1 - weight) ** 0.5, self.readings[side](texts, meanings)[0] * weight**0.5])
+    def trust(self, familiar: Sequence[np.ndarray]) -> float:
+        """The space's weight in a run, given how familiar each side's terms are. It knows little of other subjects."""
+        return self.gain.weight * float(np.mean([side.mean() for side in familiar]))
 
     def packed(self, origin: str) -> bytes:
         parts = {"gain": self.gain, "words": self.words, **dict(zip("st", self.readings, strict=False))}
@@ -56,5 +55,21 @@ class Seeds:
     """A run's known pairs, in readable form."""
 
     all: Sequence[tuple[str, str]] = ()
-    own: Sequence[tuple[str, str]] = ()  # those that may be of the run's subject: not a reference's
+    glossaries: Sequence[Sequence[tuple[str, str]]] = ()  # the parts that may be of the run's subject, likeliest first
     lesson: Lesson | None = None
+
+
+NO_SEEDS = Seeds()
+
+
+def cosines(
+    lesson: Lesson | None, texts: Sequence[Sequence[str]], meanings: Sequence[np.ndarray], pairs: Pairs
+) -> np.ndarray:
+    """The encoder's cosines, mixed with those of the lesson's space as far as that is trusted."""
+    plain = products(meanings[0], meanings[1], pairs)
+    if not lesson or not lesson.readings:
+        return plain
+    vectors, familiar = zip(
+        *(read(*side) for read, *side in zip(lesson.readings, texts, meanings, strict=True)), strict=True
+    )
+    return plain + lesson.trust(familiar) * (products(vectors[0], vectors[1], pairs) - plain)

@@ -35,7 +35,7 @@ def study(seeds: Glossary, request: Request, encoder: Encoder, monitor: Monitor)
         return None
     languages = request.source.language, request.target.language
     origin = repr((FORMAT, version("termbank"), fingerprint(encoder.name), languages))
-    lesson = Lesson.unpacked(monitor.kept_lesson() or b"", origin)
+    lesson = Lesson.unpacked(request.shelf.read(), origin) if request.shelf else None
     if request.hurried:
         if lesson and np.isin(lesson.seeds, digests(seeds)).mean() >= 1 - TOLERANCE:
             return lesson
@@ -44,7 +44,8 @@ def study(seeds: Glossary, request: Request, encoder: Encoder, monitor: Monitor)
     chosen = closest(seeds, request, MOST_SEEDS)
     if not lesson or len(np.setxor1d(lesson.seeds, digests(chosen))) > TOLERANCE * len(chosen):
         lesson = learn(chosen, languages, encoder, monitor)
-        monitor.keep_lesson(lambda: lesson.packed(origin))
+        if request.shelf:
+            request.shelf.write(lesson.packed(origin))
     monitor.learned(lesson.gain)
     return lesson
 

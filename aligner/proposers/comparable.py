@@ -75,7 +75,7 @@ def gather(
     groups += composed(terms, source.language, target, target_candidates, TARGET_VOCABULARY[0], encoder, monitor)
     targets = vocabulary(target, target_candidates, groups)
 
-    known, refused = verdicts.seeds(request), verdicts.refused(request)
+    known, refused = verdicts.studied(request, encoder, monitor), verdicts.refused(request)
     compared = [_as_in_text(term) for term in sources.terms]
     pool = Pool(
         compared,

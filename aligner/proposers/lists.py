@@ -24,7 +24,7 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     monitor.progress("Reading the lists")
     sources, targets = monitor.stage("terms", lambda: (listed(request.source), listed(request.target)))
     source_terms, target_terms = ([terms[0] for terms in side.values()] for side in (sources, targets))
-    known, refused = verdicts.seeds(request), verdicts.refused(request)
+    known, refused = verdicts.studied(request, encoder, monitor), verdicts.refused(request)
     pool = Pool(source_terms, target_terms, verdicts.languages(request), encoder, monitor, known, refused)
     standing, odds = pool.match(monitor)
     evidence = pool.evidence | standing | {"known": pool.pairs.among(pool.known)}

@@ -10,7 +10,7 @@ from aligner.evidence.meaning import meanings
 from aligner.evidence.pairs import Pairs, group_max, group_ranks
 from aligner.evidence.phrases import readable
 from aligner.evidence.projection import Landings, Projection
-from aligner.evidence.search import products
+from aligner.lessons.lesson import NO_SEEDS, Seeds, cosines
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
@@ -40,16 +40,18 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
         monitor.preview(lambda: _first_cards(request, encoder, monitor))
     source = analyzed("source", request.source, encoder, monitor)
     target = analyzed("target", request.target, encoder, monitor)
-    links = monitor.stage("word links", lambda: word_links(source, target, monitor, encoder, verdicts.seeds(request)))
+    seeds = verdicts.studied(request, encoder, monitor)
+    links = monitor.stage("word links", lambda: word_links(source, target, monitor, encoder, seeds.lesson))
     terms = source_terms(request, source, encoder, monitor, MOST_TERMS)
-    return _cards(request, terms, links, source, target, encoder, monitor)
+    return _cards(request, terms, links, source, target, encoder, monitor, seeds)
 
 
 def _first_cards(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     """The best few terms, which are frequent enough to need no help from the encoder in tagging or linking."""
     source, target = analyze(request.source, None, monitor), analyze(request.target, None, monitor)
     terms = found(source, request, encoder, monitor, FIRST_TERMS)
-    cards = _cards(request, terms, word_links(source, target, monitor), source, target, encoder, monitor)
+    links, seeds = word_links(source, target, monitor), Seeds(verdicts.seeds(request))
+    cards = _cards(request, terms, links, source, target, encoder, monitor, seeds)
     return finished(cards, request)
 
 
@@ -61,10 +63,11 @@ def _cards(
     target: AnalyzedText,
     encoder: Encoder,
     monitor: Monitor,
+    seeds: Seeds,
 ) -> list[Card]:
     code = in_code(source)
     terms = terms.outside(code)  # `--prune` says nothing of how `prune` is translated
-    shortlist, spans = gather(request, terms, links, source, target, encoder, monitor)
+    shortlist, spans = gather(request, terms, links, source, target, encoder, monitor, seeds)
     odds = choice_odds(shortlist.pairs.source, _scores(shortlist, spans, target, request) if spans else np.zeros(0))
     cards = shortlist.cards(odds, CONTENDERS, lambda pair: examples(target, spans[pair], request))
     for card in cards:
@@ -104,6 +107,7 @@ def gather(
     target: AnalyzedText,
     encoder: Encoder,
     monitor: Monitor,
+    seeds: Seeds = NO_SEEDS,
 ) -> tuple[Shortlist, list[np.ndarray]]:
     """The shortlist with its evidence, and for each pair the spans of the target text that show it."""
     monitor.progress("Following the links")
@@ -121,8 +125,8 @@ def gather(
     sources = [readable(term.text, source.language) for term in terms.terms]
     texts = [readable(term.text, target.language) for term in targets]
     vectors = meanings([(sources, source.language), (texts, target.language)], encoder, monitor)
-    evidence["meaning"] = products(vectors[0], vectors[1], pairs)
-    evidence["known"] = pairs.among(Pairs.named(verdicts.seeds(request), sources, texts))
+    evidence["meaning"] = cosines(seeds.lesson, (sources, texts), vectors, pairs)
+    evidence["known"] = pairs.among(Pairs.named(seeds.all, sources, texts))
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
     shortlist = Shortlist(terms.terms, targets, pairs, evidence, vectors)

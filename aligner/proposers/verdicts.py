@@ -1,6 +1,10 @@
 """What a request already knows of pairs, in the form in which terms are compared."""
 
+from aligner.encoder import Encoder
 from aligner.evidence.phrases import readable
+from aligner.lessons.lesson import Seeds
+from aligner.lessons.study import study
+from aligner.monitor import Monitor
 from aligner.records import Request, Verdict
 
 
@@ -10,6 +14,13 @@ def languages(request: Request) -> tuple[str, str]:
 
 def seeds(request: Request) -> list[tuple[str, str]]:
     return _readable(request, request.seeds)
+
+
+def studied(request: Request, encoder: Encoder, monitor: Monitor) -> Seeds:
+    known = seeds(request)
+    accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
+    own = _readable(request, [*accepted, *(request.own_seeds or ())])
+    return Seeds(known, [own, known] if len(own) < len(known) else [known], study(known, request, encoder, monitor))
 
 
 def refused(request: Request) -> list[tuple[str, str]]:

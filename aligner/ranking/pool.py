@@ -13,7 +13,7 @@ from aligner.evidence.kinship import Kinship
 from aligner.evidence.meaning import Meaning
 from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead
 from aligner.evidence.phrases import readable
-from aligner.lessons.lesson import Seeds
+from aligner.lessons.lesson import NO_SEEDS, Seeds
 from aligner.lessons.sample import near
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.model import Model, shipped
@@ -44,14 +44,18 @@ class Pool:
         languages: tuple[str, str],
         encoder: Encoder,
         monitor: Monitor = SILENT,
-        seeds: Seeds = Seeds(),
+        seeds: Seeds = NO_SEEDS,
         refused: Sequence[tuple[str, str]] = (),
     ) -> None:
         self.sizes = len(sources), len(targets)
-        texts = [[readable(term.text, code) for term in terms] for terms, code in zip((sources, targets), languages, strict=True)]
+        texts = [
+            [readable(term.text, code) for term in terms]
+            for terms, code in zip((sources, targets), languages, strict=True)
+        ]
         self.known, self.refused = Pairs.named(seeds.all, *texts), Pairs.named(refused, *texts)
         known = [(texts[0][s], texts[1][t]) for s, t in zip(self.known.source, self.known.target, strict=True)]
-        teaching = list(dict.fromkeys([*known, *near(seeds.own, *texts)]))[:MOST_TEACHING]
+        nearby = (pair for glossary in seeds.glossaries for pair in near(glossary, *texts))
+        teaching = list(dict.fromkeys([*known, *nearby]))[:MOST_TEACHING]
         self.comparison = Comparison(sources, targets, languages, encoder, monitor, teaching, seeds.lesson)
         self.taught = self.comparison.taught
         self.source, self.target, self.seeds = self.comparison.source, self.comparison.target, self.comparison.seeds

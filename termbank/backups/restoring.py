@@ -24,7 +24,7 @@ from termbank.banks.models import Bank
 from termbank.database import in_bulk, insert
 from termbank.home.jobs import request_rebuilds
 from termbank.jobs.models import Worker
-from termbank.jobs.storage import delete_folder
+from termbank.jobs.storage import LESSONS, delete_folder
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,7 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
     if default_storage.exists("jobs"):
         for name in default_storage.listdir("jobs")[0]:
             delete_folder(f"jobs/{name}")
+    delete_folder(LESSONS)
     call_command("migrate", verbosity=0)
     request_rebuilds()
     return manifest

@@ -24,6 +24,7 @@ from django.utils import timezone
 from aligner.errors import UserError
 from termbank.backups import archive
 from termbank.backups.sequences import last_id
+from termbank.jobs.storage import LESSONS
 
 OUTPUTS = "outputs/"
 
@@ -156,5 +157,5 @@ def stored_files(folder: str = "") -> Iterator[str]:
         folders, files = default_storage.listdir(folder)
         yield from (folder + name for name in files)
         for name in folders:
-            if folder + name != "jobs":  # a restored job starts its stages again
+            if folder + name not in ("jobs", LESSONS):  # a restored job starts its stages again
                 yield from stored_files(f"{folder}{name}/")

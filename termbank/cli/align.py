@@ -7,6 +7,7 @@ from pathlib import Path
 from aligner.encoder import Encoder
 from aligner.encoder.apart import encoder_apart
 from aligner.errors import UserError
+from aligner.lessons.shelf import FileShelf
 from aligner.monitor import Monitor
 from aligner.records import Kind, Request, Side
 from termbank.cli.output import say_notes, write_table
@@ -92,6 +93,7 @@ def _request(args: argparse.Namespace, encoder: Encoder, monitor: Monitor) -> Re
         terms=read_term_list(terms, source) if terms else None,
         seeds=seed_pairs(read_glossary(seeds, source, target), source, target) if seeds else [],
         decisions=read_decisions(decisions) if decisions else [],
+        shelf=FileShelf(args.seeds, source, target) if args.seeds else None,
         top=args.top,
         method=args.method,
         for_review=False,

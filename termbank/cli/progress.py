@@ -3,6 +3,7 @@
 import sys
 
 from aligner.monitor import Monitor
+from aligner.records import Gain
 
 
 class ConsoleMonitor(Monitor):
@@ -17,3 +18,12 @@ class ConsoleMonitor(Monitor):
         elif stage != self.current:
             print(stage, file=sys.stderr, flush=True)
         self.current = stage
+
+    def learned(self, gain: Gain) -> None:
+        if gain.held_back:
+            result = f"{gain.after:.0%} after learning from the others" if gain.weight else "no more after learning"
+            print(
+                f"Learned from {gain.seeds:,} seeds. Of {gain.held_back:,} terms held back as a test, "
+                f"the model alone matched {gain.before:.0%} rightly, and {result}.",
+                file=sys.stderr,
+            )

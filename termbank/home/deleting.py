@@ -16,6 +16,7 @@ from termbank.jobs import storage
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor, Postponed
 from termbank.jobs.services import cancel, enqueue, retry
+from termbank.runs.lessons import forget_lessons
 
 DELETE = "delete-bank"
 _BATCH = 2000  # rows to a transaction, so that people in other banks are not kept waiting
@@ -49,6 +50,7 @@ def remove_contents(job: Job, monitor: JobMonitor) -> None:
         raise Postponed
     for other in others:
         storage.delete_folder(other.folder)
+    forget_lessons(job.bank_id)
     row = Bank.objects.filter(pk=job.bank_id)
     try:
         _delete_children(row, job, monitor)

@@ -8,6 +8,8 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+LESSONS = "lessons"  # the folder for what seeds have taught. Like unfinished work, it can be made again
+
 # What `load` raises for a file that was never written, or whose writer was killed.
 INCOMPLETE = (FileNotFoundError, EOFError, pickle.UnpicklingError)
 

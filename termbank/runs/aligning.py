@@ -1,6 +1,7 @@
 """What a worker does for a run."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from io import StringIO
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from aligner.encoder.device import hardware_used
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 from aligner.pipeline import align
-from aligner.records import Card, Kind, Request, Side
+from aligner.records import Card, Gain, Kind, Request, Side
 from termbank.corpora.models import CorpusQuerySet
 from termbank.corpora.texts import load_sides
 from termbank.formats.proposals import write_proposals
@@ -51,6 +52,9 @@ class Alignment(Monitor):
 
     def preview(self, cards: Callable[[], list[Card]]) -> None:
         self.stage("run early cards", lambda: self.show(cards()[:EARLY_CARDS], _("Saving the first cards")))
+
+    def learned(self, gain: Gain) -> None:
+        Run.objects.filter(pk=self.run.pk).update(gain=asdict(gain))
 
     def finish(self) -> dict[str, int]:
         run = self.run
@@ -109,6 +113,7 @@ def gather(run: Run) -> tuple[Request, list[int], list[int]]:
         terms=run.terms or None,
         seeds=seeds.all,
         own_seeds=seeds.own,
+        shelf=seeds.shelf,
         decisions=decisions_for(run.bank, *languages),
         top=run.top,
         method=run.method,

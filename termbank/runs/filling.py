@@ -126,7 +126,7 @@ def _through(job: Job, texts: list[str], language: str, monitor: JobMonitor) -> 
         if not other.texts or not (source.texts or kind == Kind.LISTS):
             continue
         request = Request(kind, source, other, texts, seeds.all, decisions_for(bank, language, target))
-        request.own_seeds = seeds.own
+        request.own_seeds, request.shelf = seeds.own, seeds.shelf
         for card in align(request, Encoder(), watch):
             if card.source.frequency or kind == Kind.LISTS:  # a text that lacks the term links it to nothing
                 _note(found[card.source.text], card, proposal_rows(card, target, other.segment_ids), source.segment_ids)

@@ -19,6 +19,7 @@ from termbank.review.models import Card, Proposal
 from termbank.review.queue import Queue
 from termbank.review.seeking import lacks_proposals
 from termbank.runs.cards import proposal_rows
+from termbank.runs.lessons import BankShelf
 
 BACKGROUND = (
     1000  # segments of parallel text besides the term's own, so that a search takes no longer in a large corpus
@@ -57,6 +58,7 @@ def propose_for(pk: int, monitor: JobMonitor) -> None:
     languages = queue.source, queue.target
     request = Request(kind, source, target, [card.text], usable_pairs(queue.bank, *languages))
     request.decisions = decisions_for(queue.bank, *languages)
+    request.shelf, request.hurried = BankShelf(*languages, (queue.bank.pk,)), True
     try:
         found = align(request, Encoder(), _Watch(pk, monitor))
     except _NoLongerWanted:

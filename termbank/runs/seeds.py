@@ -8,15 +8,18 @@ from django.contrib.auth.models import User
 from termbank.banks.entries import usable_pairs
 from termbank.banks.models import Bank
 from termbank.banks.references import references_for
+from termbank.runs.lessons import BankShelf
 
 
 class Seeds(NamedTuple):
     all: list[tuple[str, str]]  # for `Request.seeds`: the bank's own, then each reference's
     own: list[tuple[str, str]]  # for `Request.own_seeds`
+    shelf: BankShelf | None = None  # for `Request.shelf`
 
 
 def seeds_for(bank: Bank, user: User | None, source: str, target: str) -> Seeds:
     """Each pair once, in an order that lasts. Only the references that `user` may read take part."""
-    own = usable_pairs(bank, source, target)
-    borrowed = (usable_pairs(reference, source, target) for reference in references_for(bank, user))
-    return Seeds(list(dict.fromkeys(chain(own, chain.from_iterable(borrowed)))), own)
+    own, references = usable_pairs(bank, source, target), list(references_for(bank, user))
+    borrowed = (usable_pairs(reference, source, target) for reference in references)
+    shelf = BankShelf(source, target, tuple(teacher.pk for teacher in (bank, *references)))
+    return Seeds(list(dict.fromkeys(chain(own, chain.from_iterable(borrowed)))), own, shelf)

@@ -1,0 +1,55 @@
+"""Where a bank keeps what its seeds taught, in the file storage that all workers share."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from termbank.banks.models import Bank
+from termbank.jobs.storage import LESSONS
+
+
+@dataclass(frozen=True)
+class BankShelf:
+    """A file's name has the direction, the bank and its references, so it serves no other bank and no other reader."""
+
+    source: str
+    target: str
+    teachers: tuple[int, ...]  # the bank, and then its references
+
+    @property
+    def _parts(self) -> list[str]:
+        return [self.source, self.target, *map(str, self.teachers)]
+
+    @property
+    def _path(self) -> str:
+        return f"{LESSONS}/{'_'.join(self._parts)}"
+
+    def read(self) -> bytes:
+        with suppress(FileNotFoundError), default_storage.open(self._path) as file:
+            return file.read()
+        return b""
+
+    def write(self, data: bytes) -> None:
+        """It takes the place of the bank's last lesson in this direction."""
+        for path, parts in _kept():
+            if parts[:3] == self._parts[:3]:
+                default_storage.delete(path)
+        path = default_storage.save(self._path, ContentFile(data))
+        # Another worker may have written it meanwhile, or a bank that taught it may have been deleted.
+        if path != self._path or Bank.objects.filter(pk__in=self.teachers, closed=False).count() < len(self.teachers):
+            default_storage.delete(path)
+
+
+def forget_lessons(bank_id: int) -> None:
+    """The bank's own, and those of other banks that it helped to teach."""
+    for path, parts in _kept():
+        if str(bank_id) in parts[2:]:
+            default_storage.delete(path)
+
+
+def _kept() -> list[tuple[str, list[str]]]:
+    with suppress(FileNotFoundError):
+        return [(f"{LESSONS}/{name}", name.split("_")) for name in default_storage.listdir(LESSONS)[1]]
+    return []
