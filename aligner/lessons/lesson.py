@@ -57,6 +57,7 @@ class Seeds:
     all: Sequence[tuple[str, str]] = ()
     glossaries: Sequence[Sequence[tuple[str, str]]] = ()  # the parts that may be of the run's subject, likeliest first
     lesson: Lesson | None = None
+    accepted: Sequence[tuple[str, str]] = ()  # those that decisions gave
 
 
 NO_SEEDS = Seeds()

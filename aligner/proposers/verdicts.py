@@ -18,9 +18,10 @@ def seeds(request: Request) -> list[tuple[str, str]]:
 
 def studied(request: Request, encoder: Encoder, monitor: Monitor) -> Seeds:
     known = seeds(request)
-    accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
-    own = _readable(request, [*accepted, *(request.own_seeds or ())])
-    return Seeds(known, [own, known] if len(own) < len(known) else [known], study(known, request, encoder, monitor))
+    accepted = _readable(request, [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT])
+    own = list(dict.fromkeys([*accepted, *_readable(request, request.own_seeds or [])]))
+    glossaries = [own, known] if len(own) < len(known) else [known]
+    return Seeds(known, glossaries, study(known, request, encoder, monitor), accepted)
 
 
 def refused(request: Request) -> list[tuple[str, str]]:

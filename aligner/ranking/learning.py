@@ -29,6 +29,7 @@ REWEIGHED = {
 }
 TRUST_IN_SHIPPED = 25.0
 STRICTNESS = 5.0  # teams differ most in how much they accept overall, so that is learned soonest
+BY_CHANCE = 6.0  # the log likelihood that a correction may gain when the shipped odds were right
 BUILT_FROM_ACCEPTED = 1.0  # log odds gained by a pair whose every word the accepted pairs vouch for
 SURE = 0.999
 
@@ -147,7 +148,9 @@ def _correction(signals: np.ndarray, odds: np.ndarray, accepted: np.ndarray) -> 
         slope = np.maximum(expected * (1 - expected), 0.05)
         curvature = signals.T * slope @ signals + TRUST_IN_SHIPPED * np.eye(len(weights))
         weights += np.linalg.solve(curvature, signals.T @ (accepted - expected) - TRUST_IN_SHIPPED * weights)
-    return weights
+    # A few surprises come by chance, and following them would cost the other cards more than it gave.
+    before, after = (np.logaddexp(0, (1 - 2 * accepted) * each).sum() for each in (odds, odds + signals @ weights))
+    return weights * (1 - BY_CHANCE / max(before - after, BY_CHANCE))
 
 
 def _built_from(

@@ -53,10 +53,13 @@ class Pool:
             for terms, code in zip((sources, targets), languages, strict=True)
         ]
         self.known, self.refused = Pairs.named(seeds.all, *texts), Pairs.named(refused, *texts)
-        known = [(texts[0][s], texts[1][t]) for s, t in zip(self.known.source, self.known.target, strict=True)]
+        self.judged = Pairs.named([*seeds.accepted, *refused], *texts)
+        sides = [set(map(str.lower, side)) for side in texts]
         nearby = (pair for glossary in seeds.glossaries for pair in near(glossary, *texts))
-        teaching = list(dict.fromkeys([*known, *nearby]))[:MOST_TEACHING]
-        self.comparison = Comparison(sources, targets, languages, encoder, monitor, teaching, seeds.lesson)
+        teaching = [(s, t) for s, t in dict.fromkeys(nearby) if s.lower() not in sides[0] or t.lower() not in sides[1]]
+        self.comparison = Comparison(
+            sources, targets, languages, encoder, monitor, teaching[:MOST_TEACHING], seeds.lesson
+        )
         self.taught = self.comparison.taught
         self.source, self.target, self.seeds = self.comparison.source, self.comparison.target, self.comparison.seeds
         monitor.progress("Shortlisting translations")
@@ -80,8 +83,11 @@ class Pool:
         """What competition makes of each pair's own score."""
         pairs = self.pairs
         source_free, target_free = free_odds(pairs, self._settled(scores))
+        if (judged := pairs.among(self.judged)).any():
+            # A verdict is later held against its pair's odds, so those must not gain by the verdicts on its rivals.
+            source_free, target_free = np.where(judged, free_odds(pairs, scores), (source_free, target_free))
         matched = scores + source_free + target_free
-        belief = sigmoid(matched)
+        belief = sigmoid(self._settled(matched))
         # How many terms have a partner is read from the run itself.
         source_share, target_share = (
             (np.square(group_max(side, belief)).sum() + 1) / (size + 2)
@@ -110,7 +116,7 @@ class Pool:
         return scores + self.taught.trust * models(f"taught-{name}")(evidence | {"untaught": scores})
 
     def learn(self, standing: Evidence, odds: np.ndarray) -> None:
-        pairs, belief = self.pairs, sigmoid(self._settled(odds)) * ~self.pairs.among(self.known)
+        pairs, belief = self.pairs, sigmoid(self._settled(odds))
         believed = Pairs.joined(pairs[belief > 0.05], self.seeds)
         weights = np.concatenate([belief[belief > 0.05], np.ones(len(self.seeds))])
         self.comparison.learn(believed, weights)
