@@ -29,6 +29,7 @@ REWEIGHED = {
 }
 TRUST_IN_SHIPPED = 25.0
 STRICTNESS = 5.0  # teams differ most in how much they accept overall, so that is learned soonest
+SLIPS = 0.02  # of verdicts go against any evidence, and say nothing of other pairs
 BY_CHANCE = 6.0  # the log likelihood that a correction may gain when the shipped odds were right
 BUILT_FROM_ACCEPTED = 1.0  # log odds gained by a pair whose every word the accepted pairs vouch for
 SURE = 0.999
@@ -134,23 +135,29 @@ def _learned(
     signals = (signals - signals.mean(axis=0)) / list(REWEIGHED.values())
     signals = np.column_stack([signals, built * 3, np.full(len(rows), STRICTNESS)])
     odds = odds + BUILT_FROM_ACCEPTED * built
-    decided = ~np.isnan(verdicts)
-    odds += signals @ _correction(signals[decided], odds[decided], verdicts[decided])
+    # Targets that were passed over count too. Without them, a lucky second choice would make all others look better.
+    settled = {card.source.text for (card, _), verdict in zip(rows, verdicts, strict=True) if verdict == 1}
+    decided = ~np.isnan(verdicts) | [card.source.text in settled for card, _ in rows]
+    odds += signals @ _correction(signals[decided], odds[decided], np.nan_to_num(verdicts[decided]))
     verdicts[[own.is_term(card.source.text) is False for card, _ in rows]] = 0
     return odds, built, verdicts
 
 
 def _correction(signals: np.ndarray, odds: np.ndarray, accepted: np.ndarray) -> np.ndarray:
     """Logistic regression on top of the shipped odds, held near zero until the decisions say otherwise."""
+
+    def likelihoods(weights: np.ndarray) -> np.ndarray:
+        return sigmoid((2 * accepted - 1) * (odds + signals @ weights)) + SLIPS
+
     weights = np.zeros(signals.shape[1])
-    for _ in range(20):
-        expected = sigmoid(odds + signals @ weights)
+    for _ in range(30):
+        expected, meant = sigmoid(odds + signals @ weights), 1 - SLIPS / likelihoods(weights)
         slope = np.maximum(expected * (1 - expected), 0.05)
         curvature = signals.T * slope @ signals + TRUST_IN_SHIPPED * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, signals.T @ (accepted - expected) - TRUST_IN_SHIPPED * weights)
+        weights += np.linalg.solve(curvature, signals.T @ (meant * (accepted - expected)) - TRUST_IN_SHIPPED * weights)
     # A few surprises come by chance, and following them would cost the other cards more than it gave.
-    before, after = (np.logaddexp(0, (1 - 2 * accepted) * each).sum() for each in (odds, odds + signals @ weights))
-    return weights * (1 - BY_CHANCE / max(before - after, BY_CHANCE))
+    gained = np.log(likelihoods(weights) / likelihoods(0 * weights)).sum()
+    return weights * (1 - BY_CHANCE / max(gained, BY_CHANCE))
 
 
 def _built_from(

@@ -10,8 +10,8 @@ def test_seeds_are_the_banks_own_and_then_those_of_references_that_the_person_ma
     enter(bank, admin, fr="eau", ar="ماء")
     own = [("eau", "ماء")]
     everything = [*own, ("musée", "متحف"), ("pompe", "مضخة"), ("minaret", "صومعة")]
-    assert seeds_for(bank, admin, "fr", "ar") == (everything, own)
-    assert seeds_for(bank, translator, "fr", "ar") == seeds_for(bank, None, "fr", "ar") == (own, own)
+    assert seeds_for(bank, admin, "fr", "ar")[:2] == (everything, own)
+    assert seeds_for(bank, translator, "fr", "ar")[:2] == seeds_for(bank, None, "fr", "ar")[:2] == (own, own)
     share(reference, True)
     assert seeds_for(bank, None, "fr", "ar").all == everything
 
