@@ -1,7 +1,7 @@
 """All that one set of seeds taught, in a form that can be kept."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile
@@ -28,7 +28,7 @@ class Lesson:
 
     def packed(self, origin: str) -> bytes:
         parts = {"gain": self.gain, "words": self.words, **dict(zip("st", self.readings, strict=False))}
-        arrays = {f"{part}.{name}": value for part, record in parts.items() for name, value in asdict(record).items()}
+        arrays = {f"{part}.{name}": value for part, record in parts.items() for name, value in vars(record).items()}
         np.savez(file := BytesIO(), origin=origin, seeds=self.seeds, **arrays)
         return file.getvalue()
 
@@ -70,7 +70,5 @@ def cosines(
     plain = products(meanings[0], meanings[1], pairs)
     if not lesson or not lesson.readings:
         return plain
-    vectors, familiar = zip(
-        *(read(*side) for read, *side in zip(lesson.readings, texts, meanings, strict=True)), strict=True
-    )
-    return plain + lesson.trust(familiar) * (products(vectors[0], vectors[1], pairs) - plain)
+    source, target = (lesson.readings[side](texts[side], meanings[side]) for side in (0, 1))
+    return plain + lesson.trust([source[1], target[1]]) * (products(source[0], target[0], pairs) - plain)

@@ -1,10 +1,10 @@
 import pytest
 from django.core.files.storage import default_storage
-from termbank.home.deleting import delete_bank
 
 from termbank.backups.writing import stored_files
 from termbank.banks.references import name_reference
 from termbank.banks.services import create_bank
+from termbank.home.deleting import delete_bank
 from termbank.jobs.storage import LESSONS, delete_folder
 from termbank.runs.models import Run
 from termbank.runs.seeds import seeds_for
