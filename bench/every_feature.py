@@ -40,7 +40,7 @@ def timed(label: str, work: Callable[[], object], warm: bool = False) -> None:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{label} failed")
-    print(f" {usage.ru_maxrss / 1024:6.0f} MB", flush=True)
+    print(f" {usage.ru_utime + usage.ru_stime:8.1f} s of processor {usage.ru_maxrss / 1024:6.0f} MB", flush=True)
 
 
 class Pass:
@@ -74,9 +74,10 @@ class Pass:
     def work(self) -> None:
         from termbank.jobs.models import Job
         from termbank.jobs.runner import execute
+        from termbank.memory import tune_for_batch_work
 
         while job := Job.objects.queued().order_by("pk").first():
-            timed(f"  its job: {job.kind}", partial(execute, job.pk))
+            timed(f"  its job: {job.kind}", lambda: (tune_for_batch_work(), execute(job.pk)))
             job.refresh_from_db()
             assert job.state == "done", job.error
 
@@ -117,6 +118,17 @@ class Pass:
         self.get(f"{PAGES}export/{self.bank.outputs.latest('pk').pk}/", f"{API}findings/?page=last")
         self.ask("export those to DeepL", f"{PAGES}export/prepare/", format="deepl", domain="Field 0")
         self.get(f"{PAGES}export/{self.bank.outputs.latest('pk').pk}/")
+        for number, (path, options) in enumerate([("readiness", {}), ("prepare", {"format": "deepl"})]):
+            timed("respell one entry", partial(self.respell, number))
+            self.ask(f"{path} again", f"{PAGES}export/{path}/", domain="Field 0", **options)
+
+    def respell(self, number: int) -> None:
+        from termbank.banks.editing import edit_entry
+
+        entry = self.bank.concepts.filter(domain="Field 0").order_by("pk")[number]
+        source, target = entry.terms.order_by("-language")
+        terms = [{"id": source.pk, "text": ["gouvernement français", "rapport"][number]}, {"id": target.pk}]
+        edit_entry(entry, user=self.user, version=entry.version, fields={}, terms=terms)
 
     def releases(self) -> None:
         for _ in range(2):

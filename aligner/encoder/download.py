@@ -37,8 +37,8 @@ def model_folder(name: str, monitor: Monitor) -> Path:
 
 
 def _snapshot(name: str, **options: Any) -> Path:
-    chosen = {"revision": REVISIONS.get(name), "allow_patterns": FILES, "ignore_patterns": OTHER_RUNTIMES}
-    return Path(snapshot_download(name, **chosen | options))
+    options |= {"revision": REVISIONS.get(name), "allow_patterns": FILES, "ignore_patterns": OTHER_RUNTIMES}
+    return Path(snapshot_download(name, **options))
 
 
 def _fetch(name: str, **options: Any) -> Path:

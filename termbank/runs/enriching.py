@@ -74,8 +74,8 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
             for revision in revisions:
                 share_example(revision.entry, shown)
             for term in (term for revision in revisions for term in revision.entry.terms):
-                for derivation, given in found.items():
-                    derive(term, given.get((term.language, term.text), {}), derivation)
+                for derivation, by_term in found.items():
+                    derive(term, by_term.get((term.language, term.text), {}), derivation)
             changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
         give_way()
     return changed
