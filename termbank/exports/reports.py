@@ -1,5 +1,7 @@
 """Readiness reports on a bank."""
 
+import json
+
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
@@ -11,6 +13,7 @@ from termbank.database import create
 from termbank.exports import files, outputs
 from termbank.exports.evidence import corpus_evidence
 from termbank.exports.following import finding_row, follow_rulings, ready_terms
+from termbank.exports.keeping import file_name, keeping, kept
 from termbank.exports.models import Finding, Output
 from termbank.exports.rulings import read_rulings
 from termbank.exports.scope import Scope, evidence_stamp
@@ -54,7 +57,11 @@ def build_report(report: Output, monitor: Monitor) -> None:
     monitor.progress("Judging the terms")
     rulings = read_rulings(scope.bank, **scope.pair)
     selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
-    found = assess(direction, vocabulary=vocabulary, selection=selection, monitor=monitor)
+    name = file_name("faultless", scope.languages, scope.domain)
+    faultless = set(kept(scope.bank, name, json.load) or ())
+    found = assess(direction, vocabulary=vocabulary, selection=selection, faultless=faultless, monitor=monitor)
+    with keeping(report, name) as file:
+        file.write(json.dumps(list(faultless)).encode())
     report.findings.all().delete()
     sent = _sent_earlier(report)
     for start in range(0, len(found), ROWS_AT_ONCE):

@@ -1,6 +1,7 @@
 """The findings that only advise."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 
 from aligner.records import Side
 from aligner.terms import candidates
@@ -20,8 +21,29 @@ from termbank.usage.targets import Targets, Translation
 WORDY = 5  # content words
 
 
-def advise(direction: Direction, vocabulary: Vocabulary | None = None) -> Iterator[Finding]:
-    sources = [source for source in direction.sources if source.pairs]
+def advise(
+    direction: Direction, vocabulary: Vocabulary | None = None, faultless: set[str] | None = None
+) -> list[Finding]:
+    """`faultless` has the digests of terms in which an earlier call found nothing, and is brought up to date."""
+    digests = {source: _digest(source) for source in direction.sources if source.pairs}
+    known = faultless if faultless and not vocabulary else ()
+    found = list(_on_each([source for source in digests if digests[source] not in known], direction, vocabulary))
+    if faultless is not None:
+        faulty = {one.source for one in found}
+        faultless.clear()
+        faultless.update(digest for source, digest in digests.items() if source.text not in faulty)
+    return [*found, *inconsistent(list(digests), direction)]
+
+
+def _digest(source: Source) -> str:
+    pair = source.leaders[0]
+    grounds = repr((source.term, pair.source, pair.target, pair.entry.do_not_translate))
+    return blake2b(grounds.encode(), digest_size=10).hexdigest()
+
+
+def _on_each(sources: list[Source], direction: Direction, vocabulary: Vocabulary | None) -> Iterator[Finding]:
+    if not sources:
+        return
     pairs = [source.leaders[0] for source in sources]
     forms = zip(
         citation_forms([pair.source for pair in pairs], direction.source_language),
@@ -34,7 +56,6 @@ def advise(direction: Direction, vocabulary: Vocabulary | None = None) -> Iterat
         if not pair.entry.do_not_translate:
             written = with_notes(source, pair) or not_in_citation_form(source, pair, cited)
             yield from filter(None, (wordy(source), written, missing_metadata(source, pair)))
-    yield from inconsistent(sources, direction)
 
 
 def shorter_terms(text: str, language: str) -> list[str]:

@@ -19,15 +19,16 @@ def assess(
     evidence: Mapping[str, Evidence] | None = None,
     vocabulary: Vocabulary | None = None,
     selection: Selection | None = None,
+    faultless: set[str] | None = None,
     monitor: Monitor = SILENT,
 ) -> list[Finding]:
     """Blocking findings first. Those that a ruling has settled are included.
 
-    `selection` is the engine's, for a caller that has made it already.
+    `selection` is the engine's, for a caller that has made it already. `faultless` goes to `advise`.
     """
     blocking = (selection or select(direction, engine, evidence=evidence)).findings
     monitor.progress("Looking at how the terms are written")
-    findings = [*blocking, *advise(direction, vocabulary)]
+    findings = [*blocking, *advise(direction, vocabulary, faultless)]
     order = list(RULES)
     return sorted(findings, key=lambda found: order.index(found.rule))
 
