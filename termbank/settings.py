@@ -137,6 +137,7 @@ else:
 
 REDIS_URL = environment.server_url("REDIS_URL", ["redis", "rediss", "redis+socket"], "broker")
 JOB_STALE_SECONDS = environment.count("TERMBANK_STALE_SECONDS", 60, "seconds")
+WORKER_NICE = environment.count("TERMBANK_WORKER_NICE", 10, "steps")
 JOB_BEAT_SECONDS = min(JOB_STALE_SECONDS / 6, 5)
 
 # Drafts

@@ -102,7 +102,8 @@ class Installation:
         self.processes = []
         unwanted = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
         self.environment = {name: value for name, value in os.environ.items() if name not in unwanted}
-        self.environment |= {"TERMBANK_HOME": str(self.home), **environment}
+        # At their usual priority, workers would starve beside the other tests.
+        self.environment |= {"TERMBANK_HOME": str(self.home), "TERMBANK_WORKER_NICE": "1", **environment}
         self.program = [sys.executable, "-m", "termbank"]
         folder.mkdir(exist_ok=True)
         self.log_file = folder / "log"

@@ -6,6 +6,7 @@ import threading
 import warnings
 
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 
 from termbank.jobs.celery import app
 from termbank.jobs.registry import SLOTS
@@ -19,7 +20,7 @@ def end_with_supervisor(pipe: int) -> None:
 
 def main(queue: str, name: str) -> None:
     if sys.platform != "win32":  # there, the supervisor sets it
-        os.nice(10)  # on a shared machine, the pages come first
+        os.nice(settings.WORKER_NICE)  # on a shared machine, the pages come first
     tune_for_batch_work()
     threading.Thread(target=end_with_supervisor, args=[os.dup(0)], daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Windows loads no library while standard input is being read
