@@ -13,7 +13,6 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from aligner.monitor import PartMonitor
-from aligner.terms import describe_terms
 from aligner.text.matcher import Matcher
 from aligner.text.scanning import all_hits
 from aligner.text.stream import token_stream
@@ -21,13 +20,14 @@ from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
 from termbank.banks.store import in_portions, open_entries, save
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.database import batches, give_way, in_bulk
-from termbank.glossary.derived import GRAMMAR, derive
+from termbank.database import give_way, in_bulk
+from termbank.glossary.derived import derive
 from termbank.glossary.entries import Derivation, Entry
 from termbank.glossary.languages import language_name, same_language
 from termbank.glossary.status import best_first
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
+from termbank.runs.describing import describing
 
 Values = dict[str, Any]
 
@@ -40,7 +40,6 @@ class Showing(NamedTuple):
 
 Shown = dict[tuple[str, str], Showing]  # by language and term
 
-TERMS_IN_PART = 10_000
 ENTRIES_IN_BATCH = 600
 TERMS_PAIRED = 50  # of one entry
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
@@ -50,21 +49,25 @@ EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use a
 def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     """Gives the number of entries that gained something."""
     bank = job.bank
-    found: dict[Derivation, dict[tuple[str, str], Values]] = {Derivation.GUESS: {}, Derivation.CORPUS: {}}
     shown: Shown = {}
+    counted: dict[tuple[str, str], Values] = {}
     concepts: set[int] = set()
-    for language in bank.terms.values_list("language", flat=True).distinct():
-        terms = bank.terms.filter(language=language)
-        bare = list(terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None)).values_list("text", "concept_id"))
-        uncounted = terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
-        rows = list(uncounted.values_list("text", "case_sensitive", "concept_id"))
-        described = describe({text for text, _concept in bare}, language, monitor)
-        counted = count({text: cased for text, cased, _concept in rows}, language, bank, monitor, shown)
-        concepts.update([concept for _text, concept in bare], [row[2] for row in rows if row[0] in counted])
-        for text, values in described.items():
-            counted.setdefault(text, {})["general_idf"] = values.pop("general_idf")
-        for derivation, given in ((Derivation.GUESS, described), (Derivation.CORPUS, counted)):
-            found[derivation].update(((language, text), values) for text, values in given.items())
+    bare: dict[str, set[str]] = {}
+    undescribed = bank.terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
+    for language, text, concept in undescribed.values_list("language", "text", "concept_id"):
+        bare.setdefault(language, set()).add(text)
+        concepts.add(concept)
+    with describing({language: sorted(texts) for language, texts in bare.items()}) as description:
+        uncounted = bank.terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
+        for language in bank.terms.values_list("language", flat=True).distinct():
+            rows = list(uncounted.filter(language=language).values_list("text", "case_sensitive", "concept_id"))
+            values = count({text: cased for text, cased, _concept in rows}, language, bank, monitor, shown)
+            concepts.update(concept for text, _cased, concept in rows if text in values)
+            counted.update(((language, text), figures) for text, figures in values.items())
+        monitor.progress(_("Describing the terms"))
+        guessed = description()
+    for spelling, grammar in guessed.items():
+        counted.setdefault(spelling, {})["general_idf"] = grammar.pop("general_idf")
 
     batch, changed = uuid4(), 0
     for number, ids in enumerate(in_portions(sorted(concepts), ENTRIES_IN_BATCH)):
@@ -74,8 +77,8 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
             for revision in revisions:
                 share_example(revision.entry, shown)
             for term in (term for revision in revisions for term in revision.entry.terms):
-                for derivation, by_term in found.items():
-                    derive(term, by_term.get((term.language, term.text), {}), derivation)
+                derive(term, guessed.get((term.language, term.text), {}), Derivation.GUESS)
+                derive(term, counted.get((term.language, term.text), {}), Derivation.CORPUS)
             changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
         give_way()
     return changed
@@ -91,16 +94,6 @@ def share_example(entry: Entry, shown: Shown) -> None:
             if pk := next(filter(set(their_ids).__contains__, our_ids), None):
                 for term, side, ids in ((one, ours, our_ids), (other, theirs, their_ids)):
                     derive(term, {"example": side.sentences[side.numbers[ids.index(pk)]]}, Derivation.CORPUS)
-
-
-def describe(terms: set[str], language: str, monitor: JobMonitor) -> dict[str, Values]:
-    texts = sorted(terms)
-    values: dict[str, Values] = {}
-    for part in batches(texts, TERMS_IN_PART):
-        monitor.progress(_("Describing the %s terms") % language_name(language), len(values) / len(texts))
-        for text, term in zip(part, describe_terms(part, language), strict=True):
-            values[text] = {name: getattr(term, name) for name in (*GRAMMAR, "general_idf")}
-    return values
 
 
 def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor, shown: Shown) -> dict[str, Values]:

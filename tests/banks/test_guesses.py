@@ -4,6 +4,7 @@ import pytest
 
 from aligner import records
 from termbank.banks.recognition import recognize
+from termbank.runs import describing
 from termbank.runs.services import request_enrichment
 from tests.banks.team import finish, make_card
 
@@ -13,7 +14,7 @@ def concept(bank, add, monkeypatch):
     """Fill in has taken the noun for a verb."""
     concept = add(fr="masque", ar="قناع")
     wrongly = lambda texts, language: [records.Term(text, "masquer", "verb") for text in texts]  # noqa: E731
-    monkeypatch.setattr("termbank.runs.enriching.describe_terms", wrongly)
+    monkeypatch.setattr("termbank.runs.describing.describe_terms", wrongly)
     finish(request_enrichment(bank))
     return concept
 
@@ -54,3 +55,10 @@ def test_saving_an_entry_confirms_its_guesses_only_when_asked(bank, amel, concep
     assert grammar(bank) == ("verb", True)
     amel.edit(concept, {"masque": {"confirm_guesses": True}})
     assert grammar(bank) == ("verb", False)
+
+
+def test_a_second_process_describes_terms_as_this_one_does(monkeypatch):
+    with describing.describing({"en": ["water pumps"]}) as here:
+        monkeypatch.setattr(describing, "WORTH_A_PROCESS", 0)
+        with describing.describing({"en": ["water pumps"]}) as apart:
+            assert apart() == here() != {}
