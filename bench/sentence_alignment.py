@@ -16,6 +16,7 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.sentence_alignment import align_sentences
 from aligner.sentence_alignment.sentences import align_vectors
+from aligner.sentence_alignment.surface import align_by_surface
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared/gold/parallel/covid-fr-ar/corpus.tsv"
 
@@ -59,13 +60,14 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?", default=CORPUS)
     parser.add_argument("--pairs", type=int, default=500, help="take this many, from the middle")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--surface", action="store_true", help="without the encoder, as a check aligns")
     args = parser.parse_args()
     pairs = [line.split("\t") for line in args.corpus.read_text(encoding="utf-8").rstrip("\n").split("\n")]
     if args.pairs:
         pairs = pairs[max(len(pairs) - args.pairs, 0) // 2 :][: args.pairs]
     source, target, gold = damaged(pairs, args.seed)
     started = time.perf_counter()
-    links = align_sentences(source, target, Encoder())
+    links = align_by_surface(source, target) if args.surface else align_sentences(source, target, Encoder())
     print(f"{len(pairs):,} pairs in {time.perf_counter() - started:.0f} s: F1 {f1(links, gold):.1f} (must 95, goal 99)")
     print("Memory: " + ", ".join(f"{peak_megabytes(n):.0f} MB for {n:,} sentences" for n in (1000, 4000)), "(linear)")
 
