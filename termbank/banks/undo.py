@@ -29,7 +29,7 @@ from termbank.glossary.undo import Step, take_back
 UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT, Action.REVERT)
 
 _MOVING = (Action.MERGE, Action.SPLIT)
-_CHUNK = 600  # entries to a transaction, so that undoing an import does not hold up reviewers
+_CHUNK = 1000  # entries to a transaction, so that undoing an import does not hold up reviewers
 _COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched")
 
 

@@ -57,11 +57,12 @@ def build_report(report: Output, monitor: Monitor) -> None:
     monitor.progress("Judging the terms")
     rulings = read_rulings(scope.bank, **scope.pair)
     selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
-    name = file_name("faultless", scope.languages, scope.domain)
-    faultless = set(kept(scope.bank, name, json.load) or ())
-    found = assess(direction, vocabulary=vocabulary, selection=selection, faultless=faultless, monitor=monitor)
-    with keeping(report, name) as file:
-        file.write(json.dumps(list(faultless)).encode())
+    name = file_name("advice", scope.languages, scope.domain)
+    advice = None if vocabulary else kept(scope.bank, name, json.load) or {}
+    found = assess(direction, vocabulary=vocabulary, selection=selection, earlier=advice, monitor=monitor)
+    if advice:
+        with keeping(report, name) as file:
+            file.write(json.dumps(advice).encode())
     report.findings.all().delete()
     sent = _sent_earlier(report)
     for start in range(0, len(found), ROWS_AT_ONCE):

@@ -1,7 +1,9 @@
 """The findings that only advise."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from hashlib import blake2b
+from typing import Any
 
 from aligner.records import Side
 from aligner.terms import candidates
@@ -11,7 +13,7 @@ from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import TERM_FIELDS, Term
-from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding
+from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding, finding_of
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
 from termbank.usage.direction import Direction, Source
@@ -21,23 +23,27 @@ from termbank.usage.targets import Targets, Translation
 WORDY = 5  # content words
 
 
-def advise(
-    direction: Direction, vocabulary: Vocabulary | None = None, faultless: set[str] | None = None
-) -> list[Finding]:
-    """`faultless` has the digests of terms in which an earlier call found nothing, and is brought up to date."""
-    digests = {source: _digest(source) for source in direction.sources if source.pairs}
-    known = faultless if faultless and not vocabulary else ()
-    found = list(_on_each([source for source in digests if digests[source] not in known], direction, vocabulary))
-    if faultless is not None:
-        faulty = {one.source for one in found}
-        faultless.clear()
-        faultless.update(digest for source, digest in digests.items() if source.text not in faulty)
-    return [*found, *inconsistent(list(digests), direction)]
+Advice = dict[str, list[dict[str, Any]]]  # the findings on each term by itself, as JSON, by a digest of the term
+
+
+def advise(direction: Direction, vocabulary: Vocabulary | None = None, earlier: Advice | None = None) -> list[Finding]:
+    """`earlier` is from a call with the same vocabulary. It spares the unchanged terms, and is brought up to date."""
+    sources = [source for source in direction.sources if source.pairs]
+    if earlier is None:
+        return [*_on_each(sources, direction, vocabulary), *inconsistent(sources, direction)]
+    digests = {source.text: _digest(source) for source in sources}
+    now: Advice = {digest: earlier.get(digest, []) for digest in digests.values()}
+    for found in _on_each([one for one in sources if digests[one.text] not in earlier], direction, vocabulary):
+        now[digests[found.source]].append(asdict(found))
+    earlier.clear()
+    earlier.update(now)
+    return [*(finding_of(row) for rows in now.values() for row in rows), *inconsistent(sources, direction)]
 
 
 def _digest(source: Source) -> str:
     pair = source.leaders[0]
-    grounds = repr((source.term, pair.source, pair.target, pair.entry.do_not_translate))
+    entries = [entry.id for entry in (pair.entry, *source.entries)]
+    grounds = repr((source.terms, pair.source.id, pair.target, pair.entry.do_not_translate, entries))
     return blake2b(grounds.encode(), digest_size=10).hexdigest()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.entries import Entry, Term
@@ -92,3 +92,9 @@ def finding(
     pair = pair or source.leaders[0]
     ids = [term.id for term in source.terms if term.id]
     return Finding(rule, ids, source.text, pair.target.text, pair.entry.id, reason, evidence, fixes)
+
+
+def finding_of(row: dict[str, Any]) -> Finding:
+    """The inverse of `asdict`."""
+    fixes = [Fix(**fix | {"edits": [Edit(**one) for one in fix["edits"]]}) for fix in row["fixes"]]
+    return Finding(**row | {"fixes": fixes})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.profile import Profile
-from termbank.readiness.advice import advise
+from termbank.readiness.advice import Advice, advise
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import RULES, Finding
 from termbank.readiness.selection import Selection, select
@@ -19,16 +19,16 @@ def assess(
     evidence: Mapping[str, Evidence] | None = None,
     vocabulary: Vocabulary | None = None,
     selection: Selection | None = None,
-    faultless: set[str] | None = None,
+    earlier: Advice | None = None,
     monitor: Monitor = SILENT,
 ) -> list[Finding]:
     """Blocking findings first. Those that a ruling has settled are included.
 
-    `selection` is the engine's, for a caller that has made it already. `faultless` goes to `advise`.
+    `selection` is the engine's, for a caller that has made it already. `earlier` goes to `advise`.
     """
     blocking = (selection or select(direction, engine, evidence=evidence)).findings
     monitor.progress("Looking at how the terms are written")
-    findings = [*blocking, *advise(direction, vocabulary, faultless)]
+    findings = [*blocking, *advise(direction, vocabulary, earlier)]
     order = list(RULES)
     return sorted(findings, key=lambda found: order.index(found.rule))
 

@@ -2,6 +2,7 @@ import json
 import random
 
 from termbank.glossary.entries import Entry, Term
+from termbank.readiness.advice import advise
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.revising import Corpus, Study, revise
 from termbank.usage.direction import one_direction
@@ -36,3 +37,13 @@ def test_revised_evidence_is_what_the_whole_corpus_gives():
     entries[0].definition = "Not a matter for the corpus."
     assert revise(study, one_direction(entries, "en", "fr"), corpus) == study
     assert sum(read) == 0
+
+
+def test_advice_that_was_kept_is_what_a_fresh_look_gives():
+    pairs = [("brakes", "freins"), ("valve (engine)", "soupape"), ("pump", "pompe")]
+    entries, earlier = [Entry([Term("en", source), Term("fr", target)], source) for source, target in pairs], {}
+    for text in ("brakes", "brakes", "brake", "hoses"):
+        entries[0].terms[0].text = text
+        direction, earlier = one_direction(entries, "en", "fr"), json.loads(json.dumps(earlier))
+        assert advise(direction, earlier=earlier) == advise(direction) != []
+        assert len(earlier) == 3
