@@ -27,20 +27,47 @@ from feature_inputs import add_run, write_files
 PAGES, API = "/banks/bench/", "/api/banks/bench/"
 
 
+class Writes:
+    """Watches for the longest transaction, or write outside one, in processor time. It holds SQLite's lock."""
+
+    def __init__(self) -> None:
+        self.longest = 0.0
+
+    def __call__(self, execute: Callable[..., object], sql: str, *given: object) -> object:
+        started = time.thread_time()
+        result = execute(sql, *given)
+
+        def ended() -> None:
+            self.longest = max(self.longest, time.thread_time() - started)
+
+        if sql.startswith("BEGIN"):
+            django.db.connection.run_on_commit.append((set(), ended, False))
+        elif sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            ended()
+        return result
+
+
+def processor() -> float:
+    """With the processes that this one has started."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
 def timed(label: str, work: Callable[[], object], warm: bool = False) -> None:
     def child() -> None:
         if warm:
             work()
-        started = time.perf_counter()
-        work()
-        print(f"  {label:<58} {time.perf_counter() - started:8.3f} s", end="", flush=True)
+        started, used = time.perf_counter(), processor()
+        with django.db.connection.execute_wrapper(writes := Writes()):
+            work()
+        times = f"{time.perf_counter() - started:8.3f} s {processor() - used:8.2f} s of processor"
+        print(f"  {label:<58} {times} {writes.longest:5.2f} s in one write", end="", flush=True)
 
     django.db.connection.close()
     (process := Process(target=child)).start()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{label} failed")
-    print(f" {usage.ru_utime + usage.ru_stime:8.1f} s of processor {usage.ru_maxrss / 1024:6.0f} MB", flush=True)
+    print(f" {usage.ru_maxrss / 1024:6.0f} MB", flush=True)
 
 
 class Pass:
