@@ -1,6 +1,8 @@
 import pickle
 
+import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 from aligner.encoder import Encoder
 from aligner.records import Side
@@ -106,8 +108,9 @@ def test_plurals_are_told_by_their_head():
     assert is_plural(terms, "fr") == [True, True, False, False, False]
 
 
-def test_an_encoder_with_no_head_is_never_run_for_tags():
-    text = analyze(Side("en", ["The old engine needed oil."]), Encoder("nobody/no-such-model"))
+def test_an_encoder_with_no_head_is_never_run_for_tags(tmp_path):
+    save_file({"weights": np.zeros(1)}, tmp_path / "model.safetensors")  # of no model that could be loaded
+    text = analyze(Side("en", ["The old engine needed oil."]), Encoder(str(tmp_path)))
     assert pickle.loads(pickle.dumps(text)).tag.tolist() == [Tag.DET, Tag.ADJ, Tag.NOUN, Tag.VERB, Tag.NOUN, Tag.PUNCT]
 
 
