@@ -77,7 +77,7 @@ class Alignment(Monitor):
         return {"parts_shared": encoder.parts_shared}
 
     def show(self, cards: list[Card], stage: str) -> None:
-        """Write the cards while hidden, then let them into the review queue together."""
+        """Write the cards while hidden, then let them into the review queue."""
         discard_hidden(self.run)
         has_text = self.request.kind != Kind.LISTS
         definitions = offered_definitions(cards, self.request.source, self.source_ids) if has_text else {}

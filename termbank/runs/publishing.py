@@ -1,9 +1,10 @@
 """How a run's cards enter the review queue."""
 
+from collections import Counter
+
 from django.db.models import Max, Q, QuerySet
 
-from termbank.banks.locking import locked
-from termbank.database import batches, give_way, update
+from termbank.database import batches, update
 from termbank.glossary.identity import Spellings
 from termbank.review.models import Card, Decision, Priority, Proposal
 from termbank.review.precedents import Precedents, Settled
@@ -28,23 +29,16 @@ def publish(run: Run) -> int:
         return 0
     last_decision = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
     precedents = Precedents(queue)
-    wanted = _worth_showing(fresh, precedents)
-    found = by_spelling(fresh)
+    worth, found = ids_of(_worth_showing(fresh, precedents)), by_spelling(fresh)
+    new, own_standing = ids_of(fresh), shelving.standing(run.kind, run.method)
+    withheld = Counter({Withheld.SETTLED: len(new) - len(worth)})
 
-    def affected(cards: QuerySet[Card]) -> list[Held]:
-        return [card for card in held(cards) if card.run == run.pk or card.text in found]
-
-    # The queue may be long, so it is read before the lock is taken, and only what has changed is read again.
-    pending = queue.cards(State.PENDING)
-    read, waiting = _ids(pending), affected(pending)
-    with locked(queue.bank):
-        now = _ids(pending)
-        waiting = [card for card in waiting if card.pk in now and card.pk in read]
-        for ids in batches(now - read, CHUNK):
-            waiting += affected(pending.filter(pk__in=ids))
-        own_standing = shelving.standing(run.kind, run.method)
+    def let_in(alike: QuerySet[Card]) -> int:
+        now = held(alike)
+        wanted = [card for card in now if card.pk in worth]
+        waiting = [card for card in now if card.state == State.PENDING and (card.run == run.pk or card.text in found)]
         better = by_spelling(card for card in waiting if card.run and card.rank[0] < own_standing)
-        in_use = _in_use(queue, last_decision)
+        in_use = _in_use(queue, alike, last_decision)
         outranked = [card for card in wanted if card.text in better]
         blocked = [card for card in without(wanted, outranked) if card.text in in_use]
         shown = without(wanted, outranked + blocked)
@@ -54,21 +48,18 @@ def publish(run: Run) -> int:
 
         leaving = shelving.successors_of(queue, replaced, coming)
         shelving.hand_over(queue, leaving)
-        shelving.scrap(_ids(shelving.shelf(queue).filter(run=run)))
-        shelving.scrap(ids_of(without(fresh, wanted)) | (leaving.keys() & ids_of(own)))
+        shelving.scrap(ids_of(card for card in now if card.shelved and card.run == run.pk))
+        shelving.scrap(((ids_of(now) & new) - worth) | (leaving.keys() & ids_of(own)))
         shelving.shelve(ids_of(outranked + blocked) | (leaving.keys() - ids_of(own)))
         shelving.show(ids_of(coming))
-        counts = len(fresh) - len(wanted), len(outranked), len(blocked)
-        reasons = Withheld.SETTLED, Withheld.OUTRANKED, Withheld.IN_USE
-        run.withheld = {reason.value: count for reason, count in zip(reasons, counts, strict=True) if count}
-        run.save(update_fields=["withheld"])
-    give_way()
+        withheld.update({Withheld.OUTRANKED: len(outranked), Withheld.IN_USE: len(blocked)})
+        return len(shown)
+
+    count = shelving.term_by_term(queue, run.cards.order_by("pk").values_list("text", flat=True), let_in)
+    run.withheld = {reason.value: number for reason, number in withheld.items() if number}
+    run.save(update_fields=["withheld"])
     shelving.trim(queue)
-    return len(shown)
-
-
-def _ids(cards: QuerySet[Card]) -> set[int]:
-    return set(cards.values_list("pk", flat=True))
+    return count
 
 
 def _uncovered(queue: Queue, run: Run, dropped: list[Held], precedents: Precedents) -> list[Held]:
@@ -81,12 +72,11 @@ def _uncovered(queue: Queue, run: Run, dropped: list[Held], precedents: Preceden
     return [card for card in due if card.text in terms]
 
 
-def _in_use(queue: Queue, last_decision: int) -> Spellings[None]:
+def _in_use(queue: Queue, cards: QuerySet[Card], last_decision: int) -> Spellings[None]:
     taken = Q(pk__in=live_leases().values("card_id")) | Q(pk__in=Priority.objects.values("pk")) | Q(fills__isnull=False)
     just_decided = Decision.objects.filter(**queue.fields, pk__gt=last_decision).standing()
     texts = [
-        *queue.cards(State.PENDING).filter(taken).values_list("text", flat=True),
-        *queue.cards(State.FLAGGED).values_list("text", flat=True),
+        *cards.filter(Q(taken, state=State.PENDING) | Q(state=State.FLAGGED)).values_list("text", flat=True),
         *just_decided.values_list("proposed_source", flat=True),
     ]
     return Spellings((text, None) for text in texts)

@@ -1,14 +1,15 @@
 """A term waits on one card. The cards that other runs made for it lie on a shelf, hidden, in case its run goes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from aligner.records import Kind
+from aligner.text.normalize import fold
 from termbank.banks.locking import locked
-from termbank.database import batches, give_way, update
+from termbank.database import batches, give_way, listed, update
 from termbank.glossary.identity import Spellings
 from termbank.review.learning import decisions_for, request_rerank
 from termbank.review.models import Batch, Card, Comment, Lease, Proposal, Skip
@@ -19,6 +20,7 @@ from termbank.runs.models import Run
 
 SHELF_DEPTH = 2  # cards for a term; the last of them also stands in for the runs before it
 CHUNK = 500
+TERMS_AT_ONCE = 1000  # under the bank's lock
 State = Card.State
 _OPEN = State.PENDING, State.FLAGGED
 
@@ -35,6 +37,7 @@ class Held(NamedTuple):
     stands_for: list[int]
     remark: Remark
     kind: str | None
+    shelved: bool
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -47,7 +50,7 @@ def standing(kind: str | None, method: str | None) -> int:
 
 
 def held(cards: QuerySet[Card]) -> list[Held]:
-    columns = "pk", "text", "key", "state", "run", "run__method", "stands_for", "remark", "run__kind"
+    columns = "pk", "text", "key", "state", "run", "run__method", "stands_for", "remark", "run__kind", "shelved"
     return sorted(map(Held._make, cards.values_list(*columns)), key=lambda card: card.rank)
 
 
@@ -57,6 +60,28 @@ def by_spelling(cards: Iterable[Held]) -> Spellings[Held]:
 
 def shelf(queue: Queue) -> QuerySet[Card]:
     return queue.cards(State.HIDDEN).filter(shelved=True)
+
+
+def term_by_term(queue: Queue, texts: Iterable[str], act: Callable[[QuerySet[Card]], int]) -> int:
+    """Call `act` under the bank's lock on all the cards of a few of these terms at a time, and add up its answers."""
+    everything = Card.objects.filter(**queue.fields)
+    known: set[int] = set()
+    alike = defaultdict(list)
+
+    def read_new() -> None:
+        for ids in batches(set(everything.values_list("pk", flat=True)) - known, TERMS_AT_ONCE):
+            known.update(ids)
+            for pk, text in Card.objects.filter(pk__in=listed(ids)).values_list("pk", "text"):
+                alike[fold(text)].append(pk)
+
+    read_new()
+    total = 0
+    for terms in batches(dict.fromkeys(map(fold, texts)), TERMS_AT_ONCE):
+        with locked(queue.bank):
+            read_new()
+            total += act(Card.objects.filter(pk__in=listed(pk for term in terms for pk in alike[term])))
+        give_way()
+    return total
 
 
 def show(ids: Collection[int]) -> None:
@@ -149,17 +174,23 @@ def withdraw(run: Run) -> None:
     """Take a run's cards out of the queue and off the shelf, and let the cards that they had replaced wait again."""
     queue = Queue(run.bank, run.source_language, run.target_language)
     precedents = Precedents(queue)
-    with locked(queue.bank):
-        untouched = run.cards.unread().filter(priority=None, decisions=None, fills=None)
-        cards = _pass_on(run, [*held(untouched), *held(shelf(queue).filter(run=run))])
-        shelved = without(held(shelf(queue)), cards)
-        due = next_in_line(shelved, without(held(queue.cards()), cards), precedents) if shelved else []
+
+    def take_out(alike: QuerySet[Card]) -> int:
+        now = held(alike)
+        untouched = alike.unread().filter(priority=None, decisions=None, fills=None)
+        shelved = [card for card in now if card.shelved]
+        cards = _pass_on(run, [card for card in held(untouched) + shelved if card.run == run.pk])
+        shown = [card for card in now if card.state != State.HIDDEN]
+        due = next_in_line(without(shelved, cards), without(shown, cards), precedents)
         leaving = successors_of(queue, cards, due)
         hand_over(queue, leaving)
         scrap(leaving)
         show(ids_of(due))
+        return len(due)
+
+    returned = term_by_term(queue, run.cards.values_list("text", flat=True), take_out)
     sweep(queue)
-    if due and decisions_for(queue.bank, queue.source, queue.target):
+    if returned and decisions_for(queue.bank, queue.source, queue.target):
         request_rerank(queue.bank, queue.source, queue.target)
 
 

@@ -9,6 +9,7 @@ from termbank.banks.editing import add_entry
 from termbank.jobs.models import Job
 from termbank.review.adding import Item, send_to_review
 from termbank.review.models import Card, Lease, Proposal
+from termbank.runs import shelving
 from termbank.runs.services import delete_run
 from termbank.runs.shelving import SHELF_DEPTH
 
@@ -26,13 +27,30 @@ def waiting():
 
 
 @pytest.mark.parametrize("order", list(permutations("ABC")), ids="".join)
-def test_the_queue_is_that_of_the_runs_that_remain(run, order):
+def test_the_queue_is_that_of_the_runs_that_remain(run, order, monkeypatch):
+    monkeypatch.setattr(shelving, "TERMS_AT_ONCE", 2)
     terms = {"A": "luth tapis ksar oasis", "B": "luth tapis dune puits", "C": "luth ksar dune tente"}
     runs = {name: run(name, found) for name, found in terms.items()}
     for name in order:
         delete_run(runs.pop(name))
         assert waiting() == {term: name for name in runs for term in terms[name].split()}
     assert not Card.objects.exists()
+
+
+def test_between_transactions_each_term_waits_once_and_a_card_sent_meanwhile_counts(run, bank, monkeypatch):
+    run("A", "luth tapis ksar")
+    seen = []
+
+    def meanwhile():
+        if (now := "".join(sorted(waiting().values()))) not in seen:
+            seen.append(now)
+        if len(seen) == 1:
+            send_to_review(bank=bank, source_language="fr", target_language="ar", items=[Item("oasis", ["C"])])
+
+    monkeypatch.setattr(shelving, "TERMS_AT_ONCE", 1)
+    monkeypatch.setattr(shelving, "give_way", meanwhile)
+    delete_run(run("B", "Luth tapis ksar oasis"))
+    assert seen == ["AAB", "ABBC", "BBBC", "AABC", "AAAC"]
 
 
 def test_terms_decided_or_banked_since_stay_away(run, amel, bank, admin):
