@@ -11,8 +11,7 @@ from termbank.api.callers import key_in, token_holder
 from termbank.api.errors import error_body
 
 AT_WORK = 2  # more would only take the interpreter from other people
-IN_FLIGHT = 16  # with those that wait their turn, each of which holds a thread
-THREADS = 2 * IN_FLIGHT
+THREADS = 32  # a request that waits its turn holds one too
 
 
 @dataclass
@@ -33,7 +32,9 @@ class TakeTurnsMiddleware:
         person = holder or request.user.pk or request.META.get("REMOTE_ADDR")
         with self.lock:
             share = self.shares.setdefault(person, _Share())
-            if share.requests >= IN_FLIGHT:
+            # Nobody waits on more threads than are left free, so that a few heavy users cannot take them all.
+            free = THREADS - sum(one.requests for one in self.shares.values())
+            if share.requests >= max(free, AT_WORK):
                 return _refusal(request)
             share.requests += 1
         try:
@@ -47,7 +48,7 @@ class TakeTurnsMiddleware:
 
 
 def _refusal(request: HttpRequest) -> HttpResponse:
-    message = _("You have %d requests under way already. Wait for their answers.") % IN_FLIGHT
+    message = _("You have too many requests under way. Wait for their answers.")
     if "Authorization" in request.headers or request.path.startswith("/api/"):
         return JsonResponse(error_body(429, message), status=429, headers={"Retry-After": "1"})
     return HttpResponse(message, "text/plain; charset=utf-8", status=429, headers={"Retry-After": "1"})

@@ -28,7 +28,7 @@ def _reviewer(job: Job) -> Reviewer:
     return Reviewer.member(job.bank, job.user)
 
 
-@handler(verdicts.SIGN_ALL, title=_("Signing off"))
+@handler(verdicts.SIGN_ALL, title=_("Signing off"), in_steps=True)
 @in_bulk()
 def sign_all(job: Job, monitor: JobMonitor) -> dict[str, int]:
     verdict, reviewer = job.bank.verdicts.get(pk=job.payload["verdict"]), _reviewer(job)
@@ -55,7 +55,7 @@ def sign_all(job: Job, monitor: JobMonitor) -> dict[str, int]:
     return {"terms": verdict.count, "passed_over": passed}
 
 
-@handler(verdicts.UNDO_ALL, title=_("Undoing a sign-off"))
+@handler(verdicts.UNDO_ALL, title=_("Undoing a sign-off"), in_steps=True)
 @in_bulk()
 def undo_all(job: Job, monitor: JobMonitor) -> dict[str, int]:
     monitor.progress(gettext("Undoing"))

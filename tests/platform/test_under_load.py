@@ -10,7 +10,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.files.base import ContentFile
 from django.http import HttpResponse
 
-from termbank.api.turns import AT_WORK, IN_FLIGHT, TakeTurnsMiddleware
+from termbank.api.turns import AT_WORK, THREADS, TakeTurnsMiddleware
+from termbank.approval.verdicts import SIGN_ALL, UNDO_ALL
 from termbank.backups import writing
 from termbank.banks import store
 from termbank.banks.editing import add_entry
@@ -52,16 +53,20 @@ def test_a_person_s_requests_take_turns_and_others_pass_them(rf):
         request.user = AnonymousUser()
         return middleware(request)
 
-    middleware = TakeTurnsMiddleware(view)
-    with ThreadPoolExecutor(IN_FLIGHT) as threads:
+    def all_have_come():
+        return sum(one.requests for one in list(middleware.shares.values())) == len(heavy)
+
+    middleware, heavy = TakeTurnsMiddleware(view), []
+    with ThreadPoolExecutor(THREADS) as threads:
         try:
-            heavy = [threads.submit(get, "/heavy/", "127.0.0.2") for _ in range(IN_FLIGHT)]
-            wait_for(lambda: middleware.shares["127.0.0.2"].requests == IN_FLIGHT, ignoring=[KeyError])
-            wait_for(lambda: len(working) == AT_WORK)
-            refusal = get("/api/banks/", "127.0.0.2")
-            assert (refusal.status_code, refusal["Retry-After"]) == (429, "1")
-            assert get("/", "127.0.0.3").status_code == 200
-            assert len(working) == AT_WORK
+            for address, share in (("127.0.0.2", 16), ("127.0.0.3", 8), ("127.0.0.4", 4)):
+                heavy += [threads.submit(get, "/heavy/", address) for _ in range(share)]
+                wait_for(all_have_come)
+                refusal = get("/api/banks/", address)
+                assert (refusal.status_code, refusal["Retry-After"]) == (429, "1")
+            wait_for(lambda: len(working) == 3 * AT_WORK)
+            assert get("/", "127.0.0.5").status_code == 200
+            assert len(working) == 3 * AT_WORK
         finally:
             done.set()
     assert {one.result().status_code for one in heavy} == {200}
@@ -137,12 +142,13 @@ def test_a_release_waits_for_an_import_and_holds_none_of_a_cancelled_one(bank, a
     assert output.summary["count"] == 1
 
 
-def test_a_release_starts_again_if_an_import_began_while_it_read(bank, admin, monkeypatch):
+@pytest.mark.parametrize("kind", ["import-glossary", SIGN_ALL, UNDO_ALL])
+def test_a_release_starts_again_if_a_large_change_began_while_it_read(bank, admin, monkeypatch, kind):
     add(bank, admin)
     output, prepare = release(bank, admin), exporting.prepare_export
 
     def meanwhile(*given):
-        runner.claim(services.enqueue("import-glossary", bank, admin, {}).pk, "another")
+        runner.claim(services.enqueue(kind, bank, admin, {}).pk, "another")
         return prepare(*given)
 
     monkeypatch.setattr(exporting, "prepare_export", meanwhile)
