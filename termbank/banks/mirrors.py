@@ -71,7 +71,7 @@ class Mirrors(Generic[M]):
                 self._slots.popitem(last=False)
         with slot.lock:
             # What the history does not tell of. A restored backup may have another bank under the same id.
-            wanted = Bank.objects.values_list("created_at", "analysis", "languages", "fields").get(pk=bank.pk)
+            wanted = Bank.objects.values_list("created_at", "epoch", "analysis", "languages", "fields").get(pk=bank.pk)
             mirror, slot.mirror = slot.mirror, None  # one that fails half way through a read is not used again
             if mirror is None or slot.made_for != wanted or not mirror.catch_up():
                 mirror = make(wanted[-1])

@@ -40,6 +40,7 @@ class Bank(models.Model):
     sign_off = models.BooleanField(_("require sign-off"), default=False)  # otherwise accepting a term approves it
     shared = models.BooleanField(default=False)  # anyone in the installation may read its entries as a reference
     revision = models.PositiveBigIntegerField(default=0)  # rises with every write to the entries: a cache key
+    epoch = models.PositiveIntegerField(default=0)  # rises when entries have changed with no step in the history
     analysis = models.CharField(max_length=200, blank=True)  # the version of the analysis that made its stored keys
     created_at = models.DateTimeField(default=timezone.now)
     closed = models.BooleanField(default=False)  # nobody gets in, and a job is deleting it

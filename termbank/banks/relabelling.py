@@ -7,31 +7,58 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import F, Max, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from aligner.monitor import SILENT, Monitor
 from termbank.banks.approvers import signer_for
-from termbank.banks.models import Action, Bank, Change, Concept
-from termbank.banks.store import open_entries, save
-from termbank.database import batches, update
+from termbank.banks.locking import locked
+from termbank.banks.models import Action, Bank, Change, Concept, Term
+from termbank.banks.store import in_portions, open_entries, save
+from termbank.database import give_way, listed, update
+from termbank.glossary.entries import Status
 from termbank.glossary.snapshots import Snapshot
 
-_AT_ONCE = 2000
+_CHUNK = 500  # entries to a transaction
 Codes = Mapping[str, str]  # the new one for each old one
 
 
-def relabel_entries(bank: Bank, codes: Codes) -> None:
-    """Call it when `locked`."""
-    mixed = list(bank.terms.filter(language__in=codes.values()).values_list("concept_id", flat=True).distinct())
+def follow_languages(bank: Bank, codes: Codes, monitor: Monitor = SILENT) -> None:
+    """Give entries the new codes, and their places by the bank's first language. Safe to repeat."""
+    last = bank.changes.aggregate(last=Max("pk", default=0))["last"]
+    ids = sorted(Concept.with_deleted.filter(bank=bank).values_list("pk", flat=True))
+    try:
+        for number, some in enumerate(in_portions(ids, _CHUNK)):
+            monitor.progress(_("Changing the entries"), number * _CHUNK / len(ids))
+            give_way()
+            with locked(bank):
+                # A merge or a split made meanwhile can carry an old code into an entry that is done.
+                moved = bank.changes.filter(pk__gt=last, action__in=[Action.MERGE, Action.SPLIT, Action.UNDO])
+                _follow(bank, codes, {*some, *moved.values_list("concept_id", flat=True)})
+                last = bank.changes.aggregate(last=Max("pk", default=0))["last"]
+                Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
+    finally:
+        Bank.objects.filter(pk=bank.pk).update(epoch=F("epoch") + 1)
+
+
+def _follow(bank: Bank, codes: Codes, ids: set[int]) -> None:
+    terms, entries = Term.objects.filter(concept__in=listed(ids)), Concept.with_deleted.filter(pk__in=listed(ids))
+    lead = Term.objects.filter(concept=OuterRef("pk"), status=Status.PREFERRED).in_language(bank.source_language)
+    entries.update(heading=Coalesce(Subquery(lead.order_by("pk").values("folded")[:1]), "heading"))
+    if not codes:
+        return
+    mixed = set(terms.filter(language__in=codes.values()).values_list("concept_id", flat=True))
     for old, new in codes.items():
-        bank.terms.filter(language=old).update(language=new)
-    described = Concept.with_deleted.filter(bank=bank, sections__has_any_keys=list(codes))
+        terms.filter(language=old).update(language=new)
+    described = entries.filter(sections__has_any_keys=list(codes))
     update(Concept, ["sections"], [(_sections(own, codes), pk) for own, pk in described.values_list("sections", "pk")])
-    for ids in batches(list(bank.changes.values_list("pk", flat=True)), _AT_ONCE):
-        steps = Change.objects.filter(pk__in=ids).values_list("before", "after", "vouched", "pk")
-        rows = [(_entry(was, codes), _entry(now, codes), _cells(cells, codes), pk) for was, now, cells, pk in steps]
-        update(Change, ["before", "after", "vouched"], rows)
-    # An entry that had terms under both codes now has two preferred ones, which saving settles.
-    signer = replace(signer_for(bank, None), is_limited=False)
-    for ids in batches(mixed, _AT_ONCE):
-        save(bank, open_entries(bank, ids).values(), user=None, action=Action.EDIT, signer=signer)
+    steps = Change.objects.filter(concept__in=listed(ids)).values_list("before", "after", "vouched", "pk")
+    rows = [(_entry(was, codes), _entry(now, codes), _cells(cells, codes), pk) for was, now, cells, pk in steps]
+    update(Change, ["before", "after", "vouched"], rows)
+    if mixed:  # an entry that had terms under both codes now has two preferred ones, which saving settles
+        signer = replace(signer_for(bank, None), is_limited=False)
+        save(bank, open_entries(bank, mixed).values(), user=None, action=Action.EDIT, signer=signer)
 
 
 def _sections(sections: Snapshot, codes: Codes) -> Snapshot:

@@ -6,16 +6,13 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
 from termbank.banks.domains import list_domains
-from termbank.banks.models import Bank, Membership, Role, Term
-from termbank.glossary.entries import Status
+from termbank.banks.models import Bank, Membership, Role
 from termbank.glossary.languages import parse_language
 
 MAX_LANGUAGES = 100
@@ -55,8 +52,3 @@ def _free_slug(name: str) -> str:
     taken = _RESERVED_SLUGS | set(Bank.objects.filter(slug__startswith=base).values_list("slug", flat=True))
     slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
     return next(slug for slug in slugs if slug not in taken)
-
-
-def sort_by(bank: Bank, language: str) -> None:
-    lead = Term.objects.filter(concept=OuterRef("pk"), status=Status.PREFERRED).in_language(language).order_by("pk")
-    bank.concepts.update(heading=Coalesce(Subquery(lead.values("folded")[:1]), "heading"))

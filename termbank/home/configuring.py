@@ -12,14 +12,17 @@ from termbank.approval.policy import relabel_approval
 from termbank.banks.domains import list_domains
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
-from termbank.banks.relabelling import relabel_entries
-from termbank.banks.services import parse_languages, sort_by
+from termbank.banks.relabelling import follow_languages
+from termbank.banks.services import parse_languages
 from termbank.corpora.models import Corpus, Document
 from termbank.database import in_bulk
 from termbank.glossary.languages import closest, language_name, same_language
+from termbank.home.jobs import RELABEL, unfinished
+from termbank.jobs.services import enqueue
 from termbank.review.models import Card
 
 SETTINGS = ("name", "domain", "languages", "guidelines")
+AT_ONCE = 2000  # steps of history. A larger bank's entries are left to a job
 _SIDES = ("source_language", "target_language")
 
 
@@ -69,13 +72,18 @@ def _change_languages(bank: Bank, languages: list[str]) -> None:
         awaited = {"": added[0]}
     if (gone or awaited) and bank.jobs.active().exists():
         raise UserError(_("A job is at work in this bank. Change its languages when it has finished."))
+    if unfinished(bank, RELABEL):
+        raise UserError(_("The last change of languages has not reached every entry. The overview shows its job."))
     if codes:
         relabel_approval(bank, codes)
-        relabel_entries(bank, codes)
     for old, new in (codes | awaited).items():
         _relabel_rows(bank, old, new)
-    if languages[0] != codes.get(bank.source_language, bank.source_language):
-        sort_by(bank, languages[0])
+    if codes or languages[0] != bank.source_language:
+        bank.languages = languages
+        if bank.changes.count() > AT_ONCE:
+            enqueue(RELABEL, bank, None, {"codes": codes})
+        else:
+            follow_languages(bank, codes)
 
 
 def _uses(bank: Bank, code: str) -> list[str]:

@@ -6,6 +6,7 @@ from termbank.banks.analysis import current_analysis
 from termbank.banks.lists import carry_out
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
+from termbank.banks.relabelling import follow_languages
 from termbank.database import in_bulk
 from termbank.home.deleting import DELETE, remove_contents
 from termbank.jobs.models import Job
@@ -15,6 +16,7 @@ from termbank.jobs.services import enqueue, retry
 
 REBUILD = "rebuild-keys"
 RENAME = "rename-in-entries"
+RELABEL = "follow-languages"
 
 
 handler(DELETE, title=_("Deleting the bank"))(remove_contents)
@@ -26,6 +28,12 @@ def rename_in_entries(job: Job, monitor: JobMonitor) -> dict[str, int]:
         return {"left": len(carry_out(job.bank.list_changes.get(pk=job.payload["change"]), job.user, monitor))}
 
 
+@handler(RELABEL, title=_("Changing the entries' languages"), in_steps=True)
+@in_bulk()
+def relabel(job: Job, monitor: JobMonitor) -> None:
+    follow_languages(job.bank, job.payload["codes"], monitor)
+
+
 @handler(REBUILD, title=_("Renewing the search keys"))
 def rebuild_keys(job: Job, monitor: JobMonitor) -> dict[str, int]:
     from termbank.home.rebuilding import rebuild
@@ -33,8 +41,9 @@ def rebuild_keys(job: Job, monitor: JobMonitor) -> dict[str, int]:
     return rebuild(job.bank, monitor)
 
 
-def unfinished_rebuild(bank: Bank) -> Job | None:
-    return bank.jobs.filter(kind=REBUILD).exclude(state=Job.State.DONE).order_by("pk").last()
+def unfinished(bank: Bank, *kinds: str) -> dict[str, Job]:
+    """The last job of each of these kinds that is not done."""
+    return {job.kind: job for job in bank.jobs.filter(kind__in=kinds).exclude(state=Job.State.DONE).order_by("pk")}
 
 
 def request_rebuilds() -> None:
@@ -43,7 +52,7 @@ def request_rebuilds() -> None:
         with locked(bank):
             # From here on its keys are of two versions, so going back to the earlier one must renew them too.
             Bank.objects.filter(pk=bank.pk).update(analysis="")
-            if job := unfinished_rebuild(bank):
+            if job := unfinished(bank, REBUILD).get(REBUILD):
                 Job.objects.filter(pk=job.pk).update(cancel_requested=False)
                 retry(job)
             else:

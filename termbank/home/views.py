@@ -17,7 +17,7 @@ from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Concept, Role
 from termbank.home import configuring, deleting
 from termbank.home.forms import BankForm, DeleteBankForm, SettingsForm
-from termbank.home.jobs import unfinished_rebuild
+from termbank.home.jobs import REBUILD, RELABEL, unfinished
 from termbank.review.models import Card
 
 
@@ -45,6 +45,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     entry_count, reviewer = bank.concepts.count(), Reviewer.member(bank, signed_in(request))
     languages = coverage(bank, entry_count)
     to_sign = sum(one.draft for one in languages if reviewer.signer.approves(one.language))
+    jobs = unfinished(bank, REBUILD, RELABEL)
     context = {
         "bank": bank,
         "entry_count": entry_count,
@@ -54,7 +55,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
         "member_count": bank.memberships.count(),
         "has_run": bank.runs.filter(job__state="done").exists(),
-        "rebuild": unfinished_rebuild(bank),
+        "rebuild": jobs.get(REBUILD),
+        "relabelling": jobs.get(RELABEL),
         "changes": history.summarized(history.steps(bank)[:8]),
     }
     return render(request, "home/overview.html", context)

@@ -6,12 +6,15 @@ from django.core import serializers
 from django.test import RequestFactory
 
 from aligner.errors import UserError
-from termbank.banks import editing
+from termbank.banks import editing, relabelling
 from termbank.banks.entries import bank_entries
 from termbank.banks.models import Bank
+from termbank.banks.recognition import recognize
 from termbank.corpora.concordance import concordance
 from termbank.exports.scope import Scope
+from termbank.home import configuring
 from termbank.home.configuring import change_settings
+from termbank.jobs import services
 from termbank.jobs.services import enqueue
 from termbank.review import deciding
 from termbank.review.views.pages import named_queue
@@ -83,6 +86,36 @@ def test_everything_follows_a_language_to_its_new_code(world, admin, translator)
     assert bank.terms.count() < terms
     editing.revert_entry(world.entry, user=admin, to_version=1)
     assert set(bank.terms.values_list("language", flat=True)) == {"fr-FR", "ar"}
+
+
+def test_a_large_bank_takes_a_new_code_in_a_job_while_people_work(bank, admin, run_jobs, monkeypatch):
+    def add(text):
+        terms = [{"language": "fr", "text": text}, {"language": "ar", "text": f"كلمة {text}"}]
+        return editing.add_entry(bank=bank, user=admin, fields={"sections": {"fr": {"note": text}}}, terms=terms)
+
+    def codes_found():
+        return [match.sense.term.language for match in recognize(bank, ["abri, grotte, luth"], "fr-FR", "ar")[0]]
+
+    first, second, last = add("abri"), add("grotte"), add("luth")
+    monkeypatch.setattr(configuring, "AT_ONCE", 0)
+    monkeypatch.setattr(relabelling, "_CHUNK", 1)
+    change_settings(bank, {"languages": ["fr-FR", "ar"]})
+    client = browser_client(admin)
+    assert codes_found() == ["fr"] * 3
+    services.cancel(job := bank.jobs.get())
+    assert "keep their old language code" in client.get("/banks/heritage/").text
+    with pytest.raises(UserError, match="has not reached every entry"):
+        change_settings(bank, {"languages": ["fr-FR", "ar", "fr"]})
+    form = form_in(client.get(f"{second.get_absolute_url()}edit/"), "Save")
+    assert form.typed({"terms-0-text": "grottes"}).send(client).status_code == 302
+
+    steps = [lambda: None, lambda: editing.merge_entries(first, last, user=admin)]
+    monkeypatch.setattr(relabelling, "give_way", lambda: steps and steps.pop(0)())
+    services.retry(job)
+    assert {job.state for job in run_jobs()} == {"done"}
+    assert codes_found() == ["fr-FR"] * 3
+    assert '"fr"' not in serializers.serialize("json", [*bank.changes.all(), *bank.terms.all(), *bank.concepts.all()])
+    assert bank.concepts.get(pk=second.pk).sections == {"fr-FR": {"note": "grotte"}}
 
 
 def test_an_entry_with_both_codes_keeps_one_preferred_term(client, bank, admin):
