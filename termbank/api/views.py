@@ -18,7 +18,9 @@ from termbank.banks.forms import line, submitted
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What is it for?"), max_length=100, widget=line())
     read_only = forms.BooleanField(
-        label=_("Read only"), required=False, help_text=_("Enough to search, find and check terms in text, and fetch releases.")
+        label=_("Read only"),
+        required=False,
+        help_text=_("Enough to search, find and check terms in text, and fetch releases."),
     )
 
 

@@ -95,7 +95,7 @@ def _entries(
         keys = {term: _keys(*term) for term in some}
         alike = Q(bank__in=banks, folded__in={key[0] for key in keys.values()})
         alike |= Q(bank__in=banks, key__in={key[1] for key in keys.values()})
-        anchors = {keys[term][2] for term in some if term in words}
+        anchors = {keys[term][1] for term in some if term in words} - {""}
         place = Window(RowNumber(), partition_by=["bank", "anchor"], order_by="pk")
         sample = (
             Term.objects.filter(bank__in=banks, anchor__in=anchors).alias(place=place).filter(place__lte=LONGER_TERMS)
@@ -106,9 +106,10 @@ def _entries(
             for name in _KEYS:
                 filed[name, getattr(row, name)].append(row)
         for term in some:
+            text, key, *_rest = keys[term]
             by_text, by_key, by_anchor = (
                 [row for row in filed[name] if same_language(row.language, term.language)]
-                for name in zip(_KEYS, keys[term], strict=False)
+                for name in zip(_KEYS, (text, key, key), strict=True)
             )
             senses[term] = list(dict.fromkeys([*by_text, *by_key]))[:_MOST_SENSES]
             if term in words:

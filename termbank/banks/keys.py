@@ -11,7 +11,7 @@ from termbank.glossary.entries import MAX_TERM_LENGTH, Term
 from termbank.glossary.languages import same_language
 from termbank.glossary.status import rank
 
-KEY_FIELDS = ("folded", "key", "words")
+KEY_FIELDS = ("folded", "key", "anchor", "words")
 Keys = tuple[str, ...]
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
@@ -41,7 +41,9 @@ def keys_of(language: str, text: str) -> Keys:
     """In the order of `KEY_FIELDS`."""
     found = dict.fromkeys(word for chunk in text.split() for word in _search_words(chunk, language))
     words = f" {' '.join(found)} "  # spaces all round, so that search can ask for a whole word or the start of one
-    return tuple(key[:MAX_TERM_LENGTH] for key in (fold(text), term_key(text, language), words))
+    key = term_key(text, language)
+    anchor = max(key.split(), key=len) if " " in key else ""
+    return tuple(form[:MAX_TERM_LENGTH] for form in (fold(text), key, anchor, words))
 
 
 def heading(terms: Sequence[Term], source_language: str) -> Term:

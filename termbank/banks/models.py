@@ -256,6 +256,7 @@ class Term(models.Model):
     # What `keys` makes of the text.
     folded = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # normalize.fold(text)
     key = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # lemmas.term_key(text, language)
+    anchor = models.CharField(max_length=MAX_TERM_LENGTH, editable=False, default="")  # its longest word, of several
     words = models.CharField(max_length=MAX_TERM_LENGTH, editable=False)  # what search looks through
 
     objects = TermQuerySet.as_manager()
@@ -276,6 +277,7 @@ class Term(models.Model):
                 fields=["bank", "language", "approval", "concept"], condition=models.Q(waits=True), name="waiting_terms"
             ),
             models.Index(fields=["bank", "key"]),
+            models.Index(fields=["bank", "anchor"]),
             models.Index(fields=["bank", "language", "status", "pos", "concept"]),
         ]
 

@@ -101,7 +101,7 @@ def right(bank, admin, run_jobs):
         add_entry(bank=bank, user=admin, fields={}, terms=terms)
     send_to_review(bank=bank, source_language="fr", target_language="ar", items=[Item("Remparts", ["الأسوار"])])
     before = stored()
-    Term.objects.update(folded="old", key="old")
+    Term.objects.update(folded="old", key="old", anchor="old")
     Term.objects.filter(text="cheval barbe").update(words=" old ")
     Concept.objects.update(heading="old")
     Card.objects.update(key="old", folded="old")
