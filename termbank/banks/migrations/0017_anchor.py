@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('banks', '0015_drop_anchor'),
+        ('banks', '0016_epoch'),
     ]
 
     operations = [
