@@ -6,6 +6,7 @@ from importlib import import_module
 from aligner import methods
 from aligner.encoder import Encoder
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.learning import finished
 from aligner.records import Card, Kind, Request, Side, Verdict
@@ -18,7 +19,7 @@ def align(request: Request, encoder: Encoder, monitor: Monitor = SILENT) -> list
     if request.kind == Kind.LISTS and request.terms is not None:
         request = replace(request, source=Side(request.source.language, request.terms), terms=None)
     if not request.source.texts or not (request.target.texts or request.kind == Kind.SOURCE) or request.terms == []:
-        raise UserError("There is nothing to align: one side has no text.")
+        raise UserError(say("There is nothing to align: one side has no text."))
     accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
     request = replace(request, seeds=list(dict.fromkeys([*accepted, *request.seeds])))
     if request.method != "auto":

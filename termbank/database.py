@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
+from termbank.wording.fields import HoldsMessages
+
 Row = Sequence[Any]
 T = TypeVar("T")
 
@@ -80,6 +82,8 @@ def _prepared(model: type[models.Model], names: Sequence[str], rows: Sequence[Ro
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     columns: list[Row] = list(zip(*rows, strict=True))
     for place, field in enumerate(fields):
+        if isinstance(field, HoldsMessages):
+            columns[place] = list(map(field.stored, columns[place]))
         if isinstance(field, models.JSONField):
             columns[place] = [
                 None if value is None else "{}" if value == {} else _as_json(value) for value in columns[place]

@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "termbank.accounts.repeats.ActOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "termbank.wording.choosing.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -107,7 +107,9 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500  # formats.limits.UPLOADED_FILES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # the entry form sends about 20 for each term
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("fr", "Français"), ("ar", "العربية")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+FORMAT_MODULE_PATH = "termbank.wording.formats"
 TIME_ZONE = environment.time_zone("TERMBANK_TIME_ZONE")
 
 # Database

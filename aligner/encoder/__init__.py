@@ -11,12 +11,13 @@ from aligner.encoder.known import LABSE as LABSE
 from aligner.encoder.known import MINILM as MINILM
 from aligner.encoder.known import REVISIONS, known_as
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor, PartMonitor
 
 if TYPE_CHECKING:
     from aligner.encoder.network import Network
 
-ENCODING = "Reading the terms' meaning"
+ENCODING = say("Reading the terms' meaning")
 SAVE_EVERY = 20_000
 
 _networks: dict[str, "Network"] = {}
@@ -46,7 +47,7 @@ class Encoder:
             from aligner.encoder.network import Network
 
             folder = model_folder(self.name, monitor)
-            monitor.progress("Loading the model")
+            monitor.progress(say("Loading the model"))
             _networks[self.name] = Network(folder)
         return _networks[self.name]
 
@@ -57,7 +58,11 @@ class Encoder:
         return np.array(self._remembered(texts, None, monitor, stage), dtype=np.float32)
 
     def word_vectors(
-        self, sentences: Sequence[Sequence[str]], layer: int, monitor: Monitor = SILENT, stage: str = "Reading the text"
+        self,
+        sentences: Sequence[Sequence[str]],
+        layer: int,
+        monitor: Monitor = SILENT,
+        stage: str = say("Reading the text"),
     ) -> np.ndarray:
         """A row for each word of each sentence: its mean state after `layer` layers. Later layers are not run."""
         flat = np.concatenate(self._remembered(list(map(tuple, sentences)), layer, monitor, stage), dtype=np.float32)
@@ -79,8 +84,11 @@ class Encoder:
                 computed = dict(zip(part, map(np.ravel, self.compute(part, layer, share, stage)), strict=True))
                 if not np.isfinite(np.concatenate(list(computed.values()))).all():
                     raise UserError(
-                        f"The model {self.name} gave values that are not numbers; its weights may be damaged, "
-                        "or too large for half precision."
+                        say(
+                            "The model %(name)s gave values that are not numbers; its weights may be damaged, or too "
+                            "large for half precision.",
+                            name=self.name,
+                        )
                     )
                 cache.put(computed)
                 known |= computed

@@ -15,6 +15,7 @@ import aligner
 from aligner.encoder import Encoder
 from aligner.encoder.cache import Text
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.processes import APART
 
@@ -57,7 +58,7 @@ class _Client(Encoder):
             _send((texts, layer, stage), self.requests)
             return self._answer(monitor)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            raise UserError("The model's process ended early; the machine may have run out of memory.") from None
+            raise UserError(say("The model's process ended early; the machine may have run out of memory.")) from None
 
     def _answer(self, monitor: Monitor) -> Any:
         while isinstance(message := pickle.load(self.answers), tuple):

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from aligner.encoder.known import REVISIONS
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import Monitor
 
 # Safetensors and data only: no pickled weights and no code.
@@ -32,7 +33,7 @@ def model_folder(name: str, monitor: Monitor) -> Path:
     if not folder.is_dir():
         folder = _downloaded(name) or _download(name, monitor)
     if not has_weights(folder):
-        raise UserError(f"The model {name} has no safetensors weights, and no other kind is loaded.")
+        raise UserError(say("The model %(name)s has no safetensors weights, and no other kind is loaded.", name=name))
     return folder
 
 
@@ -52,21 +53,24 @@ def _fetch(name: str, **options: Any) -> Path:
 
 def _cause(error: BaseException) -> str:
     if isinstance(error, errors.GatedRepoError):
-        return "its owner asks you to accept its terms, and to set HF_TOKEN"
+        return say("its owner asks you to accept its terms, and to set HF_TOKEN")
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
-        return "there is no such folder, and no public model of that name"
+        return say("there is no such folder, and no public model of that name")
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
         return error.strerror
     while error.__cause__ and not isinstance(error, errors.HfHubHTTPError):
         error = error.__cause__
     said = f"status {error.response.status_code}" if isinstance(error, errors.HfHubHTTPError) else type(error).__name__
-    return f"the hub cannot be used ({said}); without it, give a folder that `termbank save-model` has written"
+    return say(
+        "the hub cannot be used (%(cause)s); without it, give a folder that `termbank save-model` has written",
+        cause=said,
+    )
 
 
 def save_model(name: str, target: Path, monitor: Monitor) -> None:
     """The folder appears whole or not at all."""
     if target.exists():
-        raise UserError(f"{target} exists already; name a new folder.")
+        raise UserError(say("%(target)s exists already; name a new folder.", target=target))
     source = model_folder(name, monitor)
     with TemporaryDirectory(dir=target.parent) as draft:
         Path(shutil.copytree(source, Path(draft, "model"))).rename(target)
@@ -100,8 +104,10 @@ def _download(name: str, monitor: Monitor) -> Path:
     Thread(target=fetch, daemon=True).start()
     while not wait([result], timeout=0.5).done:
         monitor.progress(
-            "Downloading the model", max((min(bar.n / bar.total, 1) for bar in bars if bar.total), default=0)
+            say("Downloading the model"), max((min(bar.n / bar.total, 1) for bar in bars if bar.total), default=0)
         )
     if error := result.exception():
-        raise UserError(f"The model {name} could not be downloaded: {_cause(error)}.") from error
+        raise UserError(
+            say("The model %(name)s could not be downloaded: %(cause)s.", name=name, cause=_cause(error))
+        ) from error
     return result.result()

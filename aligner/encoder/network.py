@@ -15,6 +15,7 @@ from aligner.encoder.bert import Batch, Bert, is_plain_bert
 from aligner.encoder.cache import Text
 from aligner.encoder.device import device
 from aligner.errors import UserError
+from aligner.messages import say
 
 if TYPE_CHECKING:
     from aligner.encoder.library import LibraryModel
@@ -39,14 +40,18 @@ class Network:
         try:
             self.model = _model(folder)
         except (SafetensorError, JSONDecodeError) as error:
-            raise UserError(f"The model's files in {folder} are damaged; download or copy them again.") from error
+            raise UserError(
+                say("The model's files in %(folder)s are damaged; download or copy them again.", folder=folder)
+            ) from error
         except MemoryError:
             raise
         except Exception as error:  # the libraries raise every kind, and no user's text is in it yet
-            cause = "it needs code from its repository, which is never run"
+            cause: str = say("it needs code from its repository, which is never run")
             if "trust_remote_code" not in str(error):
                 cause = " ".join(f"{type(error).__name__}: {error}".split())[:300].rstrip(".")
-            raise UserError(f"The model in {folder} cannot be loaded: {cause}.") from error
+            raise UserError(
+                say("The model in %(folder)s cannot be loaded: %(cause)s.", folder=folder, cause=cause)
+            ) from error
         self.batch_tokens = TOKENS_PER_BATCH[device().type]
 
     def vectors(self, texts: Sequence[Text], layer: int | None, report: Report) -> list[np.ndarray]:

@@ -17,6 +17,7 @@ from aligner.evidence.pairs import Pairs, group_max
 from aligner.evidence.phrases import readable
 from aligner.evidence.spelling import Spelling
 from aligner.lessons.lesson import Lesson, cosines
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, stem
@@ -107,8 +108,8 @@ def word_links(
         links.prior += LIKENESS_COUNTS * _likeness(links, languages, encoder, monitor, lesson) ** 2
     if lesson:
         links.prior += LIKENESS_COUNTS * _seeded(links, languages, lesson) ** 2
-    links.train(2, False, lambda done: monitor.progress("Linking words", done * 0.3))
-    links.train(3, True, lambda done: monitor.progress("Linking words", 0.3 + done * 0.7))
+    links.train(2, False, lambda done: monitor.progress(say("Linking words"), done * 0.3))
+    links.train(3, True, lambda done: monitor.progress(say("Linking words"), 0.3 + done * 0.7))
     del links.cell  # two thirds of the memory, and only training reads it
     return links
 

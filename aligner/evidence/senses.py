@@ -9,13 +9,14 @@ from aligner.arithmetic import unit
 from aligner.encoder import Encoder
 from aligner.evidence.meaning import centred
 from aligner.evidence.pairs import Pairs
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.text.corpus import AnalyzedText
 
 LAYER = 8
 WINDOW = 5  # tokens on each side
 WINDOWS_AT_ONCE = 2000
-STAGE = "Reading terms in their sentences"
+STAGE = say("Reading terms in their sentences")
 
 
 def sense_vectors(

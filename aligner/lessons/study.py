@@ -16,6 +16,7 @@ from aligner.lessons.lesson import Lesson
 from aligner.lessons.sample import closest
 from aligner.lessons.space import Reading
 from aligner.lessons.words import WordPairs
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.records import Gain, Request
 
@@ -26,7 +27,7 @@ FEWEST_SEEDS = 500  # for a space; with fewer, too few can be held back to tell 
 MOST_SEEDS = 100_000
 MOST_IN_A_HURRY = 5000
 TOLERANCE = 0.01  # the share of seeds that may come or go before a lesson is learned anew
-READING, LEARNING = "Reading the seeds", "Learning from the seeds"
+READING, LEARNING = say("Reading the seeds"), say("Learning from the seeds")
 
 
 def study(seeds: Glossary, request: Request, encoder: Encoder, monitor: Monitor) -> Lesson | None:

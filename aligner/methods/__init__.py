@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
 from aligner.errors import UserError
+from aligner.messages import in_a_row, listed, say
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Card, Kind, Request, Verdict
 
@@ -13,7 +14,11 @@ if TYPE_CHECKING:
     from aligner.encoder import Encoder
 
 FEWEST_SEEDS = 20
-_KIND_NAMES = {Kind.PARALLEL: "parallel text", Kind.COMPARABLE: "comparable text", Kind.LISTS: "term lists"}
+_KIND_NAMES = {
+    Kind.PARALLEL: say("parallel text"),
+    Kind.COMPARABLE: say("comparable text"),
+    Kind.LISTS: say("term lists"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,29 +41,29 @@ def _with_general(summary: str, function: str) -> Method:
 
 
 METHODS = {
-    "auto": Method("All the evidence that the input allows, in one calibrated confidence"),
-    "labse": Method("Cosine in LaBSE's space", "encoders.labse"),
-    "mbert": Method("Cosine in multilingual BERT's space", "encoders.mbert"),
-    "minilm": Method("Cosine in the space of all-MiniLM-L6-v2, an English model", "encoders.minilm"),
-    "elmo-seq2seq": _mapped("A language model's vectors, mapped by an encoder–decoder", "seq2seq.from_elmo"),
-    "fasttext-seq2seq": _mapped("fastText vectors, mapped by an encoder–decoder", "seq2seq.from_fasttext"),
-    "coals": Method("COALS vectors, mapped with seeds", "coals.align", seeds=True, text=True),
-    "sa": Method("The standard approach: contexts translated by seeds", "standard.sa", seeds=True, text=True),
-    "gsa": _with_general("The standard approach, with all of a general corpus", "standard.gsa"),
-    "ssa": _with_general("The standard approach, with selected general contexts", "standard.ssa"),
-    "cbow": _mapped("CBOW vectors, mapped with seeds", "word2vec.align", "optional"),
-    "skipgram": _mapped("Skip-gram vectors, mapped with seeds", "word2vec.align", "optional"),
-    "cbow-skipgram": _mapped("CBOW and skip-gram vectors joined", "word2vec.align", "optional"),
-    "cbow-specific": _with_general("Domain and general CBOW vectors joined", "word2vec.align"),
-    "skipgram-specific": _with_general("Domain and general skip-gram vectors joined", "word2vec.align"),
-    "cbow-skipgram-specific": _with_general("Domain and general vectors of both kinds joined", "word2vec.align"),
-    "regions": Method("Cosine over aligned segments, within a part of speech", "regions.cosine", parallel=True),
-    "dice": Method("Dice over aligned segments, within a part of speech", "regions.dice", parallel=True),
-    "category-shifts": Method("The pairs that regions drops, by part of speech", "regions.shifts", parallel=True),
-    "csls": _mapped("fastText vectors, mapped with seeds and ranked by CSLS", "csls.align"),
-    "translit": Method("A transliterator that learns from the seeds", "orthography.translit", seeds=True),
-    "translit-mining": Method("Cosine of orthography embeddings alone", "orthography.mining", seeds=True),
-    "boe": _mapped("A classifier over word and orthography embeddings", "boe.align"),
+    "auto": Method(say("All the evidence that the input allows, in one calibrated confidence")),
+    "labse": Method(say("Cosine in LaBSE's space"), "encoders.labse"),
+    "mbert": Method(say("Cosine in multilingual BERT's space"), "encoders.mbert"),
+    "minilm": Method(say("Cosine in the space of all-MiniLM-L6-v2, an English model"), "encoders.minilm"),
+    "elmo-seq2seq": _mapped(say("A language model's vectors, mapped by an encoder–decoder"), "seq2seq.from_elmo"),
+    "fasttext-seq2seq": _mapped(say("fastText vectors, mapped by an encoder–decoder"), "seq2seq.from_fasttext"),
+    "coals": Method(say("COALS vectors, mapped with seeds"), "coals.align", seeds=True, text=True),
+    "sa": Method(say("The standard approach: contexts translated by seeds"), "standard.sa", seeds=True, text=True),
+    "gsa": _with_general(say("The standard approach, with all of a general corpus"), "standard.gsa"),
+    "ssa": _with_general(say("The standard approach, with selected general contexts"), "standard.ssa"),
+    "cbow": _mapped(say("CBOW vectors, mapped with seeds"), "word2vec.align", "optional"),
+    "skipgram": _mapped(say("Skip-gram vectors, mapped with seeds"), "word2vec.align", "optional"),
+    "cbow-skipgram": _mapped(say("CBOW and skip-gram vectors joined"), "word2vec.align", "optional"),
+    "cbow-specific": _with_general(say("Domain and general CBOW vectors joined"), "word2vec.align"),
+    "skipgram-specific": _with_general(say("Domain and general skip-gram vectors joined"), "word2vec.align"),
+    "cbow-skipgram-specific": _with_general(say("Domain and general vectors of both kinds joined"), "word2vec.align"),
+    "regions": Method(say("Cosine over aligned segments, within a part of speech"), "regions.cosine", parallel=True),
+    "dice": Method(say("Dice over aligned segments, within a part of speech"), "regions.dice", parallel=True),
+    "category-shifts": Method(say("The pairs that regions drops, by part of speech"), "regions.shifts", parallel=True),
+    "csls": _mapped(say("fastText vectors, mapped with seeds and ranked by CSLS"), "csls.align"),
+    "translit": Method(say("A transliterator that learns from the seeds"), "orthography.translit", seeds=True),
+    "translit-mining": Method(say("Cosine of orthography embeddings alone"), "orthography.mining", seeds=True),
+    "boe": _mapped(say("A classifier over word and orthography embeddings"), "boe.align"),
 }
 
 
@@ -69,43 +74,45 @@ def check(request: Request, *, name_options: bool = False) -> None:
     """
     name = request.method
     if name not in METHODS:
-        raise UserError(f"There is no method named {name!r}; choose from {', '.join(METHODS)}.")
+        raise UserError(
+            say("There is no method named '%(name)s'; choose from %(choices)s.", name=name, choices=", ".join(METHODS))
+        )
     method = METHODS[name]
     if request.vectors and not method.vectors:
-        raise UserError(f"The method {name} takes no word vectors; {_having('vectors')} do.")
+        raise UserError(
+            say("The method %(name)s takes no word vectors; %(choices)s do.", name=name, choices=_having("vectors"))
+        )
     if name == "auto":
         return
     if request.kind == Kind.SOURCE:
-        raise UserError(f"The method {name} needs text in both languages.")
+        raise UserError(say("The method %(name)s needs text in both languages.", name=name))
     if needs := _needs(method, request, name_options):
-        raise UserError(f"The method {name} needs {', and '.join(needs)}.")
+        raise UserError(say("The method %(name)s needs %(needs)s.", name=name, needs=listed(needs)))
     if request.general and (method.general == "no" or request.vectors):
-        raise UserError(f"The method {name} would not use the general corpus; leave it out.")
+        raise UserError(say("The method %(name)s would not use the general corpus; leave it out.", name=name))
     if request.corpus and (not method.text or request.kind != Kind.LISTS or request.vectors):
-        raise UserError(f"The method {name} would not use the text to train on; leave it out.")
+        raise UserError(say("The method %(name)s would not use the text to train on; leave it out.", name=name))
     for path in request.vectors or ():
         if not path.is_file():
-            raise UserError(f"{path} is not a file of word vectors.")
+            raise UserError(say("%(path)s is not a file of word vectors.", path=path))
 
 
 def _needs(method: Method, request: Request, name_options: bool) -> list[str]:
-    def given_by(option: str) -> str:
-        return f" ({option})" * name_options
-
-    needs = []
+    needs: list[str] = []
     if method.parallel and request.kind != Kind.PARALLEL:
-        needs.append(f"parallel text, not {_KIND_NAMES[request.kind]}")
+        needs.append(say("parallel text, not %(kind)s", kind=_KIND_NAMES[request.kind]))
     accepted = ((d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT)
     if method.seeds and (count := len({*request.seeds, *accepted})) < FEWEST_SEEDS:
-        origin = "--seeds" if name_options else "the bank's entries"
-        needs.append(f"at least {FEWEST_SEEDS} seed pairs (it has {count}; they come from {origin})")
+        origin = "--seeds" if name_options else say("the bank's entries")
+        seeds = say("at least %(count)s seed pairs (it has %(number)s; they come from %(origin)s)")
+        needs.append(seeds % {"count": FEWEST_SEEDS, "number": count, "origin": origin})
     if method.text and request.kind == Kind.LISTS and not (request.corpus or request.vectors):
-        takes_vectors = method.vectors and name_options  # a run in a bank cannot be given any
-        needs.append(f"text to train on{given_by('--corpus')}" + " or word vectors (--vectors)" * takes_vectors)
+        vectors = "or word vectors (--vectors)" * (method.vectors and name_options)  # a bank's run cannot be given any
+        needs.append(in_a_row([say("text to train on"), "(--corpus)" * name_options, vectors]))
     if method.general == "needed" and not request.general:
-        needs.append(f"a general corpus{given_by('--general')}")
+        needs.append(in_a_row([say("a general corpus"), "(--general)" * name_options]))
     if (method.vectors or method.function.startswith("word2vec")) and not find_spec("gensim"):
-        needs.append("gensim, which comes with termbank[methods] up to Python 3.13")
+        needs.append(say("gensim, which comes with termbank[methods] up to Python 3.13"))
     return needs
 
 

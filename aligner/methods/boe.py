@@ -10,6 +10,7 @@ from torch import nn
 from aligner.encoder.device import device
 from aligner.evidence.pairs import Pairs, lead
 from aligner.evidence.search import nearest, products, row_pairs
+from aligner.messages import say
 from aligner.methods import orthography
 from aligner.methods.csls import hubness
 from aligner.methods.mapping import SharedSpace, vecmap
@@ -41,13 +42,13 @@ def align(task: Task) -> Scores:
     offered, sources = _Terms(targets, 1, space, model), task.spellings(0)
     found, chances = [], []
     for start in range(0, len(sources), SOURCES_AT_ONCE):
-        task.monitor.progress("Classifying the pairs", start / len(sources))
+        task.monitor.progress(say("Classifying the pairs"), start / len(sources))
         asked = _Terms(sources[start : start + SOURCES_AT_ONCE], 0, space, model)
         pairs = _candidates(asked, offered, model, max(CANDIDATES, task.count // 2 + 1))
         with torch.no_grad():
             chances.append(classifier(*_inputs(asked, offered, pairs, model)).sigmoid().cpu().numpy())
         found.append(Pairs(pairs.source + start, pairs.target))
-    return Scores(Pairs.joined(*found), np.concatenate(chances), "classifier")
+    return Scores(Pairs.joined(*found), np.concatenate(chances), say("classifier"))
 
 
 class _Terms:
@@ -103,5 +104,5 @@ def _taught(
             odds = classifier(embeddings[batch], features[batch])
             return nn.functional.binary_cross_entropy_with_logits(odds, labels[batch])
 
-        fit(classifier, loss, STEPS, 0.005, partial(task.monitor.progress, "Training the classifier"), decay=0.5)
+        fit(classifier, loss, STEPS, 0.005, partial(task.monitor.progress, say("Training the classifier")), decay=0.5)
     return classifier

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from aligner.evidence.pairs import Pairs
+from aligner.messages import say
 from aligner.methods.mapping import SharedSpace
 from aligner.methods.task import Scores, Task
 from aligner.methods.units import words_and_phrases
@@ -36,7 +37,7 @@ def extract(text: AnalyzedText, monitor: Monitor) -> list[Term]:
     counts = recurring(lines)
     if len(counts) < 2:
         return []
-    vectors = train(lines, (), partial(monitor.progress, "Training COALS vectors"))
+    vectors = train(lines, (), partial(monitor.progress, say("Training COALS vectors")))
     size = sum(map(len, lines))
     keyness = {word: count * (np.log10(count / size) + 9 - zipf(word, text.language)) for word, count in counts.items()}
     keywords = sorted(keyness, key=lambda word: -keyness[word])[: min(KEYWORDS, len(counts) // 10 + 1)]

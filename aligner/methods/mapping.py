@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from aligner.arithmetic import unit
+from aligner.messages import say
 from aligner.methods.task import Task
 from aligner.methods.vectors import Vectors
 
@@ -46,7 +47,7 @@ class SharedSpace:
         seeds: Sequence[tuple[str, str]],
         fit: Callable[[np.ndarray, np.ndarray], Maps] = orthogonal,
     ) -> None:
-        task.monitor.progress("Mapping the vectors")
+        task.monitor.progress(say("Mapping the vectors"))
         self.task, self.models = task, models
         self.maps = fit(*(self._joined([pair[side] for pair in seeds], side) for side in (0, 1)))
 

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.search import row_pairs
+from aligner.messages import say
 from aligner.methods.task import Scores, Task
 from aligner.methods.transliterator import Transliterator
 
@@ -19,13 +20,15 @@ def translit(task: Task) -> Scores:
     found, values = [], []
     remarks: dict[int, str] = {}
     for start in range(0, len(sources), SOURCES_AT_ONCE):
-        task.monitor.progress("Transliterating", start / len(sources))
+        task.monitor.progress(say("Transliterating"), start / len(sources))
         written = model.transliterate(sources[start : start + SOURCES_AT_ONCE])
         near = spelled_like(written, targets, max(task.count, 10))
         found.append(Pairs(near.source + start, near.target))
         values.append(likelihoods(model, sources, targets, found[-1]))
-        remarks |= {start + place: f"transliterated as {word}" for place, word in enumerate(written) if word}
-    return Scores(Pairs.joined(*found), np.concatenate(values), "probability for each letter", remarks=remarks)
+        remarks |= {
+            start + place: say("transliterated as %(word)s", word=word) for place, word in enumerate(written) if word
+        }
+    return Scores(Pairs.joined(*found), np.concatenate(values), say("probability for each letter"), remarks=remarks)
 
 
 def mining(task: Task) -> Scores:
@@ -34,7 +37,7 @@ def mining(task: Task) -> Scores:
 
 
 def trained(task: Task, seeds: Sequence[tuple[str, str]]) -> Transliterator:
-    report = partial(task.monitor.progress, "Training the transliterator")
+    report = partial(task.monitor.progress, say("Training the transliterator"))
     return task.monitor.stage(f"transliterator from {len(seeds)} seeds", lambda: Transliterator(seeds, report))
 
 

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from aligner.evidence.pairs import Pairs, group_ranks
 from aligner.evidence.search import sparse_nearest, sparse_products, unit_rows
+from aligner.messages import say
 from aligner.methods.task import Scores, Task
-from aligner.ranking.reasons import shifts_category
+from aligner.ranking.reasons import shift, shifts_category
 
 CONTENDERS = 60
 TIE_BREAK = 1e-6
@@ -37,13 +38,16 @@ def shifts(task: Task) -> Scores:
     pairs = scores.pairs[chosen]
     kinds = {source: _kind(task, source, target) for source, target in zip(pairs.source, pairs.target, strict=True)}
     counts = Counter(kinds.values())
-    remarks = {int(source): f"{kind}: {counts[kind]} of {len(kinds)} shifts" for source, kind in kinds.items()}
+    remarks = {
+        int(source): say("%(shift)s: %(number)s of %(count)s shifts", shift=kind, number=counts[kind], count=len(kinds))
+        for source, kind in kinds.items()
+    }
     return Scores(pairs, scores.values[chosen], remarks=remarks)
 
 
 def _vectors(task: Task) -> list[sparse.csr_array]:
     """Absolute frequencies, with a column for each segment."""
-    task.monitor.progress("Counting the terms in each segment")
+    task.monitor.progress(say("Counting the terms in each segment"))
     vectors = []
     for terms, text in zip(task.terms, task.texts, strict=True):
         spans, starts = terms.flat()
@@ -68,7 +72,9 @@ def _same_category(task: Task, scores: Scores) -> Scores:
     shifted = _shifted(task, scores.pairs)
     lost = scores.pairs[shifted & (group_ranks(scores.pairs.source, scores.values) == 0)]
     remarks = {
-        source: f"closer, but {_kind(task, source, target)}: {task.terms[1].terms[target].text}"
+        source: say(
+            "closer, but %(shift)s: %(term)s", shift=_kind(task, source, target), term=task.terms[1].terms[target].text
+        )
         for source, target in zip(lost.source.tolist(), lost.target.tolist(), strict=True)
     }
     return Scores(scores.pairs[~shifted], scores.values[~shifted], scores.measure, remarks=remarks)
@@ -81,4 +87,4 @@ def _shifted(task: Task, pairs: Pairs) -> np.ndarray:
 
 
 def _kind(task: Task, source: int, target: int) -> str:
-    return f"{task.terms[0].terms[source].pos} → {task.terms[1].terms[target].pos}".replace("proper-noun", "noun")
+    return shift(task.terms[0].terms[source], task.terms[1].terms[target])

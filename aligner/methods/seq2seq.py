@@ -9,6 +9,7 @@ from torch import nn
 
 from aligner.arithmetic import unit
 from aligner.encoder.device import device
+from aligner.messages import say
 from aligner.methods import elmo
 from aligner.methods.task import Scores, Task
 from aligner.methods.training import fit, padded, repeatable, tensor
@@ -93,7 +94,7 @@ def _translate(task: Task, spaces: Sequence[Vectors], seeds: list[tuple[str, str
             return stopping - (SHARPNESS * cosines).log_softmax(dim=1)[:, 0].mean()
 
         steps = int(np.clip(EPOCHS * len(seeds) / BATCH, 150, MOST_STEPS))
-        fit(model, loss, steps, 0.002, partial(task.monitor.progress, "Training the encoder–decoder"), decay=0.5)
+        fit(model, loss, steps, 0.002, partial(task.monitor.progress, say("Training the encoder–decoder")), decay=0.5)
         with torch.inference_mode():
             parts = [model.translate(source[part]).cpu().numpy() for part in places(task.spellings(0), 0).split(2048)]
     return task.nearest(unit(np.concatenate(parts)), spaces[1].terms(task.spellings(1), task.languages[1]))

@@ -8,6 +8,7 @@ from scipy import sparse
 from aligner.evidence.contexts import associations, neighbour_counts
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.search import unit_rows
+from aligner.messages import say
 from aligner.methods.task import Scores, Task
 from aligner.methods.words import spelled_alike, term_words, usable_seeds
 from aligner.terms import locate
@@ -35,7 +36,7 @@ class _Contexts:
     """How often each word stands near each of one side's terms."""
 
     def __init__(self, task: Task, side: int, general: Sequence[AnalyzedText], selective: bool) -> None:
-        task.monitor.progress("Counting contexts", side / 2)
+        task.monitor.progress(say("Counting contexts"), side / 2)
         texts = [task.texts[side], *general]
         spans = [task.spans(side), *(locate(text, task.spellings(side)) for text in general)]
         lemmas = dict.fromkeys(lemma for text in texts[: 1 if selective else None] for lemma in text.lemmas)

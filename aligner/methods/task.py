@@ -13,6 +13,7 @@ from aligner.errors import UserError
 from aligner.evidence.pairs import Pairs
 from aligner.evidence.phrases import readable
 from aligner.evidence.search import nearest, row_pairs, sparse_nearest
+from aligner.messages import say
 from aligner.methods import METHODS
 from aligner.methods.units import words_and_collocations, words_and_phrases
 from aligner.monitor import Monitor
@@ -33,7 +34,7 @@ SPARE = 5
 class Scores:
     pairs: Pairs
     values: np.ndarray
-    measure: str = "cosine"
+    measure: str = say("cosine")
     floor: float = 0.0  # the score that is shown as no confidence
     remarks: dict[int, str] = field(default_factory=dict)  # by source
 
@@ -46,7 +47,7 @@ class Task:
         self.languages = verdicts.languages(request)
         self.count = request.top + SPARE * bool(request.decisions)
         if request.kind == Kind.PARALLEL and len(request.source.texts) != len(request.target.texts):
-            raise UserError("Parallel text needs as many source segments as target segments.")
+            raise UserError(say("Parallel text needs as many source segments as target segments."))
 
     @cached_property
     def texts(self) -> list[AnalyzedText]:
@@ -64,7 +65,7 @@ class Task:
         """The terms to translate, and those to choose from. A list's have no spans."""
         request = self.request
         if request.kind == Kind.LISTS:
-            self.monitor.progress("Reading the lists")
+            self.monitor.progress(say("Reading the lists"))
             return [_listed(request.source), _listed(request.target)]
         source, target = self.texts
         by_regions = METHODS[request.method].parallel
@@ -72,7 +73,7 @@ class Task:
             sources = words_and_collocations(source)
         else:
             sources = source_terms(request, source, self.encoder, self.monitor, MOST_TERMS)
-        self.monitor.progress("Listing the target text's vocabulary")
+        self.monitor.progress(say("Listing the target text's vocabulary"))
         if by_regions:
             return [sources, self.monitor.stage("target collocations", lambda: words_and_collocations(target))]
         return [sources, self.monitor.stage("target terms", lambda: words_and_phrases(target, *TARGET_VOCABULARY))]
@@ -101,7 +102,7 @@ class Task:
 
         The papers translate words by words, so in running text only a phrase is also offered phrases.
         """
-        self.monitor.progress("Comparing the terms")
+        self.monitor.progress(say("Comparing the terms"))
         known = [abs(rows).sum(axis=1) > 0 for rows in (sources, targets)]
         single = [np.array([" " not in term.text for term in side.terms]) for side in self.terms]
         groups = [(known[0] & single[0], known[1] & single[1]), (known[0] & ~single[0], known[1])]
@@ -122,7 +123,7 @@ class Task:
 
     def cards(self, scores: Scores) -> list[Card]:
         """Decisions only take rejected pairs and terms away. A card with no odds in its evidence is not reweighed."""
-        self.monitor.progress("Making the cards")
+        self.monitor.progress(say("Making the cards"))
         (sources, targets), decided = self.terms, Verdicts(self.request.decisions)
         ranked: dict[int, list[Proposal]] = defaultdict(list)
         order = np.argsort(-scores.values, kind="stable")
@@ -134,7 +135,14 @@ class Task:
             if len(ranked[source]) == self.request.top or decided.rule_out(*texts):
                 continue
             confidence = min(max((score - scores.floor) / (1 - scores.floor), LOWEST), 1.0)
-            reasons = [f"{self.request.method}: {scores.measure} {score:.3f}"]
+            reasons: list[str] = [
+                say(
+                    "%(method)s: %(measure)s %(score)s",
+                    method=self.request.method,
+                    measure=scores.measure,
+                    score=f"{score:.3f}",
+                )
+            ]
             reasons += [scores.remarks[source]] if source in scores.remarks and not ranked[source] else []
             proposal = Proposal(targets.terms[target], confidence, reasons, {"score": score})
             ranked[source].append(self._shown(proposal, source, target) if targets.spans else proposal)

@@ -11,6 +11,7 @@ import numpy as np
 
 from aligner.arithmetic import unit
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.methods.task import SIDES, Task
 from aligner.methods.words import Sentences, sentences, spelled_alike, term_words, usable_seeds
 from aligner.monitor import Monitor
@@ -94,7 +95,8 @@ class Spaces:
         task, known = self.task, self.known[side]
         words = (word for term in task.spellings(side) for word in term_words(term, task.languages[side], known))
         rare = [word for word in dict.fromkeys(words) if word not in known]
-        return train(self.texts[side], rare, partial(task.monitor.progress, f"Training {SIDES[side]} {model} vectors"))
+        stage = say("Training target %(model)s vectors") if side else say("Training source %(model)s vectors")
+        return train(self.texts[side], rare, partial(task.monitor.progress, stage % {"model": model}))
 
     def word2vec(self, model: str, size: int) -> list[Vectors]:
         def train(text: Sentences, _rare: Sequence[str], report: Callable[[float], None]) -> Vectors:
@@ -136,15 +138,18 @@ def read_vectors(path: Path, monitor: Monitor) -> Vectors:
     """word2vec's text format, which fastText's `.vec` files have too, or its binary one if the name has `.bin`."""
     from gensim.models import KeyedVectors
 
-    monitor.progress("Reading the word vectors")
+    monitor.progress(say("Reading the word vectors"))
     try:
         vectors = KeyedVectors.load_word2vec_format(path, binary=".bin" in path.suffixes, limit=MOST_WORDS_READ)
     except (ValueError, EOFError) as error:
         raise UserError(
-            f"{path} is not in word2vec's format: a line with the number of words and of dimensions, then a word "
-            "and its numbers on each line."
+            say(
+                "%(path)s is not in word2vec's format: a line with the number of words and of dimensions, then a word "
+                "and its numbers on each line.",
+                path=path,
+            )
         ) from error
     if not len(vectors) or not np.isfinite(vectors.vectors).all():
-        raise UserError(f"{path} holds no vectors, or a value that is not a number.")
+        raise UserError(say("%(path)s holds no vectors, or a value that is not a number.", path=path))
     # A word that the file lists twice leaves a row with no name.
     return Vectors.of([(word or "").lower() for word in vectors.index_to_key], vectors.vectors)

@@ -8,6 +8,7 @@ import numpy as np
 
 from aligner.errors import UserError
 from aligner.evidence.phrases import FUNCTION_WORD_ZIPF, LONGEST_PHRASE
+from aligner.messages import say
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lemmas import lemma, word_key
 from aligner.text.lexicon import zipf
@@ -63,7 +64,12 @@ def usable_seeds(
     ]
     if len(usable) < FEWEST_USABLE_SEEDS:
         raise UserError(
-            f"This method needs at least {FEWEST_USABLE_SEEDS} seed pairs whose words recur in its text or have "
-            f"vectors, but {len(usable)} of the {len(seeds):,} do."
+            say(
+                "This method needs at least %(count)s seed pairs whose words recur in its text or have vectors, but "
+                "%(usable)s of the %(total)s do.",
+                count=FEWEST_USABLE_SEEDS,
+                usable=len(usable),
+                total=len(seeds),
+            )
         )
     return usable

@@ -16,6 +16,7 @@ from aligner.evidence.phrases import Phrases
 from aligner.evidence.search import products
 from aligner.evidence.senses import sense_vectors
 from aligner.evidence.usage import Usage, usage_evidence
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, source_terms
@@ -66,9 +67,9 @@ def gather(
     request: Request, terms: Located, source: AnalyzedText, target: AnalyzedText, encoder: Encoder, monitor: Monitor
 ) -> tuple[Shortlist, list[np.ndarray]]:
     """The shortlist with its evidence, and each target's spans."""
-    monitor.progress("Listing each text's vocabulary")
+    monitor.progress(say("Listing each text's vocabulary"))
     if not len(target_candidates := candidates(target)):
-        raise UserError("The target text holds no words that could be terms.")
+        raise UserError(say("The target text holds no words that could be terms."))
     source_candidates = candidates(source)
     sources = vocabulary(source, source_candidates, commonest(source_candidates, *SOURCE_VOCABULARY), terms)
     groups = commonest(target_candidates, *TARGET_VOCABULARY)
@@ -106,7 +107,7 @@ def gather(
     evidence = pool.evidence | standing | {"as_lists": odds, "known": pool.pairs.among(pool.known)}
     evidence = {name: values[kept] for name, values in evidence.items()}
 
-    monitor.progress("Comparing contexts")
+    monitor.progress(say("Comparing contexts"))
     sense, cells = in_context.evidence(pairs), Cells(pool.source, pool.target, pairs)
     evidence |= {"sense": sense["meaning"] - sense["target_hub"] / 2, "sense_source_hub": sense["source_hub"]}
     evidence |= cells.coverage("sense", products(*senses, cells.distinct)[cells.place])

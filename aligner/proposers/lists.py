@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aligner.encoder import Encoder
 from aligner.evidence.phrases import readable
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.ranking.cards import SPARE, Shortlist
@@ -21,7 +22,7 @@ def listed(side: Side) -> dict[str, list[Term]]:
 
 
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
-    monitor.progress("Reading the lists")
+    monitor.progress(say("Reading the lists"))
     sources, targets = monitor.stage("terms", lambda: (listed(request.source), listed(request.target)))
     source_terms, target_terms = ([terms[0] for terms in side.values()] for side in (sources, targets))
     known, refused = verdicts.studied(request, encoder, monitor), verdicts.refused(request)

@@ -11,6 +11,7 @@ from aligner.evidence.pairs import Pairs, group_max, group_ranks
 from aligner.evidence.phrases import readable
 from aligner.evidence.projection import Landings, Projection
 from aligner.lessons.lesson import NO_SEEDS, Seeds, cosines
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
@@ -35,7 +36,7 @@ OFFCUT = -3.0
 @threadpool_limits.wrap(1, "blas")  # its products are small, and idle BLAS threads spin on the cores that others need
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     if len(request.source.texts) != len(request.target.texts):
-        raise UserError("Parallel text needs as many source segments as target segments.")
+        raise UserError(say("Parallel text needs as many source segments as target segments."))
     if request.terms is None and len(request.source.texts) > LONG_RUN:
         monitor.preview(lambda: _first_cards(request, encoder, monitor))
     source = analyzed("source", request.source, encoder, monitor)
@@ -110,7 +111,7 @@ def gather(
     seeds: Seeds = NO_SEEDS,
 ) -> tuple[Shortlist, list[np.ndarray]]:
     """The shortlist with its evidence, and for each pair the spans of the target text that show it."""
-    monitor.progress("Following the links")
+    monitor.progress(say("Following the links"))
     landings = Projection(links, source, target, candidates(target)).land(*terms.flat())
     promise = landings.evidence["link_share"] * (0.3 + landings.evidence["dice"]) * (1 + landings.evidence["shaped"])
     best = group_max(landings.pairs.source, promise)[landings.pairs.source]
@@ -143,7 +144,7 @@ def _cited(
     kept: dict[tuple[int, int], int] = {}
     for done, pair in enumerate(chosen.tolist()):
         if not done % 500:
-            monitor.progress("Putting terms in citation form", done / len(chosen))
+            monitor.progress(say("Putting terms in citation form"), done / len(chosen))
         source = int(landings.pairs.source[pair])
         term = describe(target, landings.good_spans(pair), terms.plural[source])
         place = places.setdefault(readable(term.text, target.language), len(targets))

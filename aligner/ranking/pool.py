@@ -15,6 +15,7 @@ from aligner.evidence.pairs import Evidence, Pairs, group_max, group_ranks, lead
 from aligner.evidence.phrases import readable
 from aligner.lessons.lesson import NO_SEEDS, Seeds
 from aligner.lessons.sample import near
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.ranking.model import Model, shipped
 from aligner.records import Term
@@ -62,7 +63,7 @@ class Pool:
         )
         self.taught = self.comparison.taught
         self.source, self.target, self.seeds = self.comparison.source, self.comparison.target, self.comparison.seeds
-        monitor.progress("Shortlisting translations")
+        monitor.progress(say("Shortlisting translations"))
         self.meaning = Meaning(*self.comparison.vectors, self.sizes, BY_MEANING)
         self.hints = Pairs.of([])  # pairs that other evidence wants weighed
         self.kinship = Kinship(self.source, self.target)
@@ -136,7 +137,7 @@ class Pool:
     def match(self, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> tuple[Evidence, np.ndarray]:
         result = self.weigh("first")
         for done in range(rounds):
-            monitor.progress("Weighing the evidence", done / rounds)
+            monitor.progress(say("Weighing the evidence"), done / rounds)
             self.learn(*result)
             result = self.weigh("later")
         return result

@@ -1,10 +1,16 @@
 """Evidence in words that a translator reads."""
 
+from aligner.messages import Message, say
 from aligner.records import Term
 
 _NOUNS = {"noun", "proper-noun"}
+_PARTS_OF_SPEECH = dict.fromkeys(_NOUNS, say("noun")) | {
+    "verb": say("verb"),
+    "adjective": say("adjective"),
+    "adverb": say("adverb"),
+}
 MOST_REASONS = 3
-FROM_DECISIONS = "built from accepted terms"
+FROM_DECISIONS = say("built from accepted terms")
 
 
 def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]:
@@ -16,24 +22,37 @@ def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]
 
     sentences = int(signal("sentences"))
     found = {
-        "already in your glossary": signal("known"),
-        f"linked in {signal('linked'):.0f} of {sentences} sentence{'s' * (sentences != 1)}": signal("linked"),
-        "not found in the text": signal("absent"),
-        "left untranslated": signal("untranslated"),
-        "spelled alike": both("spelling") > 4,
-        "partly spelled alike": both("spelling") <= 4 and signal("best_spelling") > 7,
-        "very close in meaning": signal("meaning") > 0.75,
-        "close in meaning": 0.5 < signal("meaning") <= 0.75,
-        "matches word for word": both("alike") > 0.7 and signal("words") > 0.5,
-        "built like other pairs": both("lexicon") > 0.35,
-        "used among similar words": signal("contexts") > 0.35,
+        say("already in your glossary"): signal("known"),
+        say(
+            "linked in %(linked)s of %(count)s sentence",
+            "linked in %(linked)s of %(count)s sentences",
+            linked=round(signal("linked")),
+            count=sentences,
+        ): signal("linked"),
+        say("not found in the text"): signal("absent"),
+        say("left untranslated"): signal("untranslated"),
+        say("spelled alike"): both("spelling") > 4,
+        say("partly spelled alike"): both("spelling") <= 4 and signal("best_spelling") > 7,
+        say("very close in meaning"): signal("meaning") > 0.75,
+        say("close in meaning"): 0.5 < signal("meaning") <= 0.75,
+        say("matches word for word"): both("alike") > 0.7 and signal("words") > 0.5,
+        say("built like other pairs"): both("lexicon") > 0.35,
+        say("used among similar words"): signal("contexts") > 0.35,
     }
-    said = [reason for reason, holds in found.items() if holds][:MOST_REASONS] or ["loosely related"]
+    said: list[str] = [reason for reason, holds in found.items() if holds][:MOST_REASONS] or [say("loosely related")]
     if signal("target_free") < -3 and signal("odds") < 0:
-        said.append("fits another term better")
+        said.append(say("fits another term better"))
     if shifts_category(source, target):
-        said.append(f"part of speech differs: {source.pos} → {target.pos}".replace("proper-noun", "noun"))
+        said.append(say("part of speech differs: %(shift)s", shift=shift(source, target)))
     return said
+
+
+def part_of_speech(pos: str) -> str:
+    return _PARTS_OF_SPEECH.get(pos, pos)
+
+
+def shift(source: Term, target: Term) -> Message:
+    return say("%(source)s → %(target)s", source=part_of_speech(source.pos), target=part_of_speech(target.pos))
 
 
 def shifts_category(source: Term, target: Term) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aligner.encoder import Encoder
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 
 Excerpt = tuple[str, list[str]]  # a name with no language in it, and some sentences
@@ -31,7 +32,9 @@ def pair_documents(
     if not sources or not targets:
         return []
     documents = [sentences for _, sentences in (*sources, *targets)]
-    vectors = encoder.encode([text for sentences in documents for text in sentences], monitor, "Comparing documents")
+    vectors = encoder.encode(
+        [text for sentences in documents for text in sentences], monitor, say("Comparing documents")
+    )
     parts = np.split(vectors, np.cumsum([len(sentences) for sentences in documents])[:-1])
     firsts, seconds = parts[: len(sources)], parts[len(sources) :]
     topics = np.array([part.mean(axis=0) for part in seconds])

@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from aligner.encoder import Encoder
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 
 Link = tuple[range, range]  # the sentences of each side; one range is empty where a sentence was omitted
@@ -39,7 +40,7 @@ def align_sentences(
     """Every sentence of both sides is in exactly one link, and links come in order."""
     if not source or not target:
         return links_of([(0, 0), (len(source), len(target))] if source or target else [])
-    vectors = encoder.encode([*source, *target], monitor, "Aligning sentences")
+    vectors = encoder.encode([*source, *target], monitor, say("Aligning sentences"))
     lengths = [np.array([len(text) + 1.0 for text in side]) for side in (source, target)]
     return align_vectors(vectors[: len(source)], vectors[len(source) :], lengths[0], lengths[1])
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from aligner.arithmetic import sigmoid, unit
 from aligner.encoder import Encoder
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Decision, Term
 from aligner.terms.acronyms import full_forms
@@ -26,7 +27,7 @@ MOST_TERMS = 10_000
 FEWEST_TERMS = 200
 FLOOR = 0.03
 PHRASES_TO_ENCODE = 2500
-STAGE = "Finding terms"
+STAGE = say("Finding terms")
 
 
 @dataclass

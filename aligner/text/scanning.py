@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.matcher import By, Match, Matcher, _keys
 from aligner.text.stream import TokenStream, offsets, ranges, token_stream
@@ -37,7 +38,7 @@ class KeyedText(NamedTuple):
         forms = []
         for number, form in enumerate(stream.forms):
             if number % 2000 == 0:
-                monitor.progress("Looking up the words", number / len(stream.forms))
+                monitor.progress(say("Looking up the words"), number / len(stream.forms))
             forms.append(_keys(form, language, by))
         parts = list(chain.from_iterable(forms))
         return cls(

@@ -8,6 +8,7 @@ from itertools import count
 
 import numpy as np
 
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import base_language
 from aligner.text.tokens import split_chunk
@@ -38,7 +39,7 @@ def token_stream(texts: Sequence[str], language: str, monitor: Monitor = SILENT)
     empty = np.zeros(0, np.int32)
     chunks, chunks_in_text = [empty], []
     for first in range(0, len(texts), TEXTS_AT_ONCE):
-        monitor.progress("Splitting the text into words", first / len(texts))
+        monitor.progress(say("Splitting the text into words"), first / len(texts))
         batch = [t if t.isprintable() else t.translate(_OTHER_SPACES) for t in texts[first : first + TEXTS_AT_ONCE]]
         chunks.append(np.fromiter(map(chunk_ids.__getitem__, " ".join(batch).split(" ")), np.int32))
         chunks_in_text += [text.count(" ") + 1 for text in batch]

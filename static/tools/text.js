@@ -16,7 +16,7 @@ let [timer, busy, stale] = [0, false, false];
 
 async function call(address, body) {
   const failure = byId("failure");
-  const headers = { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] };
+  const headers = { "Termbank-Interface": "1", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] };
   if (!(body instanceof FormData)) [body, headers["Content-Type"]] = [JSON.stringify(body), "application/json"];
   let message;
   try {

@@ -22,7 +22,7 @@ class SignInForm(auth.AuthenticationForm):
         if not name or not self.cleaned_data.get("password") or self.request is None:
             return self.cleaned_data
         if not throttle.allow_attempt(name, self.request.META.get("REMOTE_ADDR", "")):
-            message = _("Too many failed attempts. Try again in %(minutes)d minutes.")
+            message = _("Too many failed attempts. Try again in %(minutes)s minutes.")
             raise forms.ValidationError(message, code="throttled", params={"minutes": throttle.WINDOW_MINUTES})
         if user := find_user(name):
             self.cleaned_data["username"] = user.username

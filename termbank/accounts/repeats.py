@@ -21,11 +21,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext as _
 
 from termbank.accounts import unsent
 from termbank.accounts.models import SentForm
 from termbank.accounts.sealing import seal, unseal
+from termbank.wording import gettext as _
 
 DOUBLE_CLICK = timedelta(seconds=3)  # so soon after the first answer, nobody has read it
 WAIT_SECONDS = 20  # for the answer to the first request

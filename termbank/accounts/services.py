@@ -11,13 +11,13 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.accounts.locking_out import end_access
 from termbank.accounts.models import Link, digest
 from termbank.banks.access import banks_for, with_role
 from termbank.banks.models import Bank, Membership
+from termbank.wording import gettext as _
 
 LIFETIMES = {
     Link.Kind.FIRST_START: timedelta(days=7),

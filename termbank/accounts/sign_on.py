@@ -13,11 +13,11 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.accounts.models import Identity
 from termbank.accounts.services import find_user, full_url
+from termbank.wording import gettext as _
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +101,9 @@ def connect(user: User, claims: Mapping[str, Any]) -> None:
     identity, _new = Identity.objects.get_or_create(**_identity(claims), defaults={"user": user, "connected": True})
     if (other := identity.user) != user:
         if other.is_superuser or not other.is_active or other.has_usable_password() or other.memberships.exists():
-            raise UserError(_("That single sign-on already belongs to the account “%s”.") % other.username)
+            raise UserError(
+                _("That single sign-on already belongs to the account “%(name)s”.") % {"name": other.username}
+            )
         identity.user, identity.connected = user, True
         identity.save()
 

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from aligner.errors import UserError
 from termbank.accounts import sign_on
+from termbank.wording import gettext as _
 
 ERRAND = "sign-on"  # in the session, while its browser is at the provider
 

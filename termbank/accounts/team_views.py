@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -14,6 +13,7 @@ from termbank.accounts.showing import show_secret, shown_secret
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.forms import errors_into, submitted
 from termbank.banks.models import Role
+from termbank.wording import gettext as _
 
 
 @never_cache

@@ -1,11 +1,11 @@
 """Who is in a bank's team, and in which role."""
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.accounts.services import find_user
 from termbank.banks.models import Bank, Membership, Role
+from termbank.wording import gettext as _
 
 
 @transaction.atomic

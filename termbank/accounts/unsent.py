@@ -13,9 +13,9 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CSRF_TOKEN_LENGTH, REASON_BAD_ORIGIN
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
-from django.utils.translation import gettext as _
 
 from termbank.accounts.forms import SignInForm
+from termbank.wording import gettext as _
 
 _TOKEN = "csrfmiddlewaretoken"
 

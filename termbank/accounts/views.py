@@ -10,7 +10,6 @@ from django.contrib.auth.views import LoginView
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -23,6 +22,7 @@ from termbank.accounts.showing import show_secret, shown_secret
 from termbank.accounts.unsent import Unsent, hand_back
 from termbank.banks.access import banks_for, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import submitted
+from termbank.wording import gettext as _
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -13,6 +12,7 @@ from rest_framework.request import Request
 
 from termbank.accounts.models import digest
 from termbank.api.models import Token
+from termbank.wording import gettext as _
 
 _USE_PRECISION = timedelta(minutes=5)  # so that reading does not write on every request
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, HttpRequest, JsonResponse
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, views
 from rest_framework.response import Response
@@ -16,6 +15,7 @@ from rest_framework.settings import api_settings
 from aligner.errors import UserError
 from termbank.banks.editing import ConflictError
 from termbank.banks.recognition import TooManyMatchesError
+from termbank.wording import gettext as _
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from termbank.api.fields import Id, Language, Texts
@@ -10,6 +9,7 @@ from termbank.banks.columns import choices
 from termbank.banks.forms import APPROVAL_FILTERS
 from termbank.banks.selection import Selection
 from termbank.glossary.entries import PARTS_OF_SPEECH, STATUSES
+from termbank.wording import gettext as _
 
 MAX_IDS = 100_000
 

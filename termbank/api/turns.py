@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.utils.translation import gettext as _
 
 from termbank.api.callers import key_in, token_holder
 from termbank.api.errors import error_body
+from termbank.wording import gettext as _
 
 AT_WORK = 2  # more would only take the interpreter from other people
 THREADS = 32  # a request that waits its turn holds one too

@@ -3,16 +3,17 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from aligner.messages import language_name
 from aligner.text.normalize import clean
 from termbank.approval.links import MAX_DAYS, MAX_NAME_LENGTH, USUAL_DAYS
 from termbank.approval.models import MAX_NOTE_LENGTH, Verdict
 from termbank.banks.forms import language_choices, line, number_from
 from termbank.banks.models import Bank, Term
 from termbank.glossary.entries import MAX_TERM_LENGTH
-from termbank.glossary.languages import direction, language_name
+from termbank.glossary.languages import direction
+from termbank.wording import gettext
 
 
 def _prose(label: Any, **options: Any) -> forms.CharField:

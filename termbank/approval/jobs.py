@@ -4,7 +4,6 @@ import time
 from datetime import datetime
 
 from django.db.models import Q
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
@@ -18,6 +17,7 @@ from termbank.database import batches, give_way, in_bulk
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
+from termbank.wording import gettext
 
 _CHUNK = 150  # entries to a transaction, so that nobody's decision waits long
 

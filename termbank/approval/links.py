@@ -12,9 +12,9 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from aligner.text.normalize import clean
 from termbank.accounts.models import digest
 from termbank.approval.models import LinkedEntry, Note, ReviewLink, Verdict
@@ -24,7 +24,8 @@ from termbank.banks.approvers import signer_for
 from termbank.banks.models import Bank
 from termbank.database import insert
 from termbank.glossary.fields import clean_prose
-from termbank.glossary.languages import closest, language_name
+from termbank.glossary.languages import closest
+from termbank.wording import gettext as _
 
 MAX_ENTRIES = 20_000
 MAX_DAYS, USUAL_DAYS = 90, 14
@@ -77,7 +78,7 @@ def make_link(
     if len(ids) > MAX_ENTRIES:
         raise UserError(
             _("That is %(count)s entries, and a link holds at most %(limit)s. Choose some on the Terms page.")
-            % {"count": f"{len(ids):,}", "limit": f"{MAX_ENTRIES:,}"}
+            % {"count": len(ids), "limit": MAX_ENTRIES}
         )
     key = secrets.token_urlsafe(24)
     with transaction.atomic():

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.approval.lineage import families, survivors
@@ -21,6 +20,7 @@ from termbank.banks.models import Bank, Concept
 from termbank.banks.store import checked, open_entries
 from termbank.glossary.entries import Approval
 from termbank.glossary.fields import clean_prose
+from termbank.wording import gettext as _
 
 MAX_THROUGH_A_LINK = 2000
 
@@ -54,7 +54,7 @@ def _add(reviewer: Reviewer, kind: str, text: str, uid: uuid.UUID | None, **more
     if not (text or more.get("wording")):
         raise UserError(_("Write something first."))
     if len(text) > MAX_NOTE_LENGTH:
-        raise UserError(_("A comment can have at most %(limit)d characters.") % {"limit": MAX_NOTE_LENGTH})
+        raise UserError(_("A comment can have at most %(count)s characters.") % {"count": MAX_NOTE_LENGTH})
     values = {"bank": reviewer.bank, "kind": kind, "text": text, "username": reviewer.signer.name, **more}
     with locked(reviewer.bank):
         if reviewer.link and reviewer.link.notes.count() >= MAX_THROUGH_A_LINK:

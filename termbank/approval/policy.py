@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Count
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Membership
 from termbank.glossary.entries import Approval, Status
-from termbank.glossary.languages import closest, language_name
+from termbank.glossary.languages import closest
+from termbank.wording import gettext as _
 
 
 def require_sign_off(bank: Bank, required: bool) -> None:

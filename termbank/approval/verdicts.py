@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.approval.lineage import drafters, families
@@ -20,6 +19,7 @@ from termbank.banks.undo import Left, undo_batch
 from termbank.glossary.fields import clean_prose
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
+from termbank.wording import gettext as _
 
 MAX_TERMS = 1000  # in one request. More are a job's work
 SIGN_ALL, UNDO_ALL = "sign-off", "undo-sign-off"
@@ -42,7 +42,7 @@ def new_verdict(reviewer: Reviewer, action: str, reason: str = "") -> Verdict:
     if action == Verdict.Action.REJECT and not reason:
         raise UserError(_("Say why, so that its author can do better."))
     if len(reason) > MAX_NOTE_LENGTH:
-        raise UserError(_("A reason can have at most %(limit)d characters.") % {"limit": MAX_NOTE_LENGTH})
+        raise UserError(_("A reason can have at most %(count)s characters.") % {"count": MAX_NOTE_LENGTH})
     who = {"user": reviewer.user, "link": reviewer.link, "username": reviewer.signer.name}
     return Verdict(bank=reviewer.bank, action=action, reason=reason, batch=uuid.uuid4(), **who)
 
@@ -50,7 +50,7 @@ def new_verdict(reviewer: Reviewer, action: str, reason: str = "") -> Verdict:
 def decide(reviewer: Reviewer, verdict: Verdict, terms: Sequence[Seen], corrections: Mapping[int, str] = {}) -> Outcome:
     """A term that is not theirs to see is passed over like one that has gone."""
     if len(terms) > MAX_TERMS:
-        raise UserError(_("Choose at most %(limit)d terms at once.") % {"limit": MAX_TERMS})
+        raise UserError(_("Choose at most %(count)s terms at once.") % {"count": MAX_TERMS})
     bank, asked = reviewer.bank, {seen.term: seen for seen in terms}
     with locked(bank):
         found = Term.objects.filter(pk__in=asked).values_list(

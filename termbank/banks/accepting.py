@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks import models
@@ -23,6 +22,7 @@ from termbank.glossary.merging import PREFERRED, Clash, merge
 from termbank.glossary.snapshots import copy_of, entry_of
 from termbank.glossary.status import is_usable, names_concept, rank
 from termbank.glossary.undo import Step
+from termbank.wording import gettext as _
 
 
 @dataclass

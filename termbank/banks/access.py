@@ -5,9 +5,9 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.http import Http404, HttpRequest
-from django.utils.translation import gettext as _
 
 from termbank.banks.models import Bank, Role
+from termbank.wording import gettext as _
 
 Visitor = AbstractBaseUser | AnonymousUser
 

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from termbank.formats.images import FOLDER
 from termbank.glossary.approval import REMOVED
 from termbank.glossary.cells import HOME, Derived, Owner, Values, bare, field_of, parts_of
 from termbank.glossary.entries import RELATIONS, Approval, Derivation, Status
 from termbank.glossary.fields import Kind
 from termbank.glossary.snapshots import Snapshot, entry_of
+from termbank.wording import gettext as _
 
 _DRAFTED = "proposed:"
 # What a term comes with unless someone says otherwise.

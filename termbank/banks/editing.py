@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.approvers import signer_for
 from termbank.banks.links import resolved
 from termbank.banks.locking import locked
@@ -18,11 +18,12 @@ from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Entry, Section, Term, domains_of
 from termbank.glossary.identity import same_term
 from termbank.glossary.joining import Joining, Question
-from termbank.glossary.languages import closest, language_name
+from termbank.glossary.languages import closest
 from termbank.glossary.merging import merge, take_mine
 from termbank.glossary.own_fields import extras
 from termbank.glossary.respelling import measure
 from termbank.glossary.snapshots import Snapshot, copy_of, entry_of
+from termbank.wording import gettext as _
 
 Part = TypeVar("Part", Entry, Section, Term)
 
@@ -107,7 +108,7 @@ def _drafted_meanwhile(base: Entry, mine: Entry, theirs: Entry, signer: Signer) 
 def entry_at(concept: Concept, version: int) -> Entry:
     change = concept.changes.filter(version=version).first()
     if change is None or change.after is None:
-        raise ConflictError(_("This entry has no version %(version)d to start from.") % {"version": version})
+        raise ConflictError(_("This entry has no version %(version)s to start from.") % {"version": version})
     return entry_of(change.after, concept.uid)
 
 

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from aligner.messages import language_name
 from termbank.banks.columns import choices
 from termbank.banks.editing import CONFIRM
 from termbank.banks.forms import LongText, language_choices, line
@@ -15,7 +16,7 @@ from termbank.banks.own_forms import DomainPicker, Extras
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Approval
 from termbank.glossary.fields import Field, Kind
-from termbank.glossary.languages import closest, direction, language_name
+from termbank.glossary.languages import closest, direction
 from termbank.glossary.own_fields import at_level
 
 

@@ -8,13 +8,13 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.columns import choices
 from termbank.banks.index import WAITING
 from termbank.banks.models import Bank
 from termbank.banks.search import Filters
 from termbank.banks.selection import Selection
 from termbank.glossary.entries import APPROVALS, PARTS_OF_SPEECH, STATUSES
-from termbank.glossary.languages import language_name
 
 MAX_TEXT_LENGTH = 20_000
 

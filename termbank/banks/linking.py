@@ -1,7 +1,6 @@
 """Link two entries, or part them, from either end."""
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.editing import ConflictError
@@ -9,6 +8,7 @@ from termbank.banks.links import INVERSE, names_of, resolved
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Concept, Link
 from termbank.banks.store import open_entries, save
+from termbank.wording import gettext as _
 
 
 def link(concept: Concept, other: Concept, relation: str, *, user: User) -> None:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.models import Bank, Concept, Link, Term
 from termbank.database import batches, insert
 from termbank.glossary.entries import RELATIONS
+from termbank.wording import gettext as _
 
 INVERSE = {"broader": "narrower", "narrower": "broader"}
 _IDS = 5000  # to a query

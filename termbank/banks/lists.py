@@ -10,7 +10,6 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
@@ -27,6 +26,7 @@ from termbank.database import give_way
 from termbank.glossary import own_fields
 from termbank.glossary.entries import Entry, domains_of
 from termbank.glossary.own_fields import OwnField
+from termbank.wording import gettext as _
 
 MAX_FIELDS = 100
 MAX_CHOICES = 1000
@@ -94,14 +94,14 @@ def revoke(change: ListChange) -> None:
 
 def _checked(name: str) -> str:
     if not 0 < len(name := clean(name)) <= MAX_NAME_LENGTH:
-        raise UserError(_("A name or a value needs 1 to %(limit)d characters.") % {"limit": MAX_NAME_LENGTH})
+        raise UserError(_("A name or a value needs 1 to %(count)s characters.") % {"count": MAX_NAME_LENGTH})
     return name
 
 
 def _checked_field(name: str, level: str, choices: Sequence[str]) -> OwnField:
     values = list(dict.fromkeys(_checked(value) for value in choices if value.strip()))
     if len(values) > MAX_CHOICES:
-        raise UserError(_("A pick list can have at most %(limit)d values.") % {"limit": MAX_CHOICES})
+        raise UserError(_("A pick list can have at most %(count)s values.") % {"count": MAX_CHOICES})
     return {"name": _checked(name), "level": level, "choices": values}
 
 
@@ -139,7 +139,7 @@ def _replace_field(bank: Bank, old: OwnField | None, new: OwnField | None) -> No
     if new and find_field(bank, new["level"], new["name"]) not in (None, old):
         raise ConflictError(_("There is already a field “%(name)s” at this level.") % new)
     if not old and len(bank.fields) >= MAX_FIELDS:
-        raise UserError(_("A bank can have at most %(limit)d fields of its own.") % {"limit": MAX_FIELDS})
+        raise UserError(_("A bank can have at most %(count)s fields of its own.") % {"count": MAX_FIELDS})
     place = bank.fields.index(old) if old else len(bank.fields)
     bank.fields[place : place + 1] = [new] if new else []
 

@@ -3,10 +3,10 @@ from contextlib import contextmanager
 
 from django.db import transaction
 from django.http import Http404
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.models import Bank
+from termbank.wording import gettext as _
 
 
 class ClosedError(UserError, Http404):

@@ -12,7 +12,6 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
@@ -23,6 +22,7 @@ from termbank.banks.store import open_entries, save
 from termbank.formats.files import InputFile
 from termbank.formats.images import MEDIA_TYPES, CheckedImage, check_image
 from termbank.glossary.entries import Entry
+from termbank.wording import gettext as _
 
 MAX_PICTURES = 20  # that a person can give one entry
 MAX_CAPTION_LENGTH = 500
@@ -73,7 +73,7 @@ def keep_image(bank: Bank, image: CheckedImage) -> None:
 def add_picture(concept: Concept, upload: File, *, user: User, caption: str = "") -> None:
     image = check_image(InputFile(clean(upload.name or "")[-100:], upload.size, partial(nullcontext, upload)))  # type: ignore[arg-type]
     if len(concept.pictures) >= MAX_PICTURES and image.address not in concept.pictures:
-        raise UserError(_("An entry can have at most %(limit)d pictures.") % {"limit": MAX_PICTURES})
+        raise UserError(_("An entry can have at most %(count)s pictures.") % {"count": MAX_PICTURES})
     keep_image(concept.bank, image)
     with locked(concept.bank):
         revision = open_entries(concept.bank, [concept.pk])[concept.pk]

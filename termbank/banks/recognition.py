@@ -8,7 +8,6 @@ from sys import intern
 from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import base_language
@@ -20,6 +19,7 @@ from termbank.glossary import entries
 from termbank.glossary.entries import Derivation, Entry
 from termbank.glossary.languages import same_language
 from termbank.glossary.status import best_first, in_force
+from termbank.wording import gettext as _
 
 if TYPE_CHECKING:
     from termbank.usage.vocabulary import Found, Known, Vocabulary

@@ -6,12 +6,12 @@ reference is stored in the bank that names it. So lost access, withdrawn sharing
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.access import banks_for, readable_banks
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Consultation
+from termbank.wording import gettext as _
 
 MAX_REFERENCES = 20
 
@@ -40,7 +40,7 @@ def name_reference(bank: Bank, slug: str, *, user: User) -> Consultation:
         if reference is None:
             raise UserError(_("Choose another bank that you may read."))
         if bank.consultations.exclude(reference=reference).count() >= MAX_REFERENCES:
-            raise UserError(_("A bank can have at most %(limit)d references.") % {"limit": MAX_REFERENCES})
+            raise UserError(_("A bank can have at most %(count)s references.") % {"count": MAX_REFERENCES})
         return bank.consultations.get_or_create(reference=reference)[0]
 
 

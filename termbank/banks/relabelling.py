@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db.models import F, Max, OuterRef, Subquery
 from django.db.models.functions import Coalesce
-from django.utils.translation import gettext as _
 
 from aligner.monitor import SILENT, Monitor
 from termbank.banks.approvers import signer_for
@@ -19,6 +18,7 @@ from termbank.banks.store import in_portions, open_entries, save
 from termbank.database import give_way, listed, update
 from termbank.glossary.entries import Status
 from termbank.glossary.snapshots import Snapshot
+from termbank.wording import gettext as _
 
 _CHUNK = 500  # entries to a transaction
 Codes = Mapping[str, str]  # the new one for each old one

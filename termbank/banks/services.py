@@ -7,13 +7,13 @@ from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
 from termbank.banks.domains import list_domains
 from termbank.banks.models import Bank, Membership, Role
 from termbank.glossary.languages import parse_language
+from termbank.wording import gettext as _
 
 MAX_LANGUAGES = 100
 _RESERVED_SLUGS = {"new"}
@@ -24,7 +24,7 @@ def parse_languages(names: Sequence[str]) -> list[str]:
     if not languages:
         raise UserError(_("A bank needs a language."))
     if len(languages) > MAX_LANGUAGES:
-        raise UserError(_("A bank can have at most %(limit)d languages.") % {"limit": MAX_LANGUAGES})
+        raise UserError(_("A bank can have at most %(count)s languages.") % {"count": MAX_LANGUAGES})
     return languages
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks import models
 from termbank.banks.editing import refuse_twins
 from termbank.banks.locking import locked
@@ -15,9 +15,9 @@ from termbank.banks.models import Action, Bank
 from termbank.banks.store import checked, open_entries, save
 from termbank.glossary.approval import Signer, as_proposed, stated, waits
 from termbank.glossary.entries import Entry, Term
-from termbank.glossary.languages import language_name
 from termbank.glossary.snapshots import entry_of
 from termbank.glossary.status import in_force
+from termbank.wording import gettext as _
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def _settle(
             try:
                 refuse_twins(entry, revision.entry)
             except UserError as error:
-                signed.refused[seen.term] = str(error)
+                signed.refused[seen.term] = error.message
                 continue
             revision.entry = entry
             signed.done.append(seen.term)

@@ -17,9 +17,9 @@ from typing import Any, TypeVar
 from django.contrib.auth.models import User
 from django.db.models import Count, F
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from aligner.text.normalize import clean
 from termbank.banks.approvers import signer_for
 from termbank.banks.domains import list_domains
@@ -32,10 +32,10 @@ from termbank.database import batches, insert, listed, new_ids, portions, update
 from termbank.glossary.approval import Signer, hold_back, let_approved_lead, sign, waits
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
-from termbank.glossary.languages import language_name
 from termbank.glossary.respelling import drop_stale
 from termbank.glossary.snapshots import Snapshot, entry_of, sections_snapshot, snapshot_of
 from termbank.glossary.status import in_force, settle
+from termbank.wording import gettext as _
 
 _TERM_COLUMNS = [*TERM_FIELDS, "waits"]
 _MOVING = (Action.MERGE, Action.SPLIT)
@@ -194,8 +194,8 @@ def checked(text: str) -> str:
         raise UserError(_("A term cannot be empty."))
     if len(text) > MAX_TERM_LENGTH:
         raise UserError(
-            _("The term “%(start)s…” is longer than %(limit)d characters.")
-            % {"start": text[:40], "limit": MAX_TERM_LENGTH}
+            _("The term “%(start)s…” is longer than %(count)s characters.")
+            % {"start": text[:40], "count": MAX_TERM_LENGTH}
         )
     return text
 

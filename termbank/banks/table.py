@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 from django import forms
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.editing import CONFIRM
 from termbank.banks.entry_forms import form_field
 from termbank.banks.models import Bank
 from termbank.glossary.approval import Signer, without_proposal
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Entry, Section, Term
 from termbank.glossary.fields import Field, Kind
-from termbank.glossary.languages import closest, language_name
+from termbank.glossary.languages import closest
 from termbank.glossary.snapshots import Snapshot
 from termbank.glossary.status import best_first
+from termbank.wording import gettext as _
 
 ENTRY, LANGUAGE, TERM = "entry", "language", "term"
 OWN = "extra:"  # before the name of one of the bank's own fields

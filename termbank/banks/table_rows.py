@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from termbank.banks.keys import heading
 from termbank.banks.models import Bank
 from termbank.banks.search import excerpt
@@ -17,6 +15,7 @@ from termbank.glossary.entries import RELATIONS, STATUSES, Entry, Term
 from termbank.glossary.fields import Kind, is_blank
 from termbank.glossary.languages import direction
 from termbank.glossary.status import in_force, is_usable
+from termbank.wording import gettext as _
 
 _SHOWN_LENGTH = 300
 

@@ -10,7 +10,6 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from termbank.banks.differences import label
 from termbank.banks.editing import ConflictError
@@ -24,6 +23,7 @@ from termbank.glossary.cells import EXISTS, HOME, cells_from_json
 from termbank.glossary.entries import Entry
 from termbank.glossary.merging import PREFERRED, Clash
 from termbank.glossary.undo import Step, take_back
+from termbank.wording import gettext as _
 
 # What an entry's history offers to undo. Acceptances and imports are undone with their decision or their import.
 UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPLIT, Action.REVERT)

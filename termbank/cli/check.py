@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
 def _check_alone(
     args: argparse.Namespace, glossary: "InputFile", file: "InputFile", source: str, target: str | None
 ) -> int:
-    from termbank.glossary.languages import language_name
+    from aligner.messages import language_name
     from termbank.usage.inputs import read_lone_text, read_terms
     from termbank.usage.proofing import terms_used
     from termbank.usage.tables import lone_alarm_rows, lone_term_rows

@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from aligner.encoder import Encoder
 from aligner.errors import UserError
@@ -15,6 +14,7 @@ from termbank.corpora.storing import Store
 from termbank.formats import identify
 from termbank.formats.sides import aligned_pairs
 from termbank.jobs.monitor import JobMonitor
+from termbank.wording import gettext as _
 
 
 def propose_pairs(corpus: Corpus, monitor: JobMonitor) -> None:
@@ -55,5 +55,5 @@ def align_pairs(corpus: Corpus, monitor: JobMonitor) -> None:
             pairs = aligned_pairs(links, original.sentences, translation.sentences)
             store.add_pairs(original, uploads.stored_file(original), pairs, partial(share.progress, "", 1.0))
         except UserError:
-            message = _("None of its sentences matches one in “%s”.") % translation.name
+            message = _("None of its sentences matches one in “%(name)s”.") % {"name": translation.name}
             Document.objects.filter(pk=pk).update(translation=None, similarity=None, message=message)

@@ -4,10 +4,10 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
+from aligner.messages import language_name
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
 from termbank.formats import limits
-from termbank.glossary.languages import language_name
 
 
 class FilesInput(forms.FileInput):
@@ -37,7 +37,7 @@ class UploadForm(forms.Form):
         fields = self.fields
         self.list_languages = (corpus or bank).languages if kind == Corpus.Kind.LISTS else []
         for code in self.list_languages:
-            label = _("Terms in %s") % language_name(code)
+            label = _("Terms in %(language)s") % {"language": language_name(code)}
             fields[f"list_{code}"] = FilesField(label=label, required=False)
         if not self.list_languages:
             fields["files"] = FilesField(label=_("Files"))

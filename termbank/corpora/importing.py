@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from django.core.files import File
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.corpora import rows, uploads
 from termbank.corpora.models import Corpus, Document
 from termbank.corpora.storing import Store
@@ -22,6 +22,7 @@ from termbank.formats.sides import read_side, read_text
 from termbank.glossary.languages import list_languages
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
+from termbank.wording import gettext as _
 
 State = Document.State
 
@@ -56,7 +57,7 @@ class Importer:
             for document in documents:
                 rows.remove_segments(document.pk)
                 self.own.filter(pk=document.pk).update(
-                    state=State.FAILED, message=str(error), translation=None, file=""
+                    state=State.FAILED, message=error.message, translation=None, file=""
                 )
                 uploads.discard(document.file.name)  # it may be another client's
 
@@ -87,7 +88,7 @@ class Importer:
                         document.sha256 = uploads.digest(content)
                         document.file = uploads.store(content)
                 except UserError as error:
-                    document.state, document.message = State.FAILED, str(error)
+                    document.state, document.message = State.FAILED, error.message
             with transaction.atomic():
                 self.monitor.confirm()
                 Document.objects.bulk_create(members)
@@ -112,7 +113,11 @@ class Importer:
             self.plain_files.append(document)
         elif way is Route.ONE_SIDE:
             if not (language := document.language or corpus.source_language * (corpus.kind == Corpus.Kind.SOURCE)):
-                raise file.error("is not a document; import it as parallel text, or say which language to take from it")
+                raise file.error(
+                    say(
+                        "%(file)s is not a document; import it as parallel text, or say which language to take from it."
+                    )
+                )
             self.store.add_texts(document, file, language, read_side(file, language), self._report)
         else:
             text = read_text(file, [document.language] if document.language else corpus.languages)
@@ -130,7 +135,7 @@ class Importer:
         if document.language:
             held = held.filter(language=document.language)
         if name := held.values_list("corpus__name", flat=True).first():
-            raise file.error(f"is already in the corpus “{name}”")
+            raise file.error(say("%(file)s is already in the corpus “%(name)s”.", name=name))
 
     def _term_list(self, document: Document, file: InputFile) -> tuple[str, list[str]]:
         if document.language:
@@ -146,7 +151,12 @@ class Importer:
         sample = identify.sample(next(iter(lists.values())))
         found = identify.best_language(sample, list(lists)) or identify.named_language(file.name, list(lists))
         if not found:
-            raise file.error(f"could be in {list_languages(languages, 'or')}; say which when you upload it")
+            raise file.error(
+                say(
+                    "%(file)s could be in %(languages)s; say which when you upload it.",
+                    languages=list_languages(languages, "or"),
+                )
+            )
         return found, lists[found]
 
     def _line_aligned_groups(self) -> list[list[Document]]:
@@ -162,8 +172,12 @@ class Importer:
     def _import_line_aligned(self, group: list[Document]) -> None:
         files = [uploads.stored_file(document) for document in group]
         if len(files) != 2:
-            raise files[0].error("has one column of text; upload it with its line-by-line translation, or add that "
-                                 "after a tab on each line")  # fmt: skip
+            raise files[0].error(
+                say(
+                    "%(file)s has one column of text; upload it with its line-by-line translation, or add that after "
+                    "a tab on each line."
+                )
+            )
         languages = self.corpus.languages
         first, second = pairs.in_order(files[0], files[1], *languages)
         original, translation = group if first is files[0] else group[::-1]

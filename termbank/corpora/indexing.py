@@ -13,7 +13,6 @@ from operator import itemgetter
 
 import numpy as np
 from django.db import IntegrityError, transaction
-from django.utils.translation import gettext as _
 
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import hyphen_parts
@@ -24,6 +23,7 @@ from termbank import database
 from termbank.corpora import rows
 from termbank.corpora.models import Corpus, Document, Posting, Segment
 from termbank.jobs.monitor import JobMonitor
+from termbank.wording import gettext as _
 
 SHIFT = 16
 BLOCK = 1 << SHIFT

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from termbank.jobs.models import Job, JobQuerySet
+from termbank.wording.fields import MessageField
 
 CORPUS_JOBS = ("import", "pair-documents", "align-documents", "remove-documents", "delete-corpus")
 
@@ -119,7 +120,7 @@ class Document(models.Model):
     )
     similarity = models.FloatField(null=True, blank=True, help_text="To the proposed translation.")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    message = models.TextField(blank=True, help_text="Why it failed, or what to know about how it was read.")
+    message = MessageField(blank=True, help_text="Why it failed, or what to know about how it was read.")
     segment_count = models.PositiveIntegerField(default=0)
     set_aside = models.JSONField(default=dict, blank=True, help_text="Count and examples for each reason.")
     sentences = models.JSONField(default=list, blank=True, help_text="Held here until they are aligned.")

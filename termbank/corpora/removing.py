@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from termbank import database
 from termbank.corpora import rows, uploads
@@ -16,6 +15,7 @@ from termbank.formats.readers import pairs
 from termbank.formats.routing import Route, route
 from termbank.formats.sides import read_text
 from termbank.jobs.monitor import JobMonitor
+from termbank.wording import gettext as _
 
 _LONGEST_LINK = 4  # sentences on one side of an aligned pair
 

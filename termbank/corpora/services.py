@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Q, Sum
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
@@ -20,6 +19,7 @@ from termbank.formats.files import check_count
 from termbank.glossary.languages import closest, list_languages, parse_language
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, enqueue
+from termbank.wording import gettext as _
 
 TRANSLATIONS = "translations"  # documents that become a parallel corpus once they are aligned
 UPLOAD_KINDS = (*Corpus.Kind.values, TRANSLATIONS)
@@ -32,7 +32,9 @@ class Upload(NamedTuple):
 
 class AlreadyImportedError(UserError):
     def __init__(self, corpus: Corpus) -> None:
-        super().__init__(_("This upload is already in the corpus “%s”, so nothing was added.") % corpus.name)
+        super().__init__(
+            _("This upload is already in the corpus “%(name)s”, so nothing was added.") % {"name": corpus.name}
+        )
         self.corpus = corpus
 
 
@@ -53,7 +55,7 @@ def import_files(
     `languages` gives each file's language, or "" to have it found from the text.
     """
     if kind not in UPLOAD_KINDS:
-        raise UserError(_("The kind must be one of %s.") % ", ".join(UPLOAD_KINDS))
+        raise UserError(_("The kind must be one of %(choices)s.") % {"choices": ", ".join(UPLOAD_KINDS)})
     if not files:
         raise UserError(_("Choose at least one file."))
     check_count(len(files))
@@ -89,13 +91,13 @@ def import_files(
 
 def _name_for(files: Sequence[File]) -> str:
     stem = PurePosixPath(uploads.shown_name(files[0].name)).stem
-    return stem if len(files) == 1 else _("%(name)s and %(count)d more") % {"name": stem, "count": len(files) - 1}
+    return stem if len(files) == 1 else _("%(name)s and %(count)s more") % {"name": stem, "count": len(files) - 1}
 
 
 def _one_of(text: str, languages: Sequence[str]) -> str:
     code = closest(parse_language(text), languages)
     if code not in languages:
-        raise UserError(_("The language must be %s.") % list_languages(languages, "or"))
+        raise UserError(_("The language must be %(languages)s.") % {"languages": list_languages(languages, "or")})
     return code
 
 

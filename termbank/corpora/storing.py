@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
-from django.utils.translation import gettext as _
 
+from aligner.messages import in_a_row
 from termbank import database
 from termbank.corpora import rows
 from termbank.corpora.models import Corpus, Document, Segment
@@ -14,6 +14,7 @@ from termbank.formats.files import InputFile
 from termbank.formats.readers.pairs import screened
 from termbank.formats.screening import Pair, Screen
 from termbank.jobs.monitor import JobMonitor
+from termbank.wording import gettext as _
 
 
 class Store:
@@ -27,7 +28,7 @@ class Store:
         screen.counts.clear()
         screen.examples.clear()
         count = self._write(document, screened(file, pairs, screen), report)
-        message = " ".join(file.notes) if count else _("All its pairs were already in the corpus.")
+        message = in_a_row(file.notes) if count else _("All its pairs were already in the corpus.")
         self._show(document, count, set_aside=screen.report(), message=message)
         self._screen = screen
 
@@ -36,7 +37,7 @@ class Store:
     ) -> None:
         is_source = language == self.corpus.source_language
         count = self._write(document, ((text, "") if is_source else ("", text) for text in texts), report)
-        self._show(document, count, language=language, message=" ".join(file.notes))
+        self._show(document, count, language=language, message=in_a_row(file.notes))
 
     def _new_screen(self) -> Screen:
         screen = Screen(*self.corpus.languages)

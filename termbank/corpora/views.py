@@ -9,7 +9,6 @@ from django.db.models import Count, Min, Q, Sum
 from django.forms import Form
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -23,6 +22,7 @@ from termbank.corpora.forms import UploadForm
 from termbank.corpora.models import CORPUS_JOBS, Corpus, Document, Segment
 from termbank.formats import limits
 from termbank.formats.screening import REASONS
+from termbank.wording import gettext as _
 
 State = Document.State
 PAGE = 50
@@ -221,7 +221,7 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         except UserError as error:
             messages.error(request, str(error))
             return redirect(corpus)
-        messages.success(request, _("Removed: %s.") % ", ".join(one.name for one in leaving))
+        messages.success(request, _("Removed: %(names)s.") % {"names": ", ".join(one.name for one in leaving)})
         return redirect("corpora:list", slug) if job.kind == "delete-corpus" else redirect(corpus)
     context = {
         "bank": bank,
@@ -293,7 +293,9 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         except UserError as error:
             messages.error(request, str(error))
             return redirect(corpus)
-        messages.success(request, _("The corpus “%s” is deleted. The bank's entries are as they were.") % corpus.name)
+        messages.success(
+            request, _("The corpus “%(name)s” is deleted. The bank's entries are as they were.") % {"name": corpus.name}
+        )
         return redirect("corpora:list", slug)
     files = corpus.documents.exclude(file="").aggregate(count=Count("pk"), size=Sum("size"))
     return render(request, "corpora/delete.html", {"bank": bank, "corpus": corpus, "files": files})

@@ -3,6 +3,7 @@
 from math import isfinite
 
 from aligner.evaluation import Link, Row, Strength
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, raw_entries, read_entries
@@ -20,7 +21,7 @@ def read_rows(file: InputFile) -> list[Row]:
     layout = guess_layout(file, kind, []) if kind in TABULAR else None
     names = [column.name.casefold() for column in layout.columns] if layout and layout.header else []
     if layout is None or "source" not in names:
-        raise file.error("needs a header row with the columns source, target and confidence")
+        raise file.error(say("%(file)s needs a header row with the columns source, target and confidence."))
     rows = []
     for line, values in layout.rows(file):
         cells = dict(zip(names, (unguard_cell(text.strip()) for text in values), strict=False))
@@ -43,7 +44,7 @@ def _number(file: InputFile, line: int, name: str, text: str) -> float:
             return number
     except ValueError:
         pass
-    raise file.error(f"the {name} “{text}” is not a number", line)
+    raise file.error(say("the %(column)s “%(text)s” is not a number", column=name, text=text), line)
 
 
 def read_links(file: InputFile, languages: list[str], pairs: bool = True) -> list[Link]:
@@ -56,7 +57,12 @@ def read_links(file: InputFile, languages: list[str], pairs: bool = True) -> lis
         fullest = sorted(entries, key=lambda entry: -len({term.language for term in entry.terms}))
         languages = list(dict.fromkeys(term.language for entry in fullest for term in entry.terms))
         if len(languages) > 2:
-            raise file.error(f"holds {list_languages(languages)}; choose two with --from and --to")
+            raise file.error(
+                say(
+                    "%(file)s holds %(languages)s; choose two with --from and --to.",
+                    languages=list_languages(languages),
+                )
+            )
     links = []
     for entry in entries:
         usable = [term for term in entry.terms if term.status not in ("deprecated", "forbidden")]
@@ -64,7 +70,11 @@ def read_links(file: InputFile, languages: list[str], pairs: bool = True) -> lis
         targets = [term.text for term in usable if term.language in languages[1:]] if pairs else [""]
         links += [Link(source, target, _strength(entry)) for source in sources for target in targets]
     if not any(link.strength == Strength.SURE for link in links):
-        raise file.error("holds no sure pair of a term and its translation" if pairs else "holds no sure terms")
+        raise file.error(
+            say("%(file)s holds no sure pair of a term and its translation.")
+            if pairs
+            else say("%(file)s holds no sure terms.")
+        )
     return links
 
 

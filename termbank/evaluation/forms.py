@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from aligner.records import Kind
@@ -12,6 +11,7 @@ from termbank.evaluation.plot import PENS
 from termbank.jobs.models import Job
 from termbank.runs.forms import pair_name
 from termbank.runs.models import Run
+from termbank.wording import gettext as _
 
 MAX_RUNS = len(PENS)
 RUNS_OFFERED = 60
@@ -77,7 +77,7 @@ class CompareForm(forms.Form):
     def clean_runs(self) -> list[Run]:
         runs = [self.offered[pk] for pk in sorted(set(self.cleaned_data["runs"]))]
         if len(runs) > MAX_RUNS:
-            raise forms.ValidationError(_("Choose at most %d runs.") % MAX_RUNS)
+            raise forms.ValidationError(_("Choose at most %(count)s runs.") % {"count": MAX_RUNS})
         return runs
 
     def clean_reference(self) -> Reference | None:

@@ -10,7 +10,6 @@ from io import BytesIO
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db.models import Count, Max, Q, QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.evaluation import Link, Outcome, Report, Strength, evaluate
@@ -27,6 +26,7 @@ from termbank.jobs.services import cancel, enqueue
 from termbank.review.learning import decisions_for, standing_decisions
 from termbank.review.models import Action
 from termbank.runs.models import Run
+from termbank.wording import gettext as _
 
 MAX_SIZE = 10 << 20
 MAX_LINKS = 50_000
@@ -40,7 +40,7 @@ def add_reference(*, bank: Bank, file: File, source_language: str, target_langua
     content, name = file.read(), shown_name(file.name)
     links = read_links(InputFile(name, len(content), partial(BytesIO, content)), [source_language, target_language])
     if len(links) > MAX_LINKS:
-        raise UserError(_("A reference can have at most %s pairs.") % f"{MAX_LINKS:,}")
+        raise UserError(_("A reference can have at most %(count)s pairs.") % {"count": MAX_LINKS})
     languages = {"source_language": source_language, "target_language": target_language}
     return bank.references.create(name=name, links=links, size=len(links), **languages)
 

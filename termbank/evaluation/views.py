@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
@@ -18,6 +17,7 @@ from termbank.banks.forms import number_from
 from termbank.banks.models import Role
 from termbank.evaluation import plot, services
 from termbank.evaluation.forms import CompareForm, run_label
+from termbank.wording import gettext as _
 
 ERRORS_ON_PAGE = 25
 FAULTS = {

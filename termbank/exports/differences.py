@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.exports import files
@@ -16,6 +15,7 @@ from termbank.formats.writers.fields import HEADINGS, as_text, headed
 from termbank.formats.writers.profile import Glossary
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.status import by_language, in_force
+from termbank.wording import gettext as _
 
 SOURCE, TARGET = "source", "target"
 _SIGNATURE = (HEADINGS[Term]["approved_by"], HEADINGS[Term]["approved_on"])  # signing changes no term

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.models import Action, Bank
@@ -13,6 +12,7 @@ from termbank.exports.rulings import present_terms
 from termbank.glossary.entries import Entry, Status, Term
 from termbank.glossary.respelling import BannedSpellingError, respell
 from termbank.readiness.findings import Edit
+from termbank.wording import gettext as _
 
 
 def changed_since(text: str) -> UserError:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.monitor import Monitor
@@ -19,6 +18,7 @@ from termbank.glossary.entries import Entry
 from termbank.glossary.status import with_drafts
 from termbank.readiness.evidence import Evidence
 from termbank.usage.direction import one_direction
+from termbank.wording import gettext as _
 
 if TYPE_CHECKING:  # they load the tagger, which pages do without
     from termbank.readiness.revising import Corpus, Study

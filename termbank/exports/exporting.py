@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 from django.contrib.auth.models import User
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
@@ -26,12 +26,13 @@ from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.readiness.findings import REASONS
 from termbank.readiness.prepare import prepare, write
+from termbank.wording import gettext as _
 
 
 def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output: Output | None = None) -> Glossary:
     """What the file would hold, and its `notices`: what is left out, and why."""
     profile = get_profile(format)
-    monitor.progress("Reading the entries")
+    monitor.progress(say("Reading the entries"))
     if profile.holds == "concepts":
         glossary = prepare(scope.entries(), profile, title=scope.bank.name, drafts=scope.drafts)
         others = [code for code in glossary.languages if code not in scope.languages]
@@ -93,7 +94,7 @@ def build_export(output: Output, monitor: JobMonitor) -> None:
     profile = packaged(output.format, glossary)
     summary: dict[str, object] = {"count": glossary.size}
     if glossary.size or output.kind == Output.Kind.RELEASE or not glossary.notices:
-        monitor.progress("Writing the file")
+        monitor.progress(say("Writing the file"))
         with files.writing(output, files.RESULT) as file:
             write(glossary, profile, file)
             summary["size"] = file.tell()

@@ -10,6 +10,7 @@ from typing import IO, Any, BinaryIO
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from aligner.messages import packed, unpacked
 from termbank.exports.models import Output
 from termbank.formats.files import InputFile
 
@@ -37,12 +38,12 @@ def read(output: Output, name: str) -> File:
 
 def save_json(output: Output, name: str, value: object) -> None:
     with writing(output, name) as file:
-        file.write(json.dumps(value, ensure_ascii=False).encode())
+        file.write(json.dumps(packed(value), ensure_ascii=False).encode())
 
 
 def load_json(output: Output, name: str) -> Any:
     with read(output, name) as file:
-        return json.load(file)
+        return unpacked(json.load(file))
 
 
 def upload_name(number: int) -> str:

@@ -6,9 +6,9 @@ A report may be older than the bank, so each answer first finds the finding's te
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import in_a_row
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
 from termbank.exports import editing, recording
@@ -22,6 +22,7 @@ from termbank.readiness.findings import Edit
 from termbank.review.adding import Item, send_to_review
 from termbank.runs.services import request_enrichment
 from termbank.usage.direction import Source
+from termbank.wording import gettext as _
 
 State = Finding.State
 
@@ -93,7 +94,7 @@ def _act(finding: Finding, chosen: dict[str, Any], user: User) -> None:
     elif not finding.sent:
         text = _sources(finding)[0].text
         if action == "review":
-            item = Item(text, chosen["texts"], " ".join([finding.reason, *finding.evidence[:1]]))
+            item = Item(text, chosen["texts"], in_a_row([finding.reason, *finding.evidence[:1]]))
             send_to_review(bank=scope.bank, **scope.pair, items=[item])
         elif text == finding.source:
             payload = {**scope.pair, "source": text, "target": finding.target, "parts": chosen["texts"]}

@@ -7,12 +7,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.forms import SearchForm as TermsForm
 from termbank.banks.models import Bank
 from termbank.banks.selection import Selection
 from termbank.exports.scope import Scope, bank_domains, parallel_corpora
 from termbank.formats.writers import PROFILES
-from termbank.glossary.languages import language_name
 from termbank.usage.layouts import LAYOUTS
 
 FORMATS = [(name, profile.label) for name, profile in PROFILES.items()]

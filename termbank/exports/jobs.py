@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from aligner.monitor import Monitor
@@ -15,6 +14,7 @@ from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
 from termbank.review.adding import Item, send_to_review
+from termbank.wording import gettext
 
 BUILDERS: dict[str, Callable[[Output, JobMonitor], None]] = {
     Output.Kind.EXPORT: build_export,

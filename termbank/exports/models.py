@@ -6,7 +6,6 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank
@@ -14,6 +13,8 @@ from termbank.formats.writers import PROFILES
 from termbank.readiness.findings import BLOCKING, OVERRIDABLE, RULES
 from termbank.readiness.rulings import BY_DOMAIN, same_domain
 from termbank.usage.layouts import LAYOUTS
+from termbank.wording import gettext
+from termbank.wording.fields import MessageField, MessagesField
 
 
 class Output(models.Model):
@@ -95,9 +96,9 @@ class Finding(models.Model):
     source = models.TextField()
     target = models.TextField()
     entry = models.CharField(max_length=200)
-    reason = models.TextField()
-    evidence = models.JSONField(default=list)
-    fixes = models.JSONField(default=list)
+    reason = MessageField()
+    evidence = MessagesField(default=list)
+    fixes = MessagesField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     ruling = models.ForeignKey("Ruling", models.SET_NULL, null=True, blank=True, related_name="findings")
     sent = models.BooleanField(default=False)  # to review, which a ruling that comes and goes does not change

@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.exports import files
@@ -17,6 +16,7 @@ from termbank.formats.files import InputFile
 from termbank.formats.writers import get_profile
 from termbank.jobs.models import Job
 from termbank.jobs.services import cancel, enqueue
+from termbank.wording import gettext as _
 
 KEPT = 10  # of each kind in a bank. Releases stay until someone deletes them.
 

@@ -7,6 +7,7 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import Count, Q
 
+from aligner.messages import packed, say, unpacked
 from aligner.monitor import Monitor
 from termbank.banks.locking import locked
 from termbank.database import create
@@ -49,24 +50,24 @@ def build_report(report: Output, monitor: Monitor) -> None:
 
     scope, stamp = Scope.of(report), evidence_stamp(report.bank)
     vocabulary = read_vocabulary(files.uploads(report)[0]) if report.uploads else None
-    monitor.progress("Reading the entries")
+    monitor.progress(say("Reading the entries"))
     entries = list(scope.entries())
     evidence, segments = corpus_evidence(scope, entries, monitor, report)
     direction = one_direction(entries, *scope.languages)
     engine = get_profile(report.format)
-    monitor.progress("Judging the terms")
+    monitor.progress(say("Judging the terms"))
     rulings = read_rulings(scope.bank, **scope.pair)
     selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
     name = file_name("advice", scope.languages, scope.domain)
-    advice = None if vocabulary else kept(scope.bank, name, json.load) or {}
+    advice = None if vocabulary else unpacked(kept(scope.bank, name, json.load) or {})
     found = assess(direction, vocabulary=vocabulary, selection=selection, earlier=advice, monitor=monitor)
     if advice:
         with keeping(report, name) as file:
-            file.write(json.dumps(advice).encode())
+            file.write(json.dumps(packed(advice)).encode())
     report.findings.all().delete()
     sent = _sent_earlier(report)
     for start in range(0, len(found), ROWS_AT_ONCE):
-        monitor.progress("Saving the findings", start / len(found))
+        monitor.progress(say("Saving the findings"), start / len(found))
         rows = [finding_row(report, one) for one in found[start : start + ROWS_AT_ONCE]]
         for row in rows:
             if (row.term, row.rule) in sent and _for_review(row) <= sent[row.term, row.rule]:

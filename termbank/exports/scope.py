@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db.models import Max, QuerySet
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
@@ -24,6 +23,7 @@ from termbank.glossary.status import with_drafts
 from termbank.readiness.rulings import Rulings
 from termbank.readiness.scope import in_domain
 from termbank.usage.direction import Direction, Source, one_direction
+from termbank.wording import gettext as _
 
 IDS_AT_ONCE = 5000
 RULES_VERSION = 2  # raise it when the same bank and grammars would be judged otherwise

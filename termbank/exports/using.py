@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import Monitor
 from termbank.banks.locking import locked
 from termbank.exports import files, outputs
@@ -19,6 +19,7 @@ from termbank.review.adding import Item, send_to_review
 from termbank.usage.direction import Direction
 from termbank.usage.inputs import Translations, read_lines, read_translations
 from termbank.usage.layouts import LAYOUTS, write_sentences
+from termbank.wording import gettext as _
 
 if TYPE_CHECKING:
     from termbank.usage.check import Use
@@ -90,7 +91,7 @@ def build_check(output: Output, monitor: Monitor) -> None:
     from termbank.usage.tables import alarm_rows, term_rows, totals, worst_first
 
     scope = Scope.of(output)
-    monitor.progress("Reading the text")
+    monitor.progress(say("Reading the text"))
     direction, translations = _glossary(scope), _translations(output, scope)
     uses = check(direction, translations.segments, monitor)
     with files.writing(output, files.RESULT) as file:
@@ -139,7 +140,7 @@ def check_rows(output: Output) -> list[dict[str, Any]]:
 
 def send_rivals(output: Output, sources: Collection[str] | None = None) -> int:
     """Queue the rival translations of these source terms, or of all, once, and give the number of cards."""
-    note = _("“%(name)s” translates it another way in %(missed)d of %(segments)d segments.")
+    note = _("“%(name)s” translates it another way in %(missed)s of %(segments)s segments.")
     items = [
         Item(
             row["source"],
@@ -162,7 +163,7 @@ def build_annotation(output: Output, monitor: Monitor) -> None:
     from termbank.readiness.annotation import annotate, unmarkable
 
     scope, options = Scope.of(output), output.options
-    monitor.progress("Reading the text")
+    monitor.progress(say("Reading the text"))
     choosing = {
         "mt_ready": options["mt_ready"],
         "segments": scope.segments() if options["mt_ready"] else [],

@@ -9,6 +9,7 @@ from typing import IO, BinaryIO
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from aligner.messages import say
 from termbank.formats import limits
 from termbank.formats.files import InputFile, check_archive, is_litter, opened_archive
 
@@ -39,7 +40,12 @@ def termbase_in(file: InputFile) -> InputFile:
         check_archive(file, archive, limits.UNPACKED_SIZE)
         found = [one for one in _members(archive) if one.filename.lower().endswith((".tbx", ".xml"))]
     if len(found) != 1:
-        raise file.error(f"is an archive with {len(found)} TBX or MultiTerm files; import one glossary at a time")
+        raise file.error(
+            say(
+                "%(file)s is an archive with %(count)s TBX or MultiTerm files; import one glossary at a time.",
+                count=len(found),
+            )
+        )
     return InputFile(found[0].filename, found[0].file_size, partial(_opened, file, found[0]))  # type: ignore[arg-type]
 
 

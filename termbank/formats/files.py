@@ -15,6 +15,7 @@ from typing import IO
 import chardet
 
 from aligner.errors import UserError
+from aligner.messages import Message, in_a_row, in_quotes, say
 from aligner.text.normalize import clean
 from termbank.formats import limits
 
@@ -45,15 +46,19 @@ class InputFile:
     def fraction_read(self) -> float:
         return self._stream.tell() / self.size if self._stream and self.size else 1.0
 
-    def error(self, problem: str, line: int | None = None) -> UserError:
-        return UserError(f"{self.name}, line {line}: {problem}." if line else f"{self.name} {problem}.")
+    def error(self, problem: Message, line: int | None = None) -> UserError:
+        """A sentence about `%(file)s`, or with a line a clause that says what is wrong there."""
+        if line:
+            problem = say("%(file)s, line %(line)s: %(problem)s.", line=str(line), problem=problem)
+        return UserError(problem % {"file": self.name})
 
     @property
     def notes(self) -> list[str]:
         """What the readers assumed and what they set aside, for the user to know."""
-        shown = [f"{_place(sheet, line)}: {problem}." for sheet, line, problem in islice(self._asides, _SHOWN)]
-        more = len(self._asides) - len(shown)
-        return [*islice(self._notes.values(), _SHOWN), *shown, *([f"And {more:,} more like these."] if more else [])]
+        shown = [_at(*aside) for aside in islice(self._asides, _SHOWN)]
+        if more := len(self._asides) - len(shown):
+            shown.append(say("And %(count)s more like these.", count=more))
+        return [*islice(self._notes.values(), _SHOWN), *shown]
 
     @property
     def has_asides(self) -> bool:
@@ -65,25 +70,31 @@ class InputFile:
 
     def note_language(self, found: str, wanted: str) -> None:
         if found != wanted:
-            self.note(f"Its {found} is read as {wanted}.")
+            self.note(say("Its %(found)s is read as %(language)s.", found=found, language=wanted))
 
     def note_line(self, problem: str, line: int) -> None:
         self._asides[self.sheet, line, problem] = None
 
     def set_aside(self, problem: str, line: int) -> None:
         """One bad row or term does not stop the rest of the file."""
-        self.note_line(f"{problem}, so it is set aside", line)
+        self.note_line(say("%(problem)s, so it is set aside", problem=problem), line)
 
-    def nothing_read(self, problem: str) -> UserError:
+    def nothing_read(self, problem: Message) -> UserError:
         """When all was set aside, the first reason is the one to give."""
-        for sheet, line, first in self._asides:
-            return self.error(f"{problem}; {_place(sheet, line, 'line')}: {first}")
-        return self.error(problem)
+        error = self.error(problem)
+        for aside in self._asides:
+            return UserError(in_a_row([error.message, _at(*aside)]))
+        return error
 
     def check_size(self, limit: int | None = None) -> None:
         limit = limit or limits.FILE_SIZE
         if self.size > limit:
-            raise self.error(f"is larger than the limit of {limits.in_words(limit)}; split it into smaller files")
+            raise self.error(
+                say(
+                    "%(file)s is larger than the limit of %(limit)s; split it into smaller files.",
+                    limit=limits.in_words(limit),
+                )
+            )
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -92,7 +103,7 @@ class InputFile:
             with self.opener() as self._stream:
                 yield self._stream
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise self.error("is damaged or cut short") from error
+            raise self.error(say("%(file)s is damaged or cut short.")) from error
         finally:
             self._stream = None
 
@@ -105,7 +116,7 @@ class InputFile:
     def encoding(self) -> str:
         encoding = chardet.detect(self.head, max_bytes=_HEAD_SIZE, include_encodings=_ENCODINGS)["encoding"]
         if not encoding:
-            raise self.error("is not text, nor in any format that Termbank reads")
+            raise self.error(say("%(file)s is not text, nor in any format that Termbank reads."))
         return encoding
 
     @cached_property
@@ -120,21 +131,27 @@ class InputFile:
             try:
                 yield from io.TextIOWrapper(stream, encoding)
             except UnicodeError as error:
-                raise self.error(f"starts as {encoding} but mixes in another encoding; save it as UTF-8") from error
+                raise self.error(
+                    say(
+                        "%(file)s starts as %(encoding)s but mixes in another encoding; save it as UTF-8.",
+                        encoding=encoding,
+                    )
+                ) from error
 
     def text(self) -> str:
         self.check_size(limits.DOCUMENT_SIZE)
         return "".join(self.lines())
 
 
-def _place(sheet: str, line: int, word: str = "Line") -> str:
-    return f"{word} {line} of “{sheet}”" if sheet else f"{word} {line}"
+def _at(sheet: str, line: int, problem: str) -> Message:
+    values = {"line": str(line), "sheet": sheet, "problem": problem}
+    return (say("Line %(line)s of “%(sheet)s”: %(problem)s.") if sheet else say("Line %(line)s: %(problem)s.")) % values
 
 
 def quoted(text: str) -> str:
     """The start of a file's text, for a message."""
     text = clean(text[:200])
-    return f"“{text[:30]}…”" if len(text) > 30 else f"“{text}”"
+    return in_quotes(f"{text[:30]}…" if len(text) > 30 else text)
 
 
 Readable = InputFile | Path | str
@@ -145,9 +162,9 @@ def as_file(source: Readable) -> InputFile:
         return source
     path = Path(source)
     if not path.exists():
-        raise UserError(f"{path} does not exist.")
+        raise UserError(say("%(path)s does not exist.", path=path))
     if path.is_dir():
-        raise UserError(f"{path} is a folder; name a file in it.")
+        raise UserError(say("%(path)s is a folder; name a file in it.", path=path))
     if not path.is_file():  # a pipe can be read only once
         data = path.read_bytes()
         return InputFile(str(path), len(data), partial(io.BytesIO, data))
@@ -163,17 +180,25 @@ def is_litter(name: str) -> bool:
 
 def check_count(count: int) -> None:
     if count > limits.FILES:
-        raise UserError(f"There are {count:,} files, and the limit is {limits.FILES:,} at a time.")
+        raise UserError(
+            say(
+                "There are %(count)s files, and the limit is %(limit)s at a time.",
+                count=count,
+                limit=limits.FILES,
+            )
+        )
 
 
 def check_archive(file: InputFile, archive: zipfile.ZipFile, limit: int) -> None:
     # zipfile never gives more of a member than its stated size, so the stated sizes can be trusted.
     if sum(member.file_size for member in archive.infolist()) > limit:
-        raise file.error(f"unpacks to more than the limit of {limits.in_words(limit)}")
+        raise file.error(say("%(file)s unpacks to more than the limit of %(limit)s.", limit=limits.in_words(limit)))
     if any(member.flag_bits & 1 for member in archive.infolist()):
-        raise file.error("is protected by a password")
+        raise file.error(say("%(file)s is protected by a password."))
     if any(member.compress_type not in (0, 8, 12, 14) for member in archive.infolist()):
-        raise file.error("is compressed in a way that Termbank cannot unpack; zip it with the usual method")
+        raise file.error(
+            say("%(file)s is compressed in a way that Termbank cannot unpack; zip it with the usual method.")
+        )
 
 
 @contextmanager
@@ -197,7 +222,7 @@ def archive_members(file: InputFile) -> Iterator[InputFile]:
         names = sorted(name for name in members if not name.endswith("/") and not is_litter(name))
         check_count(len(names))
         if not names:
-            raise file.error("is an archive with no files in it")
+            raise file.error(say("%(file)s is an archive with no files in it."))
         for name in names:
             yield InputFile(name, members[name].file_size, partial(archive.open, members[name]))
 
@@ -212,6 +237,6 @@ def walk(sources: Iterable[Readable]) -> Iterator[InputFile]:
             inside = (path for path in sorted(folder.rglob("*")) if path.is_file())
             paths = [path for path in inside if not is_litter(path.relative_to(folder).as_posix())]
             if not paths:
-                raise UserError(f"{folder} is a folder with no files in it.")
+                raise UserError(say("%(folder)s is a folder with no files in it.", folder=folder))
         for file in map(as_file, paths):
             yield from archive_members(file) if is_archive(file) else [file]

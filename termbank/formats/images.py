@@ -5,6 +5,7 @@ import warnings
 from dataclasses import dataclass
 from io import BytesIO
 
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.limits import in_words
 
@@ -27,10 +28,14 @@ def check_image(file: InputFile) -> CheckedImage:
     from PIL import Image
 
     if file.size > MAX_BYTES:
-        raise file.error(f"is larger than the limit of {in_words(MAX_BYTES)} for a picture")
+        raise file.error(
+            say("%(file)s is larger than the limit of %(limit)s for a picture.", limit=in_words(MAX_BYTES))
+        )
     with file.open() as stream:
         content = stream.read()
-    too_large = file.error(f"has more than the limit of {MAX_PIXELS // 10**6} million pixels")
+    too_large = file.error(
+        say("%(file)s has more than the limit of %(count)s million pixels.", count=MAX_PIXELS // 10**6)
+    )
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(content), formats=list(_SUFFIXES)) as image:
             if image.width * image.height > MAX_PIXELS:
@@ -40,5 +45,5 @@ def check_image(file: InputFile) -> CheckedImage:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise file.error("is not a PNG, JPEG, GIF, WebP or BMP picture, or it is damaged") from error
+        raise file.error(say("%(file)s is not a PNG, JPEG, GIF, WebP or BMP picture, or it is damaged.")) from error
     return CheckedImage(f"{FOLDER}{hashlib.sha256(content).hexdigest()[:32]}.{suffix}", content)

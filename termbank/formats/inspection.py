@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats import identify
 from termbank.formats.files import InputFile, archive_members
 from termbank.formats.readers.detect import DOCUMENTS_WITH_TABLES, MEMORIES, TABLES, TERMBASES, detect_format
@@ -97,7 +98,7 @@ def _archive(file: InputFile) -> dict[str, Any]:
     for member in archive_members(file):
         try:
             if detect_format(member) == "zip":
-                raise member.error("is an archive inside an archive; unpack it first")
+                raise member.error(say("%(file)s is an archive inside an archive; unpack it first."))
             files[member.name] = inspect_file(member)
         except UserError as error:
             files[member.name] = {"error": str(error)}

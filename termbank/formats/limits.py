@@ -1,5 +1,7 @@
 """The most that an import takes. Each limit is far above real use and is checked before the work it guards."""
 
+from aligner.messages import say
+
 MEGABYTE = 1024**2
 FILE_SIZE = 2048 * MEGABYTE
 DOCUMENT_SIZE = 200 * MEGABYTE  # formats that are read whole: documents, workbooks, PO, JSON and glossaries
@@ -15,4 +17,6 @@ SEGMENT_LENGTH = 50_000
 
 
 def in_words(size: int) -> str:
-    return f"{size // MEGABYTE // 1024} GB" if size >= 1024 * MEGABYTE else f"{size // MEGABYTE} MB"
+    if size >= 1024 * MEGABYTE:
+        return say("%(size)s GB", size=size // MEGABYTE // 1024)
+    return say("%(size)s MB", size=size // MEGABYTE)

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from aligner.messages import say
 from aligner.records import Kind
 from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import DOCUMENTS, MEMORIES, TABLES, detect_format
@@ -20,7 +21,7 @@ def route(file: InputFile, corpus: str, *, translations: bool = False) -> Route:
     """`corpus` is a `Kind`. `translations` is the user's word that the documents translate each other."""
     kind = detect_format(file)
     if kind == "zip":
-        raise file.error("is an archive inside an archive; unpack it first")
+        raise file.error(say("%(file)s is an archive inside an archive; unpack it first."))
     if corpus == Kind.LISTS:
         return Route.TERMS
     if corpus in (Kind.COMPARABLE, Kind.SOURCE):

@@ -5,17 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from aligner.messages import Message, say
 from termbank.glossary.languages import script
 
 REASONS = {
-    "duplicate": "duplicate",
-    "empty": "empty",
-    "untranslated": "untranslated",
-    "misaligned": "clearly misaligned",
-    "unconfirmed": "fuzzy, draft or rejected",
-    "too-long": "over the limit of length",
-    "destroyed": "with question marks for letters",
-    "other-language": "in other languages",
+    "duplicate": say("duplicate", context="segments that were set aside"),
+    "empty": say("empty", context="segments that were set aside"),
+    "untranslated": say("untranslated", context="segments that were set aside"),
+    "misaligned": say("clearly misaligned", context="segments that were set aside"),
+    "unconfirmed": say("fuzzy, draft or rejected", context="segments that were set aside"),
+    "too-long": say("over the limit of length", context="segments that were set aside"),
+    "destroyed": say("with question marks for letters", context="segments that were set aside"),
+    "other-language": say("in other languages", context="segments that were set aside"),
 }
 _LETTER = re.compile(r"[^\W\d_]")
 _EXAMPLES = 5
@@ -73,9 +74,9 @@ class Screen:
         if self.counts[reason] <= _EXAMPLES and (pair.source or pair.target):
             self.examples.setdefault(reason, []).append(Pair(pair.source[:300], pair.target[:300], pair.line))
 
-    def summary(self, since: Counter[str] | None = None) -> str:
+    def summary(self, since: Counter[str] | None = None) -> list[Message]:
         counts = self.counts - (since or Counter())
-        return ", ".join(f"{count:,} {REASONS[reason]}" for reason, count in counts.most_common())
+        return [say("%(number)s %(why)s", number=count, why=REASONS[reason]) for reason, count in counts.most_common()]
 
     def report(self) -> dict[str, Any]:
         return {

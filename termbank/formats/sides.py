@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Kind, Side
 from aligner.text.sentences import split_sentences
@@ -49,11 +50,20 @@ def read_text(file: InputFile, languages: Sequence[str]) -> Text:
     if len(languages) == 1 or not language:
         fitting = [code for code in languages if identify.other_language(sample, code) is None]
         if len(fitting) > 1:
-            raise file.error(f"could be in {list_languages(fitting, 'or')}; end its name with the language's code")
+            raise file.error(
+                say(
+                    "%(file)s could be in %(languages)s; end its name with the language's code.",
+                    languages=list_languages(fitting, "or"),
+                )
+            )
         language = fitting[0] if fitting else languages[0]
     if (other := identify.other_language(sample, language)) is not None:
-        seems = f"; it seems to be in {list_languages([other])}" if other else ""
-        raise file.error(f"is not in {list_languages(languages, 'or')}{seems}")
+        problem = say("%(file)s is not in %(languages)s.")
+        if other:
+            problem = say(
+                "%(file)s is not in %(languages)s; it seems to be in %(other)s.", other=list_languages([other])
+            )
+        raise file.error(problem % {"languages": list_languages(languages, "or")})
     sentences: list[str] = []
     for paragraph in paragraphs:
         for sentence in split_sentences(paragraph, language):
@@ -70,14 +80,14 @@ class _Failures:
 
     def settle(self, found_something: bool) -> None:
         for error in self.errors[0 if found_something else 1 :]:
-            self.warn(f"Skipped: {error}")
+            self.warn(say("Skipped: %(problem)s", problem=error.message))
         if not found_something:
-            raise self.errors[0] if self.errors else UserError("The files hold no text.")
+            raise self.errors[0] if self.errors else UserError(say("The files hold no text."))
 
 
 def _warn_of(file: InputFile, warn: Warn) -> None:
     for note in file.notes:
-        warn(f"{file.name}: {note}")
+        warn(say("%(name)s: %(note)s", name=file.name, note=note))
 
 
 def text_side(paths: Sequence[Readable], language: str, warn: Warn = to_standard_error) -> Side:
@@ -118,8 +128,10 @@ def read_side(file: InputFile, language: str) -> list[str]:
             texts += [cells[at] for line, cells in rows if line >= sheet.start and at is not None and at < len(cells)]
     texts = list(dict.fromkeys(filter(None, map(plain_segment, texts))))
     if not texts or identify.other_language(identify.sample(texts), language) is not None:
-        holds = list_languages(sorted(found - {""}))
-        raise file.error(f"has no text in {list_languages([language])}" + (f"; it holds {holds}" if holds else ""))
+        problem = say("%(file)s has no text in %(language)s.")
+        if holds := list_languages(sorted(found - {""})):
+            problem = say("%(file)s has no text in %(language)s; it holds %(others)s.", others=holds)
+        raise file.error(problem % {"language": list_languages([language])})
     return texts
 
 
@@ -151,7 +163,7 @@ def parallel_sides(
     groups += [list(screen.passed(found)) for found in _aligned(texts, source, encoder, monitor, failures)]
     failures.settle(any(groups))
     if screen.counts:
-        warn(f"Set aside: {screen.summary()}.")
+        warn(say("Set aside: %(counts)s.", counts=screen.summary()))
     documents = [number for number, group in enumerate(groups) for _ in group]
     return (
         Side(source, [pair[0] for group in groups for pair in group], documents),
@@ -199,4 +211,6 @@ def _aligned(
             yield aligned_pairs(links, original.sentences, translation.sentences)
     for text in texts:
         if id(text) not in paired:
-            failures.errors.append(UserError(f"{text.name} is in one language, and no file given translates it."))
+            failures.errors.append(
+                UserError(say("%(name)s is in one language, and no file given translates it.", name=text.name))
+            )

@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from aligner.messages import language_name
 from termbank.corpora.forms import FilesField
 from termbank.formats.readers import fields
 from termbank.formats.readers.headers import Column
 from termbank.formats.readers.layout import Layout
-from termbank.glossary.languages import language_name
 
 COLUMN_FIELDS = {name: _(label) for name, label in fields.COLUMN_FIELDS.items()}
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
@@ -45,8 +45,10 @@ class LayoutForm(forms.Form):
         owners = [("", _("Whole entry")), *((code, language_name(code)) for code in codes)]
         for at, column in enumerate(layout.columns):
             self.initial[f"field_{at}"], self.initial[f"language_{at}"] = column.field, column.language
-            self.fields[f"field_{at}"] = forms.ChoiceField(label=_("Column %d holds") % (at + 1), choices=COLUMN_FIELDS)
-            label = _("Language of column %d") % (at + 1)
+            self.fields[f"field_{at}"] = forms.ChoiceField(
+                label=_("Column %(number)s holds") % {"number": at + 1}, choices=COLUMN_FIELDS
+            )
+            label = _("Language of column %(number)s") % {"number": at + 1}
             self.fields[f"language_{at}"] = forms.ChoiceField(label=label, choices=owners, required=False)
 
     def columns(self) -> list[tuple[Column, forms.BoundField, forms.BoundField]]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils.translation import gettext as _
-
 from aligner.errors import UserError
 from aligner.monitor import Monitor
 from termbank.banks.models import Bank
@@ -12,6 +10,7 @@ from termbank.formats.bundles import attachments
 from termbank.formats.files import InputFile
 from termbank.formats.images import check_image
 from termbank.glossary.entries import Entry
+from termbank.wording import gettext as _
 
 _SHOWN = 10
 
@@ -31,12 +30,12 @@ def take_pictures(
                     if keep:
                         keep_image(bank, image)
             except UserError as error:
-                refusals.append(_("%(problem)s Only its name is kept.") % {"problem": error})
+                refusals.append(_("%(problem)s Only its name is kept.") % {"problem": error.message})
     for entry in entries:
         entry.pictures = {addresses.get(address, address): caption for address, caption in entry.pictures.items()}
     counts = {"found": len(addresses), "named": len(wanted)}
     return (
-        [_("The ZIP holds %(found)d of the %(named)d pictures that it names.") % counts, *refusals[:_SHOWN]]
+        [_("The ZIP holds %(found)s of the %(named)s pictures that it names.") % counts, *refusals[:_SHOWN]]
         if wanted
         else []
     )

@@ -9,7 +9,6 @@ from uuid import uuid4
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank import database
@@ -34,6 +33,7 @@ from termbank.glossary.entries import Entry
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
+from termbank.wording import gettext as _
 
 State = GlossaryImport.State
 _CHUNK = 500  # entries to a transaction
@@ -69,7 +69,9 @@ def start_import(glossary: GlossaryImport, *, user: User | None, conflicts: str 
     """Without `conflicts`, they go as the preview proposed."""
     conflicts = conflicts or glossary.conflicts
     if conflicts not in GlossaryImport.Conflicts.values:
-        raise UserError(_("Conflicts must be one of %s.") % ", ".join(GlossaryImport.Conflicts.values))
+        raise UserError(
+            _("Conflicts must be one of %(choices)s.") % {"choices": ", ".join(GlossaryImport.Conflicts.values)}
+        )
     return _queue(glossary, "import-glossary", user, State.PREVIEW, conflicts=conflicts, batch=uuid4())
 
 
@@ -216,5 +218,7 @@ def _layout(glossary: GlossaryImport, file: InputFile, given: dict[str, Any]) ->
     if "kept" in given:
         layout.keep(**given["kept"])
     if is_past_the_end:
-        layout.notes.append(_("No header was found on line %d, so the header row is guessed.") % given["header"])
+        layout.notes.append(
+            _("No header was found on line %(line)s, so the header row is guessed.") % {"line": str(given["header"])}
+        )
     return layout

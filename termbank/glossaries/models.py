@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from termbank.corpora.models import upload_path
+from termbank.wording.fields import MessagesField
 
 
 class GlossaryImport(models.Model):
@@ -32,8 +33,8 @@ class GlossaryImport(models.Model):
     file = models.FileField(upload_to=upload_path)
     size = models.PositiveBigIntegerField(default=0)
     format = models.CharField(max_length=20, blank=True)
-    layout = models.JSONField(default=dict, blank=True, help_text="How a table is read.")
-    report = models.JSONField(default=dict, blank=True, help_text="What would change, or what did.")
+    layout = MessagesField(default=dict, blank=True, help_text="How a table is read.")
+    report = MessagesField(default=dict, blank=True, help_text="What would change, or what did.")
     conflicts = models.CharField(max_length=10, choices=Conflicts, default=Conflicts.KEEP)
     state = models.CharField(max_length=10, choices=State, default=State.PREVIEW)
     batch = models.UUIDField(default=uuid4, help_text="Marks its changes in the bank's history.")

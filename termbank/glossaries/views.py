@@ -4,7 +4,6 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from aligner.errors import UserError
@@ -18,6 +17,7 @@ from termbank.glossaries import importing
 from termbank.glossaries.forms import GlossaryForm, LayoutForm
 from termbank.glossaries.models import GlossaryImport
 from termbank.runs.services import start_run
+from termbank.wording import gettext as _
 
 
 def _glossary(request: HttpRequest, slug: str, pk: int) -> GlossaryImport:

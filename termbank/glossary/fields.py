@@ -8,11 +8,6 @@ from typing import Any
 from aligner.text.normalize import clean
 
 
-def gettext_noop(text: str) -> str:
-    """Marks a text for translation. The pages translate it when they show it."""
-    return text
-
-
 class Kind(Enum):
     LINE = auto()
     PROSE = auto()  # keeps its line breaks

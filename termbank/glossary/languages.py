@@ -7,6 +7,7 @@ from functools import lru_cache
 import langcodes
 
 from aligner.errors import UserError
+from aligner.messages import ENGLISH, language_name, listed, say
 from aligner.text.normalize import base_language, fold
 
 _TAG = re.compile(
@@ -30,7 +31,9 @@ def parse_language(text: str) -> str:
     """`FR_fr` gives `fr-FR`; `French` and `français` give `fr`."""
     code = _from_tag(text) or _from_name(text)
     if not code:
-        raise UserError(f"“{text}” is not a language: give a code such as fr or fr-CA, or a name such as French.")
+        raise UserError(
+            say("“%(text)s” is not a language: give a code such as fr or fr-CA, or a name such as French.", text=text)
+        )
     return code
 
 
@@ -155,11 +158,13 @@ def direction(code: str) -> str:
     return "rtl" if script(code) in _RIGHT_TO_LEFT else "ltr"
 
 
-@lru_cache(maxsize=1024)
-def language_name(code: str) -> str:
-    return langcodes.get(code).display_name() if langcodes.tag_is_valid(code) else code
+def english_name(code: str) -> str:
+    """For files and programs, whoever asks for them."""
+    return language_name(code).worded(ENGLISH)
 
 
 def list_languages(codes: Iterable[str], joint: str = "and") -> str:
-    names = [f"{language_name(code)} ({code})" for code in dict.fromkeys(codes)]
-    return f" {joint} ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+    return listed(
+        (say("%(language)s (%(code)s)", language=language_name(code), code=code) for code in dict.fromkeys(codes)),
+        joint,
+    )

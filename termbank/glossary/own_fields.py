@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypedDict
 
+from aligner.messages import say
 from termbank.glossary.entries import Entry, domains_of
-from termbank.glossary.fields import gettext_noop
 
-LEVELS = {"entry": gettext_noop("Entry"), "language": gettext_noop("Language"), "term": gettext_noop("Term")}
+LEVELS = {"entry": say("Entry"), "language": say("Language"), "term": say("Term")}
 
 
 class OwnField(TypedDict):

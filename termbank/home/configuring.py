@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db.models import F, Q
 from django.db.models.deletion import get_candidate_relations_to_delete
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.approval.policy import relabel_approval
 from termbank.banks.domains import list_domains
 from termbank.banks.locking import locked
@@ -16,10 +16,11 @@ from termbank.banks.relabelling import follow_languages
 from termbank.banks.services import parse_languages
 from termbank.corpora.models import Corpus, Document
 from termbank.database import in_bulk
-from termbank.glossary.languages import closest, language_name, same_language
+from termbank.glossary.languages import closest, same_language
 from termbank.home.jobs import RELABEL, unfinished
 from termbank.jobs.services import enqueue
 from termbank.review.models import Card
+from termbank.wording import gettext as _
 
 SETTINGS = ("name", "domain", "languages", "guidelines")
 AT_ONCE = 2000  # steps of history. A larger bank's entries are left to a job

@@ -8,9 +8,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks import services
 from termbank.banks.forms import LongText, line
-from termbank.glossary.languages import common_tag, declared_language, language_name
+from termbank.glossary.languages import common_tag, declared_language
 from termbank.home.configuring import ClashError
 
 _OUTSIDE_BRACKETS = r"(?![^(]*\))"
@@ -89,7 +90,7 @@ class SettingsForm(BankForm):
         self.add_error(None, f"{clash} {_('If you save again, your text replaces theirs.')}")
         for name, value in clash.theirs.items():
             theirs = self.fields[name].widget.format_value(value)
-            self.add_error(name, _("It is now: %s") % theirs if theirs else _("It is now empty."))
+            self.add_error(name, _("It is now: %(text)s") % {"text": theirs} if theirs else _("It is now empty."))
 
 
 class DeleteBankForm(forms.Form):

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import Model, QuerySet
-from django.utils.translation import gettext as _
 
 from termbank.banks.analysis import current_analysis
 from termbank.banks.keys import KEY_FIELDS, folded, heading, keys_of
@@ -18,6 +17,7 @@ from termbank.database import batches, give_way, update
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.keys import key_of, search_key
 from termbank.review.models import Card, Decision, Proposal
+from termbank.wording import gettext as _
 
 BATCH = 300  # entries or cards to a transaction
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from termbank.banks import lists
 from termbank.banks.editing import ConflictError
@@ -12,6 +11,7 @@ from termbank.banks.undo import Left
 from termbank.home.jobs import RENAME
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
+from termbank.wording import gettext as _
 
 AT_ONCE = 1000  # entries
 

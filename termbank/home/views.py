@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from aligner.errors import UserError
@@ -19,6 +18,7 @@ from termbank.home import configuring, deleting
 from termbank.home.forms import BankForm, DeleteBankForm, SettingsForm
 from termbank.home.jobs import REBUILD, RELABEL, unfinished
 from termbank.review.models import Card
+from termbank.wording import gettext as _
 
 
 def _count_per_bank(rows: QuerySet) -> Subquery:

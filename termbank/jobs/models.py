@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from termbank.jobs.registry import HANDLERS
+from termbank.wording.fields import MessageField
 
 
 def seconds_ago(seconds: float) -> CombinedExpression:
@@ -56,9 +57,9 @@ class Job(models.Model):
     result = models.JSONField(default=dict, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     waits_for = models.CharField(max_length=10, choices=Obstacle, blank=True)  # besides a free worker
-    stage = models.CharField(max_length=200, blank=True)
+    stage = MessageField(blank=True)
     progress = models.FloatField(default=0)  # of the stage, from 0 to 1
-    error = models.TextField(blank=True)
+    error = MessageField(blank=True)
     cancel_requested = models.BooleanField(default=False)
     attempt = models.PositiveIntegerField(default=0)  # grows with each claim, which locks earlier holders out
     interruptions = models.PositiveSmallIntegerField(default=0)

@@ -49,7 +49,7 @@ class JobMonitor(Monitor):
     def confirm(self) -> None:
         """Stop unless the job is still ours. Inside a transaction, it then stays ours until the commit."""
         row = Job.objects.held(self.job).filter(cancel_requested=False)
-        if not row.update(stage=str(self.current)[:200], progress=self.fraction, heartbeat=Now()):
+        if not row.update(stage=self.current, progress=self.fraction, heartbeat=Now()):
             raise Stopped
         self.reported = time.monotonic()
 

@@ -8,7 +8,6 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce, Now
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.locking import ClosedError
@@ -16,6 +15,7 @@ from termbank.jobs import storage
 from termbank.jobs.models import Job, JobQuerySet
 from termbank.jobs.monitor import JobMonitor, Postponed, Stopped
 from termbank.jobs.registry import HANDLERS
+from termbank.wording import gettext as _
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def attempt(job: Job) -> None:
     except Postponed:
         Job.objects.held(job).update(state=Job.State.QUEUED, waits_for=Job.Obstacle.JOB, heartbeat=Now())
     except UserError as error:
-        conclude(job, Job.State.FAILED, error=str(error))
+        conclude(job, Job.State.FAILED, error=error.message)
     except Exception as error:
         if is_passing(error):
             raise
@@ -125,5 +125,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return _("The worker ran out of memory; retry with less text or on a larger machine.")
     if isinstance(error, OSError) and error.strerror:
-        return _("The worker could not read or write a file: %s.") % error.strerror.lower()
-    return _("An unexpected error (%s) stopped the job; the worker's log shows where.") % type(error).__name__
+        return _("The worker could not read or write a file: %(cause)s.") % {"cause": error.strerror.lower()}
+    return _("An unexpected error (%(cause)s) stopped the job; the worker's log shows where.") % {
+        "cause": type(error).__name__
+    }

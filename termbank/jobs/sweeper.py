@@ -4,11 +4,11 @@ import logging
 
 from django.conf import settings
 from django.db.models.functions import Now
-from django.utils.translation import gettext as _
 
 from termbank.jobs import runner
 from termbank.jobs.models import Job, JobQuerySet, Worker, seconds_ago
 from termbank.jobs.services import send
+from termbank.wording import gettext as _
 
 log = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from hashlib import blake2b
 from typing import Any
 
+from aligner.messages import in_quotes, listed, say
 from aligner.records import Side
 from aligner.terms import candidates
 from aligner.text.corpus import analyze
@@ -12,7 +13,7 @@ from aligner.text.matcher import Matcher
 from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.derived import guessed
-from termbank.glossary.entries import TERM_FIELDS, Term
+from termbank.glossary.entries import Term
 from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding, finding_of
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
@@ -21,6 +22,11 @@ from termbank.usage.near import Span, is_function_word, overlaps, words_of
 from termbank.usage.targets import Targets, Translation
 
 WORDY = 5  # content words
+_LACKS = {
+    "pos": say("“%(term)s” has no part of speech."),
+    "lemma": say("“%(term)s” has no lemma."),
+    "pos lemma": say("“%(term)s” has no part of speech and no lemma."),
+}
 
 
 Advice = dict[str, list[dict[str, Any]]]  # the findings on each term by itself, as JSON, by a digest of the term
@@ -86,9 +92,11 @@ def wordy(source: Source) -> Finding | None:
     if sum(not is_function_word(word, language) for word in words) < WORDY and len(words) < WORDY + 3:
         return None
     parts = shorter_terms(source.text, language)
-    reason = f"An engine seldom meets all {len(words)} words together. Shorter terms match more sentences."
-    lines = ["It holds " + ", ".join(f"“{part}”" for part in parts) + "."] if parts else []
-    split = [Fix("split", "Send the shorter pairs to review", parts)] if parts else []
+    reason = say(
+        "An engine seldom meets all %(count)s words together. Shorter terms match more sentences.", count=len(words)
+    )
+    lines = [say("It holds %(terms)s.", terms=list(map(in_quotes, parts)))] if parts else []
+    split = [Fix("split", say("Send the shorter pairs to review"), parts)] if parts else []
     return finding("wordy", source, reason, lines, [*split, EXCLUDE])
 
 
@@ -98,8 +106,10 @@ def with_notes(source: Source, pair: Pair) -> Finding | None:
         spellings, note = without_notes(term.text)
         if spellings != [term.text]:
             edits += _everywhere(source, pair, term, spellings, note)
-    reason = "An engine takes brackets and slashes literally, so it would not find the term, or would write them out."
-    return _respelling("notes", source, reason, edits, "Tidy the entry")
+    reason = say(
+        "An engine takes brackets and slashes literally, so it would not find the term, or would write them out."
+    )
+    return _respelling("notes", source, reason, edits, say("Tidy the entry"))
 
 
 def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Finding | None:
@@ -109,8 +119,8 @@ def not_in_citation_form(source: Source, pair: Pair, cited: Sequence[str]) -> Fi
         if form != term.text
         for one in _everywhere(source, pair, term, [form])
     ]
-    reason = "An engine inflects a term from its dictionary form, and may not recognise another."
-    return _respelling("form", source, reason, edits, "Use the citation form")
+    reason = say("An engine inflects a term from its dictionary form, and may not recognise another.")
+    return _respelling("form", source, reason, edits, say("Use the citation form"))
 
 
 def _everywhere(source: Source, pair: Pair, term: Term, spellings: Sequence[str], note: str = "") -> list[Edit]:
@@ -121,10 +131,13 @@ def _everywhere(source: Source, pair: Pair, term: Term, spellings: Sequence[str]
 
 
 def _respelling(rule: str, source: Source, reason: str, edits: list[Edit], label: str) -> Finding | None:
-    lines = [
-        f"“{one.text}” becomes "
-        + " and ".join(f"“{text}”" for text in one.spellings)
-        + (f", with the note “{one.note}”." if one.note else ".")
+    lines: list[str] = [
+        (
+            say("“%(term)s” becomes %(spellings)s, with the note “%(note)s”.")
+            if one.note
+            else say("“%(term)s” becomes %(spellings)s.")
+        )
+        % {"term": one.text, "spellings": listed(map(in_quotes, one.spellings)), "note": one.note}
         for one in edits
     ]
     return (
@@ -137,16 +150,22 @@ def missing_metadata(source: Source, pair: Pair) -> Finding | None:
     lines = []
     for term in (pair.source, pair.target):
         blank = [name for name in ("pos", "lemma") if not getattr(term, name) and name not in guessed(term.derived)]
-        if lacking := [TERM_FIELDS[name].column for name in blank]:
-            lines.append(f"“{term.text}” has no {' and no '.join(lacking)}.")
-    reason = "A lemma and a part of speech let a system find the term when it is inflected, and skip its homographs."
-    return finding("metadata", source, reason, lines, [Fix("enrich", "Fill in the bank's metadata")]) if lines else None
+        if blank:
+            lines.append(_LACKS[" ".join(blank)] % {"term": term.text})
+    reason = say(
+        "A lemma and a part of speech let a system find the term when it is inflected, and skip its homographs."
+    )
+    return (
+        finding("metadata", source, reason, lines, [Fix("enrich", say("Fill in the bank's metadata"))])
+        if lines
+        else None
+    )
 
 
 def outside_vocabulary(source: Source, pair: Pair, vocabulary: Vocabulary) -> Finding | None:
     words = dict.fromkeys(vocabulary.unknown_words(f"{pair.source.text} {pair.target.text}"))
-    lines = [f"No pieces of the vocabulary spell “{word}”." for word in words]
-    reason = "Your MT system has not learned the pieces that it is made of."
+    lines = [say("No pieces of the vocabulary spell “%(word)s”.", word=word) for word in words]
+    reason = say("Your MT system has not learned the pieces that it is made of.")
     return finding("vocabulary", source, reason, lines, [EXCLUDE]) if lines else None
 
 
@@ -170,11 +189,16 @@ def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Fi
     for source, pair, inner in nested:
         translation = Translation(pair.target.text, targets)
         lines = [
-            f"“{other.text}” is “{other.leaders[0].target.text}”, which “{pair.target.text}” does not hold."
+            say(
+                "“%(term)s” is “%(its_target)s”, which “%(target)s” does not hold.",
+                term=other.text,
+                its_target=other.leaders[0].target.text,
+                target=pair.target.text,
+            )
             for other in inner
             if not translation.usable(other)
         ]
         if lines:
-            review = Fix("review", "Send to review", [pair.target.text])
-            reason = "A shorter term inside it is translated another way, which gives an engine mixed signals."
+            review = Fix("review", say("Send to review"), [pair.target.text])
+            reason = say("A shorter term inside it is translated another way, which gives an engine mixed signals.")
             yield finding("inconsistent", source, reason, lines, [review])

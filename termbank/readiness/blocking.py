@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from math import exp
 
+from aligner.messages import in_quotes, listed, say
+from aligner.ranking.reasons import part_of_speech
 from aligner.text.idf import general_idf
 from aligner.text.lemmas import lemma
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, unvowelled
 from termbank.formats.writers.profile import Pair, Profile
+from termbank.glossary.entries import PARTS_OF_SPEECH, STATUSES
 from termbank.glossary.status import rank
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import EXCLUDE, Finding, Fix, edit, finding
@@ -58,10 +61,13 @@ def too_general(source: Source, language: str) -> Finding | None:
     idf = min(values, default=source.term.general_idf)
     if idf is None or idf > limit:
         return None
-    reason = "It is common in general language, so an engine would force this target on sentences from any field."
+    reason = say("It is common in general language, so an engine would force this target on sentences from any field.")
     sentences = round(exp(idf), -1) or 2
-    evidence = (
-        f"It stands in about one general sentence in {sentences:,.0f}: IDF {idf:.1f}, where a term has over {limit}."
+    evidence = say(
+        "It stands in about one general sentence in %(number)s: IDF %(idf)s, where a term has over %(limit)s.",
+        number=int(sentences),
+        idf=round(idf, 1),
+        limit=limit,
     )
     return finding("general", source, reason, [evidence], [EXCLUDE])
 
@@ -84,23 +90,37 @@ def several_targets(source: Source, evidence: Evidence | None) -> Finding | None
         return None
     pairs = suggested(source, evidence)
     lines = [_facts(pair, evidence) for pair in pairs]
-    reason = f"It has {len(pairs)} targets and an engine takes one."
+    reason = say("It has %(count)s targets and an engine takes one.", count=len(pairs))
     return finding("targets", source, reason, lines, [*map(_commit, pairs), EXCLUDE], pairs[0])
 
 
 def _facts(pair: Pair, evidence: Evidence | None) -> str:
-    used = f"in {evidence.targets[pair.target.text]} of {evidence.segments} segments" if evidence else ""
-    facts = ", ".join(filter(None, (pair.target.status, pair.entry.domain, used)))
-    return f"“{pair.target.text}”" + (f": {facts}" if facts else "")
+    facts = [STATUSES.get(pair.target.status), pair.entry.domain]
+    if evidence:
+        facts.append(
+            say("in %(used)s of %(count)s segments", used=evidence.targets[pair.target.text], count=evidence.segments)
+        )
+    if not any(facts):
+        return in_quotes(pair.target.text)
+    return say("“%(target)s”: %(facts)s", target=pair.target.text, facts=list(filter(None, facts)))
 
 
 def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
     if sum(count for _, count, _ in evidence.rivals) < max(RIVAL_SHARE * evidence.segments, 1):
         return None
-    lines = [f"The glossary's target is in {evidence.targets.total()} of {evidence.segments} segments."]
-    lines += [f"“{text}” in {count}: “{example}”" for text, count, example in evidence.rivals]
-    review = Fix("review", "Send the rivals to review", [text for text, _, _ in evidence.rivals])
-    reason = "The corpus often translates it another way, so it may have several senses."
+    lines = [
+        say(
+            "The glossary's target is in %(used)s of %(count)s segments.",
+            used=evidence.targets.total(),
+            count=evidence.segments,
+        )
+    ]
+    lines += [
+        say("“%(term)s” in %(number)s: “%(example)s”", term=text, number=count, example=example)
+        for text, count, example in evidence.rivals
+    ]
+    review = Fix("review", say("Send the rivals to review"), [text for text, _, _ in evidence.rivals])
+    reason = say("The corpus often translates it another way, so it may have several senses.")
     return finding("rivals", source, reason, lines, [EXCLUDE, review])
 
 
@@ -115,8 +135,8 @@ def little_used(source: Source, evidence: Evidence) -> Finding | None:
         return None
     commoner.sort(key=lambda pair: -uses[pair.target.text])
     lines = [_facts(pair, evidence) for pair in (leader, *commoner)]
-    fixes = [Fix("prefer", "Prefer", [pair.target.text], target=pair.target.id) for pair in commoner]
-    reason = "The corpus uses a synonym far more than the target that an engine would get. Which is preferred?"
+    fixes = [Fix("prefer", say("Prefer"), [pair.target.text], target=pair.target.id) for pair in commoner]
+    reason = say("The corpus uses a synonym far more than the target that an engine would get. Which is preferred?")
     return finding("preferred", source, reason, lines, [*fixes, EXCLUDE])
 
 
@@ -127,20 +147,30 @@ def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | N
         real = {pos: use for pos, use in uses.items() if use[0] >= max(2, OTHER_USE_SHARE * total)}
         if len(real) < 2:
             return None
-        lines = [f"{pos.capitalize()} in {count} of {total}: “{example}”" for pos, (count, example) in real.items()]
-        reason = f"The corpus uses it as {' and as '.join(real)}, and an engine gives every use one target."
+        lines = [
+            say(
+                "%(pos)s in %(number)s of %(total)s: “%(example)s”",
+                pos=PARTS_OF_SPEECH.get(pos, pos),
+                number=count,
+                total=total,
+                example=example,
+            )
+            for pos, (count, example) in real.items()
+        ]
+        reason = say(
+            "The corpus uses it as %(parts_of_speech)s, and an engine gives every use one target.",
+            parts_of_speech=listed(map(part_of_speech, real)),
+        )
         return finding("part-of-speech", source, reason, lines, [EXCLUDE])
     if source.term.pos or base_language(language) != "en":
         return None
     forms, share = verb_forms(source.text)
     if not VERB_SHARES[0] <= share < VERB_SHARES[1]:
         return None
-    marks = [
-        Fix("edit", f"Mark as {pos}", edits=[edit(source.entry, source.term, pos=pos)])
-        for pos in ("noun", "verb", "adjective")
-    ]
-    reason = "It is also a verb, and the entry does not say which part of speech is meant."
-    lines = [f"“{forms[0]}” and “{forms[1]}” are common in general language."]
+    labels = {"noun": say("Mark as noun"), "verb": say("Mark as verb"), "adjective": say("Mark as adjective")}
+    marks = [Fix("edit", label, edits=[edit(source.entry, source.term, pos=pos)]) for pos, label in labels.items()]
+    reason = say("It is also a verb, and the entry does not say which part of speech is meant.")
+    lines = [say("“%(first)s” and “%(second)s” are common in general language.", first=forms[0], second=forms[1])]
     return finding("part-of-speech", source, reason, lines, [EXCLUDE, *marks])
 
 
@@ -148,9 +178,9 @@ def over_limit(source: Source, pair: Pair, profile: Profile) -> Finding | None:
     if not (refusal := profile.limits.refusal(pair.source.text, pair.target.text)):
         return None
     fitting = [other for other in source.pairs if not profile.limits.refusal(other.source.text, other.target.text)]
-    reason = f"{profile.label} would refuse it."
+    reason = say("%(format)s would refuse it.", format=profile.label)
     return finding("limit", source, reason, [refusal], [*map(_commit, fitting), EXCLUDE], pair)
 
 
 def _commit(pair: Pair) -> Fix:
-    return Fix("commit", "Use", [pair.target.text], target=pair.target.id)
+    return Fix("commit", say("Use"), [pair.target.text], target=pair.target.id)

@@ -4,36 +4,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from aligner.messages import say
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.entries import Entry, Term
 from termbank.usage.direction import Source
 
 BLOCKING = {
-    "general": "Too general",
-    "targets": "Several targets",
-    "rivals": "Rival translations",
-    "preferred": "Preferred target is little used",
-    "part-of-speech": "Unclear part of speech",
-    "limit": "Over a limit",
+    "general": say("Too general"),
+    "targets": say("Several targets"),
+    "rivals": say("Rival translations"),
+    "preferred": say("Preferred target is little used"),
+    "part-of-speech": say("Unclear part of speech"),
+    "limit": say("Over a limit"),
 }
 ADVISORY = {
-    "wordy": "Needlessly wordy",
-    "form": "Not in citation form",
-    "notes": "Brackets, slashes or notes",
-    "inconsistent": "Inconsistent with a term inside",
-    "metadata": "Missing metadata",
-    "vocabulary": "Outside the MT vocabulary",
+    "wordy": say("Needlessly wordy"),
+    "form": say("Not in citation form"),
+    "notes": say("Brackets, slashes or notes"),
+    "inconsistent": say("Inconsistent with a term inside"),
+    "metadata": say("Missing metadata"),
+    "vocabulary": say("Outside the MT vocabulary"),
 }
 RULES = BLOCKING | ADVISORY
 # Why an export leaves something out.
 REASONS = BLOCKING | {
-    "excluded": "Left out by the team",
-    "status": "Deprecated or forbidden",
-    "draft": "Not approved",
-    "synonym": "Another target was chosen",
-    "duplicate": "Repeated",  # in the lists of earlier releases
-    "untranslated": "Not translated",
-    "language": "In another language",
+    "excluded": say("Left out by the team"),
+    "status": say("Deprecated or forbidden"),
+    "draft": say("Not approved"),
+    "synonym": say("Another target was chosen"),
+    "duplicate": say("Repeated"),  # in the lists of earlier releases
+    "untranslated": say("Not translated"),
+    "language": say("In another language"),
 }
 # An engine refuses what is over its limits, whatever a team rules.
 OVERRIDABLE = [rule for rule in RULES if rule != "limit"]
@@ -67,7 +68,7 @@ class Fix:
     target: int | None = None  # the id of the target that it chooses
 
 
-EXCLUDE = Fix("exclude", "Leave out of MT")
+EXCLUDE = Fix("exclude", say("Leave out of MT"))
 
 
 @dataclass(slots=True)

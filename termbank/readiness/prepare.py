@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.delimited import write_sheet
 from termbank.formats.writers.profile import Glossary, Notice, Profile
@@ -44,7 +45,7 @@ def prepare(
         from termbank.readiness.selection import select
 
         direction = one_direction(entries, *languages)
-        monitor.progress("Choosing the terms")
+        monitor.progress(say("Choosing the terms"))
         selection = select(direction, profile, evidence=evidence, rulings=rulings, keep=keep)
         glossary = Glossary(list(languages), pairs=selection.pairs, notices=selection.notices)
     glossary.title, glossary.with_drafts = title, drafts
@@ -55,8 +56,12 @@ def write(glossary: Glossary, profile: Profile, out: BinaryIO) -> None:
     """No tool takes an empty glossary, so none is written."""
     if not glossary.size:
         rules = Counter(notice.rule for notice in glossary.notices).most_common()
-        causes = ", ".join(f"{REASONS[rule].lower()} ({count:,})" for rule, count in rules)
-        raise UserError(f"Every term was left out: {causes}." if causes else "There are no entries to export.")
+        causes = [say("%(reason)s (%(number)s)", reason=REASONS[rule], number=count) for rule, count in rules]
+        raise UserError(
+            say("Every term was left out: %(causes)s.", causes=causes)
+            if causes
+            else say("There are no entries to export.")
+        )
     profile.write(glossary, out)
 
 
@@ -91,7 +96,12 @@ def _concepts(entries: list[Entry], languages: Sequence[str]) -> Glossary:
         if not any(p.partition("-")[0] == base for p in present)
     ]
     glossary.notices = [
-        Notice("", "", "language", f"{count:,} terms are in {code}, which was not asked for.")
+        Notice(
+            "",
+            "",
+            "language",
+            say("%(count)s terms are in %(language)s, which was not asked for.", count=count, language=code),
+        )
         for code, count in others.items()
     ]
     return glossary

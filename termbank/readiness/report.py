@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from termbank.formats.writers.profile import Profile
 from termbank.readiness.advice import Advice, advise
@@ -27,7 +28,7 @@ def assess(
     `selection` is the engine's, for a caller that has made it already. `earlier` goes to `advise`.
     """
     blocking = (selection or select(direction, engine, evidence=evidence)).findings
-    monitor.progress("Looking at how the terms are written")
+    monitor.progress(say("Looking at how the terms are written"))
     findings = [*blocking, *advise(direction, vocabulary, earlier)]
     order = list(RULES)
     return sorted(findings, key=lambda found: order.index(found.rule))

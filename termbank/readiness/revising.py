@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.matcher import Matcher
 from aligner.text.scanning import KeyedText
@@ -38,7 +39,7 @@ class Corpus:
     def of(cls, segments: Segments, languages: Sequence[str], monitor: Monitor = SILENT) -> "Corpus":
         stream = token_stream([source for source, _ in segments], languages[0], monitor)
         keyed = KeyedText.of(stream, languages[0], monitor=monitor)
-        monitor.progress("Reading the translations")
+        monitor.progress(say("Reading the translations"))
         words = ContentWords(languages[1])
         return cls(keyed, words, words.frequency(segments), lambda numbers: [segments[n] for n in numbers])
 
@@ -104,7 +105,7 @@ def revise(study: Study, direction: Direction, corpus: Corpus, monitor: Monitor 
         segments = corpus.read(sorted(more.union(touched)))
         uses = _uses(direction, segments, monitor)
     renewed = [use for text, use in uses.items() if text in stale]
-    monitor.progress("Looking for rival translations")
+    monitor.progress(say("Looking for rival translations"))
     add_rivals(renewed, RivalFinder(segments, corpus.words, corpus.frequency))
     return Study(
         traits,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from aligner.messages import in_a_row, say
 from termbank.formats.writers.profile import Notice, Pair, Profile
 from termbank.readiness.blocking import WORD_RULES, over_limit, several_targets, suggested, word_findings
 from termbank.readiness.evidence import Evidence
@@ -54,7 +55,12 @@ def select(
             continue
         selection.pairs.append(pair := verdict.pair)
         selection.notices += [
-            Notice(source.text, other.target.text, "synonym", f"An engine takes one target, here “{pair.target.text}”.")
+            Notice(
+                source.text,
+                other.target.text,
+                "synonym",
+                say("An engine takes one target, here “%(target)s”.", target=pair.target.text),
+            )
             for other in source.pairs
             if other is not pair
         ]
@@ -75,7 +81,12 @@ def judge(
     verdict = Verdict(suggested(source, evidence)[0], [], [])
     for rule, ruling in rulings.items():
         if ruling.action == "exclude" and rule != "limit":  # another engine may take what one refuses
-            verdict.held.append(("excluded", f"{ruling.by or 'The team'} left it out of MT: {RULES[rule].lower()}."))
+            reason = (
+                say("%(person)s left it out of MT: %(rule)s.")
+                if ruling.by
+                else say("The team left it out of MT: %(rule)s.")
+            )
+            verdict.held.append(("excluded", reason % {"person": ruling.by, "rule": RULES[rule]}))
     verdict.held += [(rule, reason) for rule, reason in faults.items() if rule not in keep and rule not in rulings]
     if ambiguity := several_targets(source, evidence):
         verdict.findings.append(ambiguity)
@@ -88,7 +99,7 @@ def judge(
         verdict.findings.append(excess)
         verdict.pair = pair = _chosen(source, rulings.get("limit")) or verdict.pair
         if refusal := profile.limits.refusal(pair.source.text, pair.target.text):
-            verdict.held.append(("limit", f"{excess.reason} {refusal}"))
+            verdict.held.append(("limit", in_a_row([excess.reason, refusal])))
     return verdict
 
 
@@ -108,14 +119,18 @@ def _fit_file(selection: Selection, sources: list[Source], profile: Profile, lim
     excess = sum(sizes) + HEADER_BYTES - limit
     if excess <= 0:
         return
-    reason = f"{profile.label} takes a file of {limit:,} bytes, and commoner terms fill it."
+    reason = say(
+        "%(format)s takes a file of %(count)s bytes, and commoner terms fill it.", format=profile.label, count=limit
+    )
     dropped, owners = set(), {pair: source for source in sources for pair in source.pairs}
     for place in sorted(range(len(sizes)), key=lambda place: (selection.pairs[place].source.frequency or 0, -place)):
         if excess <= 0:
             break
         pair = selection.pairs[place]
         selection.notices.append(Notice(pair.source.text, pair.target.text, "limit", reason))
-        evidence = f"It occurs {pair.source.frequency or 0:,} times. To keep it, export one domain at a time."
+        evidence = say(
+            "It occurs %(count)s times. To keep it, export one domain at a time.", count=pair.source.frequency or 0
+        )
         selection.findings.append(finding("limit", owners[pair], reason, [evidence], [EXCLUDE], pair))
         dropped.add(place)
         excess -= sizes[place]

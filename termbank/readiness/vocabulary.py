@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from aligner.messages import say
 from termbank.formats.files import InputFile
 
 _WORD = re.compile(r"[^\W_]+")
@@ -51,9 +52,11 @@ def read_vocabulary(file: InputFile) -> Vocabulary:
         lines = [line.strip() for line in text.split("\n") if line.strip()]
         pieces = [found[2] if (found := _YAML_LINE.fullmatch(line)) else line.split()[0] for line in lines]
     if not (known := frozenset(filter(None, pieces))):
-        raise file.error("holds no vocabulary")
+        raise file.error(say("%(file)s holds no vocabulary."))
     if sum(piece.startswith("Ġ") for piece in known) > len(known) / 10:
-        raise file.error("is a byte-level vocabulary, which can spell any term, so there is nothing to check")
+        raise file.error(
+            say("%(file)s is a byte-level vocabulary, which can spell any term, so there is nothing to check.")
+        )
     return Vocabulary(known)
 
 
@@ -61,7 +64,7 @@ def _json_pieces(file: InputFile, text: str) -> list[str]:
     try:
         data = json.loads(text)
     except ValueError as error:
-        raise file.error("is not valid JSON") from error
+        raise file.error(say("%(file)s is not valid JSON.")) from error
     if isinstance(data.get("model"), dict):  # a whole tokenizer.json
         data = data["model"].get("vocab", {})
     return [str(item[0]) if isinstance(item, list) else str(item) for item in data]

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.terms import describe_terms
@@ -22,6 +21,7 @@ from termbank.review.precedents import Rejections
 from termbank.review.queue import Queue, lease_if_free, taken_by_others
 from termbank.review.remarks import Code, remark
 from termbank.review.seeking import request_proposals
+from termbank.wording import gettext as _
 
 State = Card.State
 _OPEN = State.PENDING, State.FLAGGED

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from django.utils.translation import gettext as _
-
 from aligner.errors import UserError
 from aligner.terms import describe_terms
 from aligner.text.lemmas import term_key
@@ -25,6 +23,7 @@ from termbank.review.examples import Texts, segments_from
 from termbank.review.filled import entries_to_fill
 from termbank.review.keys import key_of, search_key
 from termbank.review.models import ACCEPTING, Action, Card, Decision, Draft, FoundTerm, Proposal
+from termbank.wording import gettext as _
 
 _SEARCHED = 12  # of a card's segments, for a target that was typed
 
@@ -99,7 +98,10 @@ class Answer:
         if not card.fills or self.new_sense:
             return self._pair(action, self.source)
         if not (held := entries_to_fill([card]).get(card.pk)):
-            raise UserError(_("The entry no longer has “%s”. Restore it, or mark this card “Not a term”.") % card.text)
+            raise UserError(
+                _("The entry no longer has “%(term)s”. Restore it, or mark this card “Not a term”.")
+                % {"term": card.text}
+            )
         pair = self._pair(action, held[0].text if self.source == card.text else self.source)
         # An entry that is translated into another language only has the same word in this one.
         untranslated = pair.do_not_translate and all(
@@ -128,7 +130,7 @@ class Answer:
         card = self.card
         draft = drafts_of([card])[Draft.Kind.DEFINITION].get(card.pk)
         if draft and self.definition == clean_prose(draft.text):
-            return _("Drafted by the language model %s") % draft.model
+            return _("Drafted by the language model %(model)s") % {"model": draft.model}
         return card.definition_source if self.definition == clean_prose(card.definition) else ""
 
     def _is_as_found(self) -> bool:

@@ -7,7 +7,6 @@ from zlib import crc32
 
 from django.contrib.auth.models import User
 from django.db.models import Prefetch
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.models import Bank
@@ -19,6 +18,7 @@ from termbank.review.models import Action, Card, Decision, Proposal
 from termbank.review.offers import Offer, load_offers
 from termbank.review.queue import Queue
 from termbank.review.showing import grammar
+from termbank.wording import gettext as _
 
 ACTIONS = (Action.ACCEPT, Action.UNTRANSLATED, Action.WRONG_TRANSLATION, Action.NOT_A_TERM)
 _ON_THE_TERM = (Action.UNTRANSLATED, Action.NOT_A_TERM)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
@@ -19,6 +18,7 @@ from termbank.review.answers import Answer
 from termbank.review.learning import request_rerank
 from termbank.review.models import ACCEPTING, ADD, Action, Batch, Card, Comment, Decision, Lease, Skip
 from termbank.review.queue import Queue, lease_if_free, taken_by_others
+from termbank.wording import gettext as _
 
 RERANK_EVERY = 20  # decisions
 State = Card.State

@@ -5,16 +5,16 @@ from itertools import islice
 
 import regex
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from aligner.text.matcher import Matcher
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
 from termbank.banks.search import written_in
 from termbank.corpora.concordance import MAX_PAGE, concordance
 from termbank.database import batches
-from termbank.glossary.languages import language_name
+from termbank.glossary.languages import english_name
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.drafts import CARDS_AT_ONCE, require_server
@@ -23,6 +23,7 @@ from termbank.review.language_model import NonsenseError
 from termbank.review.models import Card, Draft
 from termbank.review.offers import LIKELY, lacks_evidence, load_offers
 from termbank.review.queue import BEST_FIRST, Queue
+from termbank.wording import gettext as _
 
 # The page on which an admin turns drafts on lists what is sent. Change the two together.
 SENTENCES = 5
@@ -77,7 +78,7 @@ def _without_evidence(queue: Queue, user: User | None) -> Iterator[Card]:
 
 def _draft(queue: Queue, card: Card, kind: str) -> Draft:
     context = _context(queue, card, kind)
-    names = {"source": language_name(queue.source), "target": language_name(queue.target), "term": card.text}
+    names = {"source": english_name(queue.source), "target": english_name(queue.target), "term": card.text}
     server = require_server(queue.bank)  # for each request, since an admin may have turned it off meanwhile
     answer = server.ask("\n".join([*context, "", _INSTRUCTIONS[kind].format(**names)]).strip(), _MOST_TOKENS[kind])
     text = _usable(answer, kind, queue.target if kind == Draft.Kind.TRANSLATION else queue.source)
@@ -101,7 +102,7 @@ def _context(queue: Queue, card: Card, kind: str) -> list[str]:
         start = max(hit.spans[0][0] - LONGEST_SENTENCE // 2, 0) if hit.spans else 0
         lines.append(f"Sentence: {hit.text[start : start + LONGEST_SENTENCE]}")
     others = entries_to_fill([card]).get(card.pk, [])[1:]
-    lines += [f"The same in {language_name(term.language)}: {term.text}" for term in others]
+    lines += [f"The same in {english_name(term.language)}: {term.text}" for term in others]
     return lines
 
 
@@ -113,5 +114,7 @@ def _usable(answer: str, kind: str, language: str) -> str:
     if len(text.split()) > _MOST_WORDS[kind] or len(text) > 15 * _MOST_WORDS[kind] or (is_term and "\n" in answer):
         raise NonsenseError(_("The language model's answer was too long to be what was asked for."))
     if not written_in(text, [language]):
-        raise NonsenseError(_("The language model's answer was not in %s.") % language_name(language))
+        raise NonsenseError(
+            _("The language model's answer was not in %(language)s.") % {"language": language_name(language)}
+        )
     return text

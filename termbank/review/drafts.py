@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.locking import locked
@@ -13,6 +12,7 @@ from termbank.jobs.services import enqueue
 from termbank.review.language_model import Server, named_server
 from termbank.review.models import Card, Consent, Draft
 from termbank.review.queue import Queue
+from termbank.wording import gettext as _
 
 KIND = "draft"
 CARDS_AT_ONCE = 200

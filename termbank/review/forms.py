@@ -186,5 +186,5 @@ class BulkForm(TokenForm):
         if not numbers:
             raise forms.ValidationError(_("Select some cards first."))
         if len(numbers) > 2 * BULK_LIMIT:
-            raise forms.ValidationError(_("A bulk action takes at most %(limit)d cards.") % {"limit": BULK_LIMIT})
+            raise forms.ValidationError(_("A bulk action takes at most %(count)s cards.") % {"count": BULK_LIMIT})
         return dict(zip(numbers[::2], numbers[1::2], strict=False))

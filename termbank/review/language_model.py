@@ -10,9 +10,9 @@ from threading import Timer
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from termbank.wording import gettext as _
 
 LONGEST_ANSWER = 1 << 20  # bytes
 THINKING_TOKENS = 3000
@@ -79,7 +79,9 @@ class Server:
         if deadline.passed:
             raise UserError(slow)
         if response.status != 200:  # its own message is left out, as it may repeat the key
-            raise UserError(_("The language model's server refused, with the status %d.") % response.status)
+            raise UserError(
+                _("The language model's server refused, with the status %(status)s.") % {"status": response.status}
+            )
         return answer
 
 

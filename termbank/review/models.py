@@ -11,7 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
+from aligner.messages import in_a_row
 from termbank.review.remarks import worded
+from termbank.wording.fields import MessageField, MessagesField
 
 if TYPE_CHECKING:
     from termbank.banks.models import Bank
@@ -77,7 +79,7 @@ class Card(FoundTerm):
     full_form = models.TextField(blank=True)  # if the term is an acronym
     definition = models.TextField(blank=True)  # that the corpus gives
     definition_source = models.TextField(blank=True)  # the document that gives it
-    note = models.TextField(blank=True)  # from whoever sent it
+    note = MessageField(blank=True)  # from whoever sent it
     remark = models.JSONField(default=dict, blank=True)  # what was said before about the term or a relative, as a code
     state = models.CharField(max_length=10, choices=State, default=State.HIDDEN)
     shelved = models.BooleanField(default=False)  # hidden only because another card has its term
@@ -99,7 +101,7 @@ class Card(FoundTerm):
 
     @property
     def explanation(self) -> str:
-        return " ".join(filter(None, [self.note, worded(self.remark)]))
+        return str(in_a_row([self.note, worded(self.remark)]))
 
 
 class Proposal(FoundTerm):
@@ -107,7 +109,7 @@ class Proposal(FoundTerm):
 
     card = models.ForeignKey(Card, models.CASCADE, related_name="proposals")
     rank = models.PositiveSmallIntegerField(default=0)  # 0 is the best
-    reasons = models.JSONField(default=list, blank=True)
+    reasons = MessagesField(default=list, blank=True)
     evidence = models.JSONField(default=dict, blank=True)
     through = models.TextField(blank=True, default="", db_default="")  # the entry's languages that led to it
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from math import prod
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from termbank.banks.borrowing import Loan, Wording, borrow, pieces_of, put_together
 from termbank.banks.models import Bank, Term
@@ -16,6 +15,7 @@ from termbank.glossary.languages import same_language
 from termbank.review.drafts import drafts_of
 from termbank.review.filled import entries_to_fill
 from termbank.review.models import Card, Draft, Proposal
+from termbank.wording import gettext as _
 
 MOST_FROM_REFERENCES = 3
 LIKELY = 0.3  # a card with no proposal as confident as this, and none from a reference, has no evidence

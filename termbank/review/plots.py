@@ -8,9 +8,9 @@ from math import ceil, floor, log10
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
-from django.utils.translation import gettext as _
 
 from termbank.review.stats import Band, Tally
+from termbank.wording import gettext as _
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 540, 12, 180
 DAYS = 14
@@ -69,7 +69,7 @@ def progress(days: dict[date, Tally]) -> Plot:
     for place, label in enumerate(shown):
         until = [tally for day, tally in days.items() if day <= label]
         decided, accepted = sum(day.decided for day in until), sum(day.accepted for day in until)
-        title = _("%(decided)d decided, %(accepted)d accepted") % {"decided": decided, "accepted": accepted}
+        title = _("%(decided)s decided, %(accepted)s accepted") % {"decided": decided, "accepted": accepted}
         plot.add_bar(place, len(shown), decided, title, faint=True)
         plot.add_bar(place, len(shown), accepted, title)
         if len(shown) <= 8 or (len(shown) - place) % 2:
@@ -82,7 +82,7 @@ def acceptance(bands: Sequence[Band]) -> Plot:
     plot = Plot(1)
     plot.y_ticks = [(plot.y(quarter / 4), f"{quarter / 4:.0%}") for quarter in range(5)]
     for band in bands:
-        title = _("%(unchanged)d of %(decided)d accepted unchanged") % vars(band)
+        title = _("%(unchanged)s of %(decided)s accepted unchanged") % vars(band)
         plot.add_bar(band.number, len(bands), band.acceptance or 0, title, faint=band.decided < 5)
     plot.x_ticks = [(round(LEFT + (RIGHT - LEFT) * fifth / 5), f"{fifth / 5:.0%}") for fifth in range(6)]
     plot.line = f"{LEFT},{BOTTOM} {RIGHT},{TOP}"

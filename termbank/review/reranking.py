@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from aligner import records
 from aligner.ranking.learning import rerank
 from termbank.banks.locking import locked
@@ -15,6 +13,7 @@ from termbank.jobs.monitor import JobMonitor
 from termbank.review.learning import decisions_for
 from termbank.review.models import DESCRIPTION, Card, FoundTerm, Proposal
 from termbank.review.queue import BEST_FIRST
+from termbank.wording import gettext as _
 
 # A pass takes the head of the queue, so that it lasts seconds. The rest gets its turn as the head is decided.
 WAITING_CARDS = 5000

@@ -9,7 +9,6 @@ from itertools import groupby
 
 from django.contrib.auth.models import User
 from django.db.models import F, Q
-from django.utils.translation import gettext as _
 
 from termbank.banks.accepting import Pair, foreseen_refusal
 from termbank.banks.columns import choices
@@ -28,6 +27,7 @@ from termbank.review.models import Action, Card, Comment, Decision, Draft, Found
 from termbank.review.offers import Offer, lacks_evidence, offers_for
 from termbank.review.queue import Queue
 from termbank.review.seeking import searches
+from termbank.wording import gettext as _
 
 MAX_TARGETS = 5
 _LABELS = dict(choices(PARTS_OF_SPEECH)) | dict(choices(GENDERS))

@@ -7,17 +7,16 @@ from typing import TypeVar
 
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from aligner.encoder.device import hardware_used
 from aligner.errors import UserError
+from aligner.messages import language_name
 from aligner.monitor import Monitor
 from aligner.pipeline import align
 from aligner.records import Card, Gain, Kind, Request, Side
 from termbank.corpora.models import CorpusQuerySet
 from termbank.corpora.texts import load_sides
 from termbank.formats.proposals import write_proposals
-from termbank.glossary.languages import language_name
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.learning import decisions_for, request_rerank
 from termbank.runs.cards import as_rows, offered_definitions, save_rows
@@ -26,6 +25,7 @@ from termbank.runs.publishing import publish
 from termbank.runs.seeds import Seeds, seeds_for
 from termbank.runs.services import discard_hidden
 from termbank.runs.sharing import SharedEncoder
+from termbank.wording import gettext as _
 
 T = TypeVar("T")
 
@@ -100,7 +100,9 @@ def gather(run: Run) -> tuple[Request, list[int], list[int]]:
     source, target = load_sides(run.corpora.visible(), *languages)
     for side in (source,) if run.kind == Kind.SOURCE else (source, target):
         if not side.texts and not (side is source and run.terms and run.kind == Kind.LISTS):
-            raise UserError(_("The run's corpora hold no %s text.") % language_name(side.language))
+            raise UserError(
+                _("The run's corpora hold no %(language)s text.") % {"language": language_name(side.language)}
+            )
 
     def optional(chosen: CorpusQuerySet) -> tuple[Side, Side] | None:
         return load_sides(chosen, *languages) if chosen else None

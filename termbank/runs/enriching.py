@@ -10,8 +10,8 @@ from uuid import uuid4
 
 import numpy as np
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
+from aligner.messages import language_name
 from aligner.monitor import PartMonitor
 from aligner.text.matcher import Matcher
 from aligner.text.scanning import all_hits
@@ -23,11 +23,12 @@ from termbank.corpora.models import Corpus, Document, Segment
 from termbank.database import give_way, in_bulk
 from termbank.glossary.derived import derive
 from termbank.glossary.entries import Derivation, Entry
-from termbank.glossary.languages import language_name, same_language
+from termbank.glossary.languages import same_language
 from termbank.glossary.status import best_first
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.runs.describing import describing
+from termbank.wording import gettext as _
 
 Values = dict[str, Any]
 
@@ -121,7 +122,7 @@ def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor
     ]
     rows.sort(key=lambda row: awkwardness(row[1]))
     ids, sentences = np.array([pk for pk, _text in rows]), [text for _pk, text in rows]
-    stage = _("Finding the %s terms in the corpora") % language_name(language)
+    stage = _("Finding the %(language)s terms in the corpora") % {"language": language_name(language)}
     stream = token_stream(sentences, language, PartMonitor(monitor, stage, 0, 0.2))
     matcher = Matcher(texts, language, case_sensitive=list(cased.values()))
     hits = all_hits(matcher, stream, PartMonitor(monitor, stage, 0.2, 0.8))

@@ -7,10 +7,9 @@ from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
-
 from aligner import records
 from aligner.encoder import Encoder
+from aligner.messages import language_name
 from aligner.monitor import Monitor
 from aligner.pipeline import align
 from aligner.records import Kind, Request
@@ -20,7 +19,7 @@ from termbank.banks.selection import Selection
 from termbank.corpora.texts import columns_for, load_sides
 from termbank.database import batches, give_way
 from termbank.glossary.identity import same_spelling
-from termbank.glossary.languages import closest, language_name, same_language
+from termbank.glossary.languages import closest, same_language
 from termbank.glossary.status import best_first, is_usable
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
@@ -33,6 +32,7 @@ from termbank.review.showing import MAX_TARGETS
 from termbank.runs.cards import proposal_rows
 from termbank.runs.fills import release_cards
 from termbank.runs.seeds import seeds_for
+from termbank.wording import gettext as _
 
 ENTRIES_IN_BATCH = 100
 FAINTEST = 0.02
@@ -66,7 +66,7 @@ class _Part(Monitor):
         self.monitor, self.label = monitor, label
 
     def progress(self, stage: str, fraction: float = 0.0) -> None:
-        self.monitor.progress(f"{self.label}: {stage}", fraction)
+        self.monitor.progress(_("%(language)s: %(stage)s") % {"language": self.label, "stage": stage}, fraction)
 
 
 def fill_language(job: Job, monitor: JobMonitor) -> dict[str, Any]:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import Count
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.banks.search import Filters, search_entries
 from termbank.banks.selection import Selection
 from termbank.database import batches, give_way
-from termbank.glossary.languages import language_name
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.review.models import Card, CardQuerySet
+from termbank.wording import gettext as _
 
 KIND = "fill"
 MAX_ENTRIES = 20_000
@@ -43,10 +43,11 @@ def start_fill(*, bank: Bank, user: User, language: str, selection: Selection) -
         raise UserError(_("Choose one of the bank's languages."))
     selection = replace(selection, filters=replace(selection.filters, missing=language))
     if not (count := len(selection.ids(bank))):
-        raise UserError(_("None of these entries lacks %s.") % language_name(language))
+        raise UserError(_("None of these entries lacks %(language)s.") % {"language": language_name(language)})
     if count > MAX_ENTRIES:
         raise UserError(
-            _("At most %s entries are filled at a time. Narrow them down, as by domain.") % f"{MAX_ENTRIES:,}"
+            _("At most %(count)s entries are filled at a time. Narrow them down, as by domain.")
+            % {"count": MAX_ENTRIES}
         )
     payload = {"language": language, "selection": selection.as_json()}
     with locked(bank):

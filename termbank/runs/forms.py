@@ -3,13 +3,14 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from aligner.messages import language_name
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
-from termbank.glossary.languages import language_name
 from termbank.runs.services import MAX_TOP
+from termbank.wording import gettext as _
+from termbank.wording import ngettext
 
 MAX_LIST_SIZE = 20 << 20
 
@@ -33,7 +34,9 @@ class CorporaField(forms.ModelMultipleChoiceField):
 
     def label_from_instance(self, corpus: Corpus) -> str:
         languages = "–".join(map(language_name, corpus.languages))
-        size = (_("%s terms") if corpus.kind == Corpus.Kind.LISTS else _("%s segments")) % f"{corpus.segment_count:,}"
+        size = ngettext("%(count)s segment", "%(count)s segments", corpus.segment_count)
+        if corpus.kind == Corpus.Kind.LISTS:
+            size = ngettext("%(count)s term", "%(count)s terms", corpus.segment_count)
         # Isolates keep an Arabic name from reordering what follows it.
         return f"\u2068{corpus.name}\u2069 · {corpus.get_kind_display()} · {languages} · {size}"
 

@@ -3,6 +3,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from termbank.wording.fields import MessagesField
+
 
 class Withheld(models.TextChoices):
     """Why a term that a run found got no card."""
@@ -30,7 +32,7 @@ class Run(models.Model):
     encoder = models.CharField(max_length=255, blank=True)
     hardware = models.JSONField(default=dict, blank=True)  # an `aligner.encoder.device.Hardware`
     gain = models.JSONField(default=dict, blank=True)  # what its seeds taught, as the aligner's `Gain`
-    timings = models.JSONField(default=list, blank=True)  # [stage, seconds] in order
+    timings = MessagesField(default=list, blank=True)  # [stage, seconds] in order
     results = models.FileField(blank=True)  # every proposal as it was found, also those kept out of the queue
     found = models.PositiveIntegerField(default=0)
     queued = models.PositiveIntegerField(default=0)  # of those found, how many were new or changed

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from aligner.records import Kind, Request, Side
 from aligner.text.normalize import clean
 from termbank.banks.locking import locked
@@ -14,13 +14,14 @@ from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus, Document
 from termbank.corpora.texts import serves
 from termbank.glossary.entries import MAX_TERM_LENGTH
-from termbank.glossary.languages import language_name, same_language
+from termbank.glossary.languages import same_language
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.jobs.storage import delete_folder
 from termbank.runs.models import Run
 from termbank.runs.seeds import seeds_for
 from termbank.runs.shelving import delete_unshown, withdraw
+from termbank.wording import gettext as _
 
 MAX_GIVEN_TERMS = 200_000
 MAX_TOP = 10
@@ -74,10 +75,10 @@ def start_run(
 
 def _given_terms(terms: Sequence[str]) -> list[str]:
     if len(terms) > MAX_GIVEN_TERMS:
-        raise UserError(_("A run takes at most %s given terms.") % f"{MAX_GIVEN_TERMS:,}")
+        raise UserError(_("A run takes at most %(count)s given terms.") % {"count": MAX_GIVEN_TERMS})
     cleaned = list(dict.fromkeys(filter(None, map(clean, terms))))
     if long := next((term for term in cleaned if len(term) > MAX_TERM_LENGTH), None):
-        raise UserError(_("“%s…” is too long for a term; give one term a line.") % long[:40])
+        raise UserError(_("“%(start)s…” is too long for a term; give one term a line.") % {"start": long[:40]})
     return cleaned
 
 
@@ -85,20 +86,22 @@ def _check_corpora(run: Run, corpora: Sequence[Corpus], others: Sequence[Corpus]
     if run.source_language == run.target_language:
         raise UserError(_("Choose two different languages."))
     if run.kind == Kind.SOURCE and run.target_language not in (*run.bank.languages, run.bank.target_language):
-        raise UserError(_("Add %s to the bank's languages first.") % language_name(run.target_language))
+        raise UserError(
+            _("Add %(language)s to the bank's languages first.") % {"language": language_name(run.target_language)}
+        )
     if any(corpus.kind != run.kind for corpus in corpora):
         raise UserError(_("A run takes corpora of one kind: parallel, comparable or source text, or term lists."))
     for corpus in [*corpora, *others]:
         if corpus.bank_id != run.bank_id or not corpus.visible:
-            raise UserError(_("“%s” has no imported file yet.") % corpus.name)
+            raise UserError(_("“%(name)s” has no imported file yet.") % {"name": corpus.name})
         if not serves(corpus, run.source_language, run.target_language):
             pair = "–".join(map(language_name, filter(None, (run.source_language, run.target_language))))
             raise UserError(_("“%(name)s” is not a %(pair)s corpus.") % {"name": corpus.name, "pair": pair})
     for corpus in others:
         if corpus.kind == Corpus.Kind.LISTS:
-            raise UserError(_("“%s” holds term lists, and running text is needed here.") % corpus.name)
+            raise UserError(_("“%(name)s” holds term lists, and running text is needed here.") % {"name": corpus.name})
     if not 1 <= run.top <= MAX_TOP:
-        raise UserError(_("A term can have from 1 to %d proposals.") % MAX_TOP)
+        raise UserError(_("A term can have from 1 to %(count)s proposals.") % {"count": MAX_TOP})
 
 
 def _has_text(corpora: Sequence[Corpus], language: str) -> bool:

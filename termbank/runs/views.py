@@ -3,7 +3,6 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from aligner.errors import UserError
@@ -14,6 +13,7 @@ from termbank.review.models import Proposal
 from termbank.review.queue import BEST_FIRST
 from termbank.runs import fills, services
 from termbank.runs.forms import RunForm
+from termbank.wording import gettext as _
 
 
 @require_GET

@@ -13,7 +13,6 @@ from typing import IO, Any
 from django.core.files import File
 from django.db import transaction
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.locking import locked
@@ -29,6 +28,7 @@ from termbank.readiness.prepare import write
 from termbank.tools.approved import ApprovedScope
 from termbank.tools.keys import scope_of
 from termbank.tools.models import Key
+from termbank.wording import gettext as _
 
 KIND = "glossary-address"
 # Few clients try again, so they are kept waiting. Each holds one of the server's threads, so only two wait long.
@@ -135,7 +135,7 @@ def write_file(job: Job, monitor: JobMonitor) -> None:
             # Not `packaged`: the first picture must not turn a TBX file that a tool reads into a ZIP.
             write(glossary, get_profile(key.format), file)
         except UserError as error:
-            written["problem"] = str(error)
+            written["problem"] = error.message
         else:
             file.seek(0)
             written["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()

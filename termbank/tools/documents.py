@@ -5,14 +5,15 @@ from functools import partial
 from io import BytesIO
 
 from django.core.files import File
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats import limits
 from termbank.formats.files import InputFile
 from termbank.formats.readers.pairs import file_pairs
 from termbank.tools.proofs import MAX_CHARACTERS
 from termbank.usage.inputs import is_lone_text, read_document
+from termbank.wording import gettext as _
 
 MAX_SIZE = 20 * limits.MEGABYTE  # the web process reads it
 
@@ -36,5 +37,5 @@ def _lines(file: InputFile, pairs: Iterable[tuple[str, str]]) -> tuple[str, str]
             message = _("%(name)s has more than %(limit)s characters. Check it in parts, or under Export › Check.")
             raise UserError(message % {"name": file.name, "limit": f"{MAX_CHARACTERS:,}"})
     if not any(sources):
-        raise file.nothing_read("has no text to check")
+        raise file.nothing_read(say("%(file)s has no text to check."))
     return "\n".join(sources), "\n".join(targets)

@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from aligner.text.normalize import clean
@@ -21,6 +20,7 @@ from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
 from termbank.logs import KEY_PREFIX
 from termbank.tools.models import Key
+from termbank.wording import gettext as _
 
 Purpose = Key.Purpose
 # Who may make a key. It works only while its maker still could.
@@ -45,7 +45,7 @@ def make_key(
     if not (name := clean(name)):
         raise UserError(_("Give it a name."))
     if bank.keys.filter(user=user).count() >= MAX_KEYS:
-        raise UserError(_("You have %d keys to this bank. Revoke one first.") % MAX_KEYS)
+        raise UserError(_("You have %(count)s keys to this bank. Revoke one first.") % {"count": MAX_KEYS})
     secret = KEY_PREFIX + secrets.token_hex(20)
     key = Key(bank=bank, user=user, purpose=purpose, name=name[:100], digest=digest(secret), ending=secret[-4:])
     scope = scope if scope and purpose != Purpose.CHECKING else Scope.whole(bank)

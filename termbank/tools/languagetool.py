@@ -10,14 +10,14 @@ from itertools import accumulate
 from typing import Any
 from urllib.parse import parse_qsl
 
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from aligner.errors import UserError
 from aligner.text.normalize import base_language
 from termbank.banks.models import Bank
-from termbank.glossary.languages import closest, declared_language, language_name, same_language
+from termbank.glossary.languages import closest, declared_language, english_name, same_language
 from termbank.tools.proofs import Problem, likely_language, proof, require_size, wrong_terms
+from termbank.wording import gettext as _
 
 CATEGORY = "TERMINOLOGY"
 RULES = {
@@ -45,7 +45,7 @@ def languages(bank: Bank) -> list[dict[str, str]]:
     """With their regions, since LibreOffice checks a paragraph only if its very locale is listed."""
     regional = (tag for code in bank.languages for tag in _regions(base_language(code)) if same_language(tag, code))
     tags = dict.fromkeys([*bank.languages, *regional])
-    return [{"name": language_name(tag), "code": base_language(tag), "longCode": tag} for tag in tags]
+    return [{"name": english_name(tag), "code": base_language(tag), "longCode": tag} for tag in tags]
 
 
 @cache
@@ -105,7 +105,7 @@ def check(bank: Bank, fields: Mapping[str, str]) -> dict[str, Any]:
     problems = _problems(bank, sent.plain, language, fields) if language and _is_in(bank, language) else []
     problems = [problem for problem in problems if _is_enabled(RULES[problem.kind][0], fields)]
     astral = [found.start() for found in _ASTRAL.finditer(sent.whole)]
-    named = {"name": language_name(language), "code": language}
+    named = {"name": english_name(language), "code": language}
     return {
         "software": {
             "name": "Termbank",

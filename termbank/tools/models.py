@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank
 from termbank.formats.writers import PROFILES
+from termbank.wording.fields import MessagesField
 
 
 def glossary_path(key: "Key", name: str) -> str:
@@ -40,7 +41,7 @@ class Key(models.Model):
 
     # The file as it was last written, and the job that writes the next.
     file = models.FileField(upload_to=glossary_path, blank=True)
-    written = models.JSONField(default=dict, blank=True)
+    written = MessagesField(default=dict, blank=True)
     job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from django.utils.translation import gettext as _
-
 from aligner.errors import UserError
 from termbank.banks.models import Bank
 from termbank.banks.recognition import Sense, senses_of, vocabulary_of
@@ -18,6 +16,7 @@ from termbank.glossary.entries import Entry, Status, Term
 from termbank.glossary.status import is_usable, with_drafts
 from termbank.usage.direction import one_direction, terms_in
 from termbank.usage.proofing import MAX_REPLACEMENTS, Meant, in_place_of, misused, replacements
+from termbank.wording import gettext as _
 
 if TYPE_CHECKING:
     from termbank.usage.check import Alarm, Use
@@ -86,7 +85,7 @@ class Proof:
 
 def require_size(*texts: str) -> None:
     if sum(map(len, texts)) > MAX_CHARACTERS:
-        raise UserError(_("Send at most %s characters at once.") % f"{MAX_CHARACTERS:,}")
+        raise UserError(_("Send at most %(count)s characters at once.") % {"count": MAX_CHARACTERS})
 
 
 def likely_language(text: str, languages: Sequence[str]) -> str:
@@ -111,7 +110,9 @@ def proof(bank: Bank, text: str, translation: str, languages: Sequence[str], *, 
     if not languages[1]:
         raise UserError(_("This bank has one language, so it cannot check a translation."))
     if max(len(_SENTENCE_END.findall(side)) for side in (text, translation)) > MAX_SENTENCE_ENDS:
-        raise UserError(_("Check at most %s sentences with their translation at once.") % f"{MAX_SENTENCE_ENDS:,}")
+        raise UserError(
+            _("Check at most %(count)s sentences with their translation at once.") % {"count": MAX_SENTENCE_ENDS}
+        )
     target = _read(bank, translation, languages[1], languages[0], drafts)
     return Proof(source, target, _compare(source, target, drafts))
 

@@ -17,7 +17,6 @@ from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.http import Http404
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
 from termbank.banks.access import get_bank
@@ -36,6 +35,7 @@ from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
 from termbank.upkeep.models import BulkChange, Plan
 from termbank.upkeep.operations import Operation, Operator, Outcome, checked
+from termbank.wording import gettext as _
 
 State = BulkChange.State
 PREVIEW_JOB, APPLY_JOB, UNDO_JOB = "preview-change", "apply-change", "undo-change"
@@ -220,7 +220,7 @@ def undo(change: BulkChange, monitor: JobMonitor) -> None:
             change.save(update_fields=["left", "examples"])
     if refused:
         raise UserError(
-            _("Entries in which the change still stands: %(count)d. %(reason)s")
+            _("Entries in which the change still stands: %(count)s. %(reason)s")
             % {"count": len(refused), "reason": refused[0]}
         )
     _finish(change, State.UNDONE, monitor)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aligner.text.normalize import base_language, clean
 from termbank.banks import editing
@@ -26,6 +25,7 @@ from termbank.glossary.status import names_concept
 from termbank.jobs.models import Job
 from termbank.jobs.services import enqueue
 from termbank.upkeep.models import Pair
+from termbank.wording import gettext as _
 
 SCAN_JOB = "find-duplicates"
 MAX_PAIRS = 5000  # that one scan lists

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.registry import handler
+from termbank.wording import gettext
 
 
 @handler("preview-change", title=_("Previewing a change"), urgent=True)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank, Change, Concept
 from termbank.jobs.models import Job
+from termbank.wording.fields import MessagesField
 
 
 class BulkChange(models.Model):
@@ -39,7 +40,7 @@ class BulkChange(models.Model):
     changed = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)  # as they had been changed since the preview
     left = models.PositiveIntegerField(default=0)  # by the undo
-    examples = models.JSONField(default=dict)  # the first refused, skipped and left entries, as lists of `Left`
+    examples = MessagesField(default=dict)  # the first refused, skipped and left entries, as lists of `Left`
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 import regex
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
 
 from aligner.errors import UserError
+from aligner.messages import language_name
 from termbank.banks import editing
 from termbank.banks.index import WAITING
 from termbank.banks.models import Action, Bank
@@ -20,8 +20,9 @@ from termbank.glossary.approval import Signer, as_proposed, waits
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.fields import Kind, is_blank
-from termbank.glossary.languages import language_name, same_language
+from termbank.glossary.languages import same_language
 from termbank.glossary.snapshots import Snapshot, copy_of, snapshot_of
+from termbank.wording import gettext as _
 
 SET, CLEAR, REPLACE, APPROVE, DELETE = KINDS = ("set", "clear", "replace", "approve", "delete")
 
@@ -151,7 +152,7 @@ class Operator:
             trial = replace(revision, entry=copy_of(wanted) if wanted.terms else replace(wanted, terms=[]))
             tidy(trial, self.operation.action, self.signer)
         except UserError as error:
-            return Outcome(revision, revision.before, refusal=str(error))
+            return Outcome(revision, revision.before, refusal=error.message)
         return Outcome(replace(revision, entry=wanted), snapshot_of(trial.entry), trial.held)
 
     def _wanted(self, entry: Entry) -> Entry:
@@ -179,7 +180,7 @@ class Operator:
             return old
         length = len(old) + count * (len(self.operation.value) - len(self.operation.find))
         if self.longest and length > max(self.longest, len(old)):
-            raise UserError(_("The text would be longer than %(limit)d characters.") % {"limit": self.longest})
+            raise UserError(_("The text would be longer than %(count)s characters.") % {"count": self.longest})
         return self.pattern.sub(lambda _match: self.operation.value, old).strip()
 
     def _approved(self, entry: Entry) -> Entry:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, NamedTuple
 
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.terms import describe_terms
 from termbank.glossary.status import names_concept
@@ -68,7 +69,7 @@ def check(
     targets = Targets([sources[term] for term in sorted(met)], direction.target_language)
     for number, (source_text, target_text) in enumerate(segments):
         if number % 500 == 0:
-            monitor.progress("Checking the translations", number / len(segments))
+            monitor.progress(say("Checking the translations"), number / len(segments))
         found: dict[int, list[Span]] = {}
         for term, start, end in matches[number]:
             found.setdefault(term, []).append((start, end))
@@ -80,7 +81,7 @@ def check(
             if _judge(uses[term], number, spans, translation, taken):
                 uses[term].misses.append(Miss(number, spans[0][0] / len(source_text), taken))
     if rivals:
-        monitor.progress("Looking for rival translations")
+        monitor.progress(say("Looking for rival translations"))
         add_rivals(uses, RivalFinder(segments, ContentWords(direction.target_language)))
     return uses
 

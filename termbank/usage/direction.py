@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from aligner.messages import language_name, say
 from aligner.text.normalize import base_language, fold
 from termbank.formats.writers.profile import Notice, Pair
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.identity import Spellings, same_term
-from termbank.glossary.languages import language_name
 from termbank.glossary.status import best_first, in_force, is_usable, names_concept, rank
 
 
@@ -71,7 +71,11 @@ def one_direction(entries: Iterable[Entry], source_language: str, target_languag
             if names_concept(term) and in_force(term):
                 offered = _kept_as(term, entry, terms, targets) if entry.do_not_translate else targets
                 _add(sources.file(term, entry), term, entry, offered, targets)
-                barred += [(term, draft, _draft(term, draft, "target")) for draft in offered if not in_force(draft)]
+                barred += [
+                    (term, draft, _draft(term, draft, say("The target is a draft, not yet approved.")))
+                    for draft in offered
+                    if not in_force(draft)
+                ]
             else:
                 best = min(targets, key=rank, default=None)
                 barred.append((term, best, _barred_source(term, best)))
@@ -178,7 +182,10 @@ def _settle(source: Source) -> list[Notice]:
         if pair in leading:
             leaders.append(twin or pair)
     source.leaders = [pair for pair in source.pairs if pair in leaders] or source.pairs
-    return [Notice(source.text, term.text, "status", f"The target is {term.status}.") for term in source.banned]
+    return [Notice(source.text, term.text, "status", _BANNED[term.status]) for term in source.banned]
+
+
+_BANNED = {"deprecated": say("The target is deprecated."), "forbidden": say("The target is forbidden.")}
 
 
 def _bans(banned: list[Term], pair: Pair) -> bool:
@@ -190,12 +197,12 @@ def _bans(banned: list[Term], pair: Pair) -> bool:
 
 def _barred_source(term: Term, target: Term | None) -> Notice:
     if names_concept(term):
-        return _draft(term, target, "source term")
-    return Notice(term.text, target.text if target else "", "status", "The source term is forbidden.")
+        return _draft(term, target, say("The source term is a draft, not yet approved."))
+    return Notice(term.text, target.text if target else "", "status", say("The source term is forbidden."))
 
 
-def _draft(term: Term, target: Term | None, side: str) -> Notice:
-    return Notice(term.text, target.text if target else "", "draft", f"The {side} is a draft, not yet approved.")
+def _draft(term: Term, target: Term | None, reason: str) -> Notice:
+    return Notice(term.text, target.text if target else "", "draft", reason)
 
 
 def _without_source(texts: list[str], sources: list[Source], language: str) -> Iterator[Notice]:
@@ -206,4 +213,4 @@ def _without_source(texts: list[str], sources: list[Source], language: str) -> I
 
 @cache
 def _lacks(language: str) -> str:
-    return f"The entry has no term in {language_name(language)}."
+    return say("The entry has no term in %(language)s.", language=language_name(language))

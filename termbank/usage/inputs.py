@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from aligner.errors import UserError
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.files import InputFile, Readable, as_file
@@ -30,14 +31,20 @@ class Translations:
 def read_direction(glossary: Readable, source: str, target: str, *, drafts: bool = False) -> Direction:
     file, source, target = as_file(glossary), parse_language(source), parse_language(target)
     if source == target:
-        raise UserError("--from and --to name the same language.")
+        raise UserError(say("--from and --to name the same language."))
     entries = read_glossary(file, source, target)
     direction = one_direction(with_drafts(entries) if drafts else entries, source, target)
     if not any(found.pairs or found.banned for found in direction.sources):
         if any(notice.rule == "draft" for notice in direction.notices):
-            raise file.error("has only drafts in these languages; add --drafts to use them")
+            raise file.error(say("%(file)s has only drafts in these languages; add --drafts to use them."))
         holds = list_languages(term.language for entry in entries for term in entry.terms)
-        raise file.error(f"has no pairs in {list_languages([source, target])}; it holds {holds}")
+        raise file.error(
+            say(
+                "%(file)s has no pairs in %(languages)s; it holds %(others)s.",
+                languages=list_languages([source, target]),
+                others=holds,
+            )
+        )
     return direction
 
 
@@ -48,16 +55,16 @@ def read_terms(
     entries = read_glossary(glossary, source, target)
     entries = list(with_drafts(entries)) if drafts else entries
     if not (terms := [term for entry in entries for term in terms_in(entry, language)]):
-        raise glossary.error(f"has no terms in {list_languages([language])}")
+        raise glossary.error(say("%(file)s has no terms in %(language)s.", language=list_languages([language])))
     if not any(map(in_force, terms)):
-        raise glossary.error("has only drafts in this language; add --drafts to use them")
+        raise glossary.error(say("%(file)s has only drafts in this language; add --drafts to use them."))
     return entries
 
 
 def read_lone_text(file: InputFile, languages: Sequence[str]) -> tuple[list[str], str]:
     """Its lines or paragraphs, and which of the languages it is in."""
     if detect_format(file) in MEMORIES | TABLES:
-        raise file.error("is parallel text; name the translation's language with --to")
+        raise file.error(say("%(file)s is parallel text; name the translation's language with --to."))
     lines = read_document(file, languages).split("\n")
     language = identify.best_language(sample := identify.sample(lines), languages) or languages[0]
     if identify.other_language(sample, language) is not None:
@@ -68,7 +75,7 @@ def read_lone_text(file: InputFile, languages: Sequence[str]) -> tuple[list[str]
 def read_translations(files: Sequence[InputFile], source: str, target: str) -> Translations:
     """One file that holds both languages, or a text and its translation."""
     if len(files) > 2:
-        raise UserError("Give one file with both languages, or two files: a text and its translation.")
+        raise UserError(say("Give one file with both languages, or two files: a text and its translation."))
     found = _two_files(files[0], files[1], source, target) if files[1:] else pairs.file_pairs(files[0], source, target)
     result = Translations([], [])
     for pair in found:
@@ -81,7 +88,7 @@ def read_translations(files: Sequence[InputFile], source: str, target: str) -> T
         elif pair.source or pair.target:
             result.skipped += 1
     if not result.segments:
-        raise files[0].nothing_read("holds no translated segments")
+        raise files[0].nothing_read(say("%(file)s holds no translated segments."))
     return result
 
 
@@ -99,7 +106,12 @@ def _two_files(first: InputFile, second: InputFile, source: str, target: str) ->
     for file, text, language in zip((first, second), texts, (source, target), strict=True):
         if identify.other_language(sample := identify.sample(text.split("\n")), language) is not None:
             raise wrong_language(file, sample, language)
-    first.note(f"Its sentences were aligned with those of {second.name}. A line is one of its lines or paragraphs.")
+    first.note(
+        say(
+            "Its sentences were aligned with those of %(other)s. A line is one of its lines or paragraphs.",
+            other=second.name,
+        )
+    )
     breaks = [found.start() for found in re.finditer("\n", texts[0])]
     for spans in paired(texts[0], texts[1], [source, target]):
         sides = [clean(text[slice(*span)]) if span else "" for text, span in zip(texts, spans, strict=True)]
@@ -127,7 +139,9 @@ def is_lone_text(file: InputFile, source: str, target: str) -> bool:
 
 def _is_whole(file: InputFile, pair: Pair) -> bool:
     if pair.flaw == "too-long":
-        file.set_aside(f"a segment is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", pair.line)
+        file.set_aside(
+            say("a segment is longer than the limit of %(count)s characters", count=limits.SEGMENT_LENGTH), pair.line
+        )
     return pair.flaw != "too-long"
 
 
@@ -144,10 +158,12 @@ def read_lines(file: InputFile, source: str, target: str) -> list[str]:
     lines = [clean(line) for line in file.lines()]
     for number, line in enumerate(lines):
         if len(line) > limits.SEGMENT_LENGTH:
-            file.set_aside(f"it is longer than the limit of {limits.SEGMENT_LENGTH:,} characters", number + 1)
+            file.set_aside(
+                say("it is longer than the limit of %(count)s characters", count=limits.SEGMENT_LENGTH), number + 1
+            )
             lines[number] = ""
     if not any(lines):
-        raise file.nothing_read("has no text to annotate")
+        raise file.nothing_read(say("%(file)s has no text to annotate."))
     if identify.script_share(sample := identify.sample(lines), source) < 0.1:
         raise wrong_language(file, sample, source)
     return lines

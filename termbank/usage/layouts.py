@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
+from aligner.messages import say
+
 _ARABIC_LETTERS = "".join(map(chr, range(0x621, 0x653)))
 
 
@@ -100,13 +102,13 @@ def _wmt(sentence: Sentence, languages: Sequence[str]) -> str:
 LAYOUTS = {
     layout.name: layout
     for layout in (
-        Layout("tla", "Target lemmas, inline", ".txt", _inline(exact=False)),
-        Layout("tla-factors", "Target lemmas, as word|factor", ".txt", _factors(exact=False)),
-        Layout("tla-json", "Target lemmas, as Sockeye JSON factors", ".jsonl", _sockeye),
-        Layout("eta", "Exact targets, inline", ".txt", _inline(exact=True)),
-        Layout("eta-factors", "Exact targets, as word|factor", ".txt", _factors(exact=True)),
-        Layout("constraints", "Constrained-decoding JSON", ".jsonl", _constraints),
-        Layout("wmt", "WMT terminology JSONL", ".jsonl", _wmt),
+        Layout("tla", say("Target lemmas, inline"), ".txt", _inline(exact=False)),
+        Layout("tla-factors", say("Target lemmas, as word|factor"), ".txt", _factors(exact=False)),
+        Layout("tla-json", say("Target lemmas, as Sockeye JSON factors"), ".jsonl", _sockeye),
+        Layout("eta", say("Exact targets, inline"), ".txt", _inline(exact=True)),
+        Layout("eta-factors", say("Exact targets, as word|factor"), ".txt", _factors(exact=True)),
+        Layout("constraints", say("Constrained-decoding JSON"), ".jsonl", _constraints),
+        Layout("wmt", say("WMT terminology JSONL"), ".jsonl", _wmt),
     )
 }
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from aligner.evidence.links import word_links
+from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side
 from aligner.terms import candidates, describe
@@ -41,7 +42,7 @@ def training_data(
     sentences = []
     for number, (marks, closed) in enumerate(_glossary_marks(direction, segments, set(left_out), monitor)):
         if number % 500 == 0:
-            monitor.progress("Marking the sentences", number / len(segments))
+            monitor.progress(say("Marking the sentences"), number / len(segments))
         rate = draw.uniform(0, HIGHEST_RATE)
         drawn = [span for span in shaped[number] if draw.random() < rate]
         linked = links.of(number) if drawn else []

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from aligner.encoder import LABSE, MINILM, Encoder
+from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.text.normalize import unvowelled
 from aligner.text.stream import TokenStream
@@ -13,7 +14,7 @@ from aligner.text.tagging.outputs import ANY_LANGUAGE, WEIGHTS
 
 LAYER = 4
 HEADS = {LABSE: "head-labse.npz", MINILM: "head-minilm.npz"}
-STAGE = "Tagging parts of speech"
+STAGE = say("Tagging parts of speech")
 
 
 @dataclass

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -20,6 +19,7 @@ from termbank.banks.models import Bank, Membership, Role
 from termbank.banks.references import share
 from termbank.home.configuring import change_settings
 from termbank.home.deleting import delete_bank
+from termbank.wording import gettext as _
 
 
 class BankSerializer(serializers.ModelSerializer):

@@ -2,7 +2,6 @@ import uuid
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -15,6 +14,7 @@ from termbank.api.resources.runs import named_card
 from termbank.banks.models import Role
 from termbank.review import deciding
 from termbank.review.models import Comment
+from termbank.wording import gettext as _
 
 
 class CommentSerializer(serializers.ModelSerializer):

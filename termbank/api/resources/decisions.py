@@ -3,7 +3,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -23,6 +22,7 @@ from termbank.review.answers import Answer, Choice
 from termbank.review.forms import BULK_LIMIT
 from termbank.review.models import Action, Batch, Decision
 from termbank.review.queue import Queue
+from termbank.wording import gettext as _
 
 _VERDICTS = [action.value for action in Action if action != Action.SKIP]
 _BULK_VERDICTS = [action.value for action in bulk.ACTIONS]

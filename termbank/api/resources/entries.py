@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -28,6 +27,7 @@ from termbank.glossary.entries import (
 )
 from termbank.glossary.joining import BOTH, KEPT, OTHER
 from termbank.glossary.languages import parse_language
+from termbank.wording import gettext as _
 
 MAX_TERMS = 500
 

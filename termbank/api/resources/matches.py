@@ -3,7 +3,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from django.http import HttpResponse
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +13,7 @@ from termbank.banks.models import Concept, Role, Term
 from termbank.banks.recognition import Occurrence, Sense, TooManyMatchesError, recognize
 from termbank.exports.scope import Scope
 from termbank.tools.proofs import MAX_CHARACTERS
+from termbank.wording import gettext as _
 
 MAX_TEXTS = 2000
 MAX_ANSWER = 32 << 20  # bytes. Each match repeats its entry, whatever the size of that
@@ -27,7 +27,9 @@ class MatchQuery(Direction):
 
     def validate_texts(self, texts: list[str]) -> list[str]:
         if sum(map(len, texts)) > MAX_CHARACTERS:
-            raise serializers.ValidationError(_("Send at most %s characters at once.") % f"{MAX_CHARACTERS:,}")
+            raise serializers.ValidationError(
+                _("Send at most %(count)s characters at once.") % {"count": MAX_CHARACTERS}
+            )
         return texts
 
 

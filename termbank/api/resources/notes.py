@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -18,6 +17,7 @@ from termbank.approval.models import MAX_NOTE_LENGTH, OPEN, Note
 from termbank.banks.access import get_bank
 from termbank.banks.models import Role
 from termbank.glossary.entries import MAX_TERM_LENGTH
+from termbank.wording import gettext as _
 
 Kind = Note.Kind
 

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -25,6 +24,7 @@ from termbank.review.offers import offers_for
 from termbank.review.queue import BEST_FIRST
 from termbank.runs import services
 from termbank.runs.models import Run
+from termbank.wording import gettext as _
 
 _CORPUS_LISTS = ("corpora", "general_corpora", "training_corpora")
 _DESCRIPTION = ["text", "lemma", "pos", "gender", "frequency", "corpus_idf", "general_idf", "variants", "example"]
@@ -67,7 +67,7 @@ class RunFilters(serializers.Serializer):
 def named_corpora(bank: Bank, ids: list[int]) -> list[Corpus]:
     found = bank.corpora.filter(deleted=False).in_bulk(ids)
     if missing := set(ids) - set(found):
-        raise UserError(_("This bank has no corpus %(id)d.") % {"id": min(missing)})
+        raise UserError(_("This bank has no corpus %(id)s.") % {"id": str(min(missing))})
     return [found[pk] for pk in dict.fromkeys(ids)]
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -24,6 +23,7 @@ from termbank.banks.search import Filters, load_entries, search_entries
 from termbank.banks.signing import Seen
 from termbank.glossary.entries import MAX_TERM_LENGTH
 from termbank.jobs.models import Job
+from termbank.wording import gettext as _
 
 
 class MemberResource(BankResource):

@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import urlencode
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -18,6 +17,7 @@ from termbank.approval.models import ReviewLink
 from termbank.approval.reviewers import Reviewer
 from termbank.approval.views import steps
 from termbank.banks.forms import submitted
+from termbank.wording import gettext as _
 
 _COOKIE = "guest"
 

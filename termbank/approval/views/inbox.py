@@ -8,7 +8,6 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from aligner.errors import UserError
@@ -24,6 +23,7 @@ from termbank.banks.models import Bank, Role
 from termbank.banks.search import load_entries, search_entries, written_in
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
 from termbank.glossary.languages import closest
+from termbank.wording import gettext as _
 
 
 def _named(bank: Bank, found: Any) -> list[Note]:

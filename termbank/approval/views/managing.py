@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -18,6 +17,7 @@ from termbank.banks.forms import SearchForm, errors_into
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank, Role
 from termbank.banks.selection import Selection
+from termbank.wording import gettext as _
 
 
 def approvers(request: HttpRequest, slug: str) -> HttpResponse:

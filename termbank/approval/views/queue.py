@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
@@ -20,6 +19,7 @@ from termbank.approval.views import steps
 from termbank.banks.access import get_bank, signed_in
 from termbank.banks.models import Bank
 from termbank.banks.views.browse import get_concept
+from termbank.wording import gettext as _
 
 
 def member(request: HttpRequest, slug: str) -> Reviewer:

@@ -7,8 +7,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from aligner.errors import UserError
 from termbank.approval import notes, verdicts
@@ -20,6 +18,8 @@ from termbank.banks.models import Change
 from termbank.banks.signing import Seen
 from termbank.banks.undo import in_words
 from termbank.jobs.models import Job
+from termbank.wording import gettext as _
+from termbank.wording import ngettext
 
 PAGE_SIZE = 15
 
@@ -60,8 +60,8 @@ def _decide(reviewer: Reviewer, action: str, sent: QueryDict, entries: list[int]
         raise UserError(" ".join(warnings))
     if count := len(outcome.stale):
         text = ngettext(
-            "%(count)d term has changed since you saw it, and was left as it is. Look at it again.",
-            "%(count)d terms have changed since you saw them, and were left as they are. Look at them again.",
+            "%(count)s term has changed since you saw it, and was left as it is. Look at it again.",
+            "%(count)s terms have changed since you saw them, and were left as they are. Look at them again.",
             count,
         )
         warnings.append(text % {"count": count})

@@ -1,5 +1,4 @@
 from django import template
-from django.utils.translation import gettext as _
 
 from termbank.banks.differences import Difference, differences, label, shown
 from termbank.banks.models import WRITING, Change
@@ -7,6 +6,7 @@ from termbank.glossary.approval import drafted
 from termbank.glossary.joining import BOTH, KEPT, Question
 from termbank.glossary.merging import PREFERRED
 from termbank.glossary.snapshots import entry_of
+from termbank.wording import gettext as _
 
 register = template.Library()
 

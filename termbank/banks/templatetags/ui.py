@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from aligner.messages import language_name
 from termbank.glossary import languages
+from termbank.wording import gettext as _
+from termbank.wording.choosing import PARAMETER
 
 register = template.Library()
 register.filter("direction", languages.direction)
-register.filter("language_name", languages.language_name)
+register.filter("language_name", language_name)
 
 
 def _marked(text: str, spans: Iterable[Any]) -> SafeString:
@@ -51,9 +56,16 @@ def lang_attrs(language: str) -> SafeString:
     return format_html('lang="{}" dir="{}"', language, languages.direction(language))
 
 
+@register.simple_tag(takes_context=True)
+def interface_languages(context: template.Context) -> list[tuple[str, str, str]]:
+    """Each one's code, its own name for itself, and the address of this page in it."""
+    query = dict(context["request"].GET.lists()) if "request" in context else {}
+    return [(code, name, f"?{urlencode(query | {PARAMETER: [code]}, doseq=True)}") for code, name in settings.LANGUAGES]
+
+
 @register.filter
 def percent(fraction: float | None) -> str:
-    return "" if fraction is None else f"{fraction:.0%}"
+    return "" if fraction is None else _("%(number)s%%") % {"number": round(100 * fraction)}
 
 
 @register.filter

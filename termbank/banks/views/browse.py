@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from termbank.banks.access import get_bank
@@ -19,6 +18,7 @@ from termbank.banks.undo import UNDOABLE
 from termbank.glossary.entries import RELATIONS, domains_of
 from termbank.glossary.languages import closest
 from termbank.glossary.status import best_first
+from termbank.wording import gettext as _
 
 PAGE_SIZE = 50
 

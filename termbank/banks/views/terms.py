@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -28,6 +27,7 @@ from termbank.banks.views.browse import PAGE_SIZE, entry_rows, get_concept
 from termbank.glossary.entries import Entry
 from termbank.glossary.fields import Kind
 from termbank.glossary.languages import direction
+from termbank.wording import gettext as _
 
 _HITS_PER_BANK = 8
 _HITS_PER_REFERENCE = 5
@@ -83,7 +83,7 @@ def columns(request: HttpRequest, slug: str) -> HttpResponse:
         if "reset" not in request.POST and not any(column.is_text for column in chosen):
             error = _("Choose the terms of at least one language.")
         elif "reset" not in request.POST and len(keys) > table.MAX_COLUMNS:
-            error = _("Choose at most %(limit)d columns.") % {"limit": table.MAX_COLUMNS}
+            error = _("Choose at most %(count)s columns.") % {"count": table.MAX_COLUMNS}
         else:
             kept = {"keys": [] if "reset" in request.POST else [column.key for column in chosen]}
             ChosenColumns.objects.update_or_create(bank=bank, user=signed_in(request), defaults=kept)

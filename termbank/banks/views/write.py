@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.forms import BaseFormSet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from aligner.errors import UserError
@@ -25,6 +24,7 @@ from termbank.banks.undo import UNDOABLE, in_words, undo_step
 from termbank.banks.views.browse import by_language, entry_rows, get_concept, headword
 from termbank.glossary.entries import TERM_FIELDS
 from termbank.glossary.snapshots import Snapshot
+from termbank.wording import gettext as _
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -25,6 +24,7 @@ from termbank.exports.models import Output
 from termbank.exports.views.lookup import PAGE_SIZE, get_output
 from termbank.formats.writers import PROFILES
 from termbank.readiness.findings import BLOCKING, REASONS
+from termbank.wording import gettext as _
 
 
 @require_GET

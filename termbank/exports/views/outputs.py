@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from termbank.banks.models import Role
@@ -16,6 +15,7 @@ from termbank.exports.models import Output
 from termbank.exports.views import exporting, readiness, using
 from termbank.exports.views.lookup import get_output
 from termbank.readiness.prepare import write_notices
+from termbank.wording import gettext as _
 
 Kind = Output.Kind
 PAGES = {

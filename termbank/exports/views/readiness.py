@@ -6,8 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from aligner.errors import UserError
@@ -19,6 +17,8 @@ from termbank.exports.models import Finding, Output
 from termbank.exports.rulings import show_as_now
 from termbank.exports.views.lookup import PAGE_SIZE, get_output
 from termbank.readiness.findings import BLOCKING, RULES
+from termbank.wording import gettext as _
+from termbank.wording import ngettext
 
 SECTION = "exports:readiness"
 
@@ -99,7 +99,7 @@ def answer(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     for error in errors:
         messages.error(request, error)
     if done := len(findings) - len(errors):
-        text = ngettext("%(count)d finding was answered.", "%(count)d findings were answered.", done)
+        text = ngettext("%(count)s finding was answered.", "%(count)s findings were answered.", done)
         messages.success(request, text % {"count": done})
     query = f"?rule={findings[0].rule}&page={quote(request.POST.get('page', '1'))}" if findings else ""
     return redirect(output.get_absolute_url() + query)

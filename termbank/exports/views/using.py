@@ -4,8 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
 from aligner.errors import UserError
@@ -15,6 +13,8 @@ from termbank.exports import files, using
 from termbank.exports.forms import AnnotateForm, CheckForm, InputForm
 from termbank.exports.models import Output
 from termbank.exports.views.lookup import PAGE_SIZE, get_output
+from termbank.wording import gettext as _
+from termbank.wording import ngettext
 
 
 @require_http_methods(["GET", "POST"])
@@ -71,7 +71,7 @@ def send_rivals(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     count = using.send_rivals(output, request.POST.getlist("source") or None)
     if "HX-Request" in request.headers:
         return render(request, "exports/checked.html#sent")
-    text = ngettext("%(count)d card is in the review queue.", "%(count)d cards are in the review queue.", count)
+    text = ngettext("%(count)s card is in the review queue.", "%(count)s cards are in the review queue.", count)
     messages.success(request, text % {"count": count} if count else _("These rivals have already been sent to review."))
     return redirect(output)
 

@@ -4,6 +4,7 @@ import json
 import re
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats import limits
 from termbank.formats.files import InputFile, check_archive, opened_archive
 
@@ -13,9 +14,14 @@ WORKBOOKS = {"xlsx", "xls", "ods"}
 TABLES = {"tsv", "csv", "json"} | WORKBOOKS
 DOCUMENTS_WITH_TABLES = {"markdown", "html", "docx", "odt", "pptx", "odp"}
 DOCUMENTS = {"txt", "pdf", "subtitles"} | DOCUMENTS_WITH_TABLES
-NAMES = {"multiterm": "MultiTerm XML", "markdown": "Markdown", "txt": "plain text", "xlsx": "spreadsheet"}
-NAMES |= {"turtle": "SKOS in Turtle", "rdf": "SKOS in RDF/XML", "sdltm": "Trados memory", "subtitles": "subtitles"}
-NAMES |= {"wordfast": "Wordfast memory"}
+NAMES = {"multiterm": "MultiTerm XML", "markdown": "Markdown", "txt": say("plain text"), "xlsx": say("spreadsheet")}
+NAMES |= {
+    "turtle": say("SKOS in Turtle"),
+    "rdf": say("SKOS in RDF/XML"),
+    "sdltm": say("Trados memory"),
+    "subtitles": say("subtitles"),
+}
+NAMES |= {"wordfast": say("Wordfast memory")}
 
 _ROOTS = {"tmx": "tmx", "xliff": "xliff", "martif": "tbx", "tbx": "tbx", "mtf": "multiterm", "html": "html"}
 _ROOTS |= {"rdf": "rdf"}
@@ -36,33 +42,47 @@ _SUFFIXES |= {".ttl": "turtle", ".nt": "turtle"} | dict.fromkeys((".srt", ".vtt"
 _OPEN_DOCUMENTS = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
 
 # Formats that are not read, each with what to do instead.
-_AS_TABLE, _UNPACK = "put its terms in a spreadsheet, or export it as XLIFF", "unpack it, or make a ZIP archive of it"
-_AS_DOCUMENT, _RECOGNISE = "save it as DOCX or PDF", "run it through text recognition (OCR) first"
 _SIGNATURES = {
-    (b"{\\rtf",): f"is RTF; {_AS_DOCUMENT}",
-    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): f"is compressed with gzip or the like; {_UNPACK}",
-    (b"7z\xbc\xaf", b"Rar!\x1a"): f"is a 7-Zip or RAR archive; {_UNPACK}",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): f"is a picture; {_RECOGNISE}",
-    (b"\0\1\0\0Standard ",): "is a MultiTerm termbase (SDLTB) or an Access database; export it as MultiTerm XML",
-    (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde"): "is a compiled gettext catalogue (MO); use its PO file",
-    (b"<RTF Preamble>", b"<TrU>"): "is a Trados Workbench text export; export the memory as TMX",
+    (b"{\\rtf",): say("%(file)s is RTF; save it as DOCX or PDF."),
+    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): say(
+        "%(file)s is compressed with gzip or the like; unpack it, or make a ZIP archive of it."
+    ),
+    (b"7z\xbc\xaf", b"Rar!\x1a"): say("%(file)s is a 7-Zip or RAR archive; unpack it, or make a ZIP archive of it."),
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): say(
+        "%(file)s is a picture; run it through text recognition (OCR) first."
+    ),
+    (b"\0\1\0\0Standard ",): say(
+        "%(file)s is a MultiTerm termbase (SDLTB) or an Access database; export it as MultiTerm XML."
+    ),
+    (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde"): say("%(file)s is a compiled gettext catalogue (MO); use its PO file."),
+    (b"<RTF Preamble>", b"<TrU>"): say("%(file)s is a Trados Workbench text export; export the memory as TMX."),
 }
 _OTHER_SUFFIXES = {
-    ".yaml .yml": f"is YAML; {_AS_TABLE}",
-    ".toml .ini .cfg .conf": f"is a TOML or INI file; {_AS_TABLE}",
-    ".properties .strings .ftl .arb .rc .resx": f"is a program's file of strings; {_AS_TABLE}",
-    ".js .py .php .sql .java .css": f"is source code; {_AS_TABLE}",
-    ".tex .bib .mif": f"is LaTeX, BibTeX or FrameMaker source; {_AS_DOCUMENT}",
-    ".obo .owl .n3 .trig .jsonld": "is an ontology in a form that Termbank does not read; save it as SKOS in Turtle",
-    ".dsl .ifo .dict": "is a dictionary program's file; put its terms in a spreadsheet",
-    ".sbv .sub .smi .ttml .dfxp": "is a kind of subtitles that Termbank does not read; save it as SRT or WebVTT",
-    ".tar": f"is a TAR archive; {_UNPACK}",
+    ".yaml .yml": say("%(file)s is YAML; put its terms in a spreadsheet, or export it as XLIFF."),
+    ".toml .ini .cfg .conf": say(
+        "%(file)s is a TOML or INI file; put its terms in a spreadsheet, or export it as XLIFF."
+    ),
+    ".properties .strings .ftl .arb .rc .resx": say(
+        "%(file)s is a program's file of strings; put its terms in a spreadsheet, or export it as XLIFF."
+    ),
+    ".js .py .php .sql .java .css": say(
+        "%(file)s is source code; put its terms in a spreadsheet, or export it as XLIFF."
+    ),
+    ".tex .bib .mif": say("%(file)s is LaTeX, BibTeX or FrameMaker source; save it as DOCX or PDF."),
+    ".obo .owl .n3 .trig .jsonld": say(
+        "%(file)s is an ontology in a form that Termbank does not read; save it as SKOS in Turtle."
+    ),
+    ".dsl .ifo .dict": say("%(file)s is a dictionary program's file; put its terms in a spreadsheet."),
+    ".sbv .sub .smi .ttml .dfxp": say(
+        "%(file)s is a kind of subtitles that Termbank does not read; save it as SRT or WebVTT."
+    ),
+    ".tar": say("%(file)s is a TAR archive; unpack it, or make a ZIP archive of it."),
 }
 _REFUSALS = {suffix: refusal for suffixes, refusal in _OTHER_SUFFIXES.items() for suffix in suffixes.split()}
 _OLD_OFFICE = {
-    "EncryptedPackage": "is protected by a password",
-    "WordDocument": "is in Word's older format (DOC); save it as DOCX",
-    "PowerPoint Document": "is in PowerPoint's older format (PPT); save it as PPTX",
+    "EncryptedPackage": say("%(file)s is protected by a password."),
+    "WordDocument": say("%(file)s is in Word's older format (DOC); save it as DOCX."),
+    "PowerPoint Document": say("%(file)s is in PowerPoint's older format (PPT); save it as PPTX."),
 }
 
 
@@ -93,7 +113,7 @@ def detect_format(file: InputFile) -> str:
     if file.suffix == ".tar":
         raise file.error(_REFUSALS[".tar"])
     if not head or not file.start.strip():
-        raise file.error("is empty")
+        raise file.error(say("%(file)s is empty."))
     return _textual(file, file.start.lstrip())
 
 
@@ -102,11 +122,16 @@ def _textual(file: InputFile, start: str) -> str:
     if root in _ROOTS:
         return _ROOTS[root]
     if file.suffix in _XML_SUFFIXES and not root:
-        raise file.error("is not XML, though its name says so")
+        raise file.error(say("%(file)s is not XML, though its name says so."))
     if _SUFFIXES.get(file.suffix) == "html" or start[:14].lower() == "<!doctype html" or root == "table":
         return "markdown" if _SUFFIXES.get(file.suffix) == "markdown" else "html"
     if root and (file.suffix in _XML_SUFFIXES or start.startswith("<?xml")):
-        raise file.error(f"is XML with the root <{root[:40]}>, which is not TMX, XLIFF, TBX, MultiTerm XML or SKOS")
+        raise file.error(
+            say(
+                "%(file)s is XML with the root <%(root)s>, which is not TMX, XLIFF, TBX, MultiTerm XML or SKOS.",
+                root=root[:40],
+            )
+        )
     if _PO.search(start, 0, 50_000):
         return "po"
     kind = next((kind for kind, pattern in _STARTS.items() if pattern.match(start, 0, 50_000)), "")
@@ -136,7 +161,7 @@ def _compound(file: InputFile) -> str:
         if name.encode("utf-16-le") + b"\0\0" in data and (file.suffix != ".xls" or "password" in refusal):
             raise file.error(refusal)
     if not any(f"{name}\0".encode("utf-16-le") in data for name in ("Workbook", "Book")):
-        raise file.error("is in an older Office format; save it as DOCX or XLSX")
+        raise file.error(say("%(file)s is in an older Office format; save it as DOCX or XLSX."))
     return "xls"
 
 
@@ -159,4 +184,6 @@ def _packaged(file: InputFile) -> str:
             if kind := _OPEN_DOCUMENTS.get(media_type.rpartition(b"opendocument.")[2].partition(b"-")[0].strip()):
                 return kind
     name = file.suffix[1:].upper() or "office"
-    raise file.error(f"is a kind of {name} file that Termbank does not read; save it as DOCX, XLSX or PDF")
+    raise file.error(
+        say("%(file)s is a kind of %(name)s file that Termbank does not read; save it as DOCX, XLSX or PDF.", name=name)
+    )

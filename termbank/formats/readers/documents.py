@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats import limits
 from termbank.formats.files import InputFile
@@ -16,13 +17,20 @@ def read_paragraphs(file: InputFile, languages: Sequence[str] = ()) -> list[str]
     """`languages` help to tell a word's own hyphen from one at the end of a line."""
     kind = detect_format(file)
     if kind not in DOCUMENTS:
-        raise file.error(f"is not a document such as TXT, DOCX, ODT, PPTX, PDF or HTML ({format_name(kind)})")
+        raise file.error(
+            say(
+                "%(file)s is not a document such as TXT, DOCX, ODT, PPTX, PDF or HTML (%(format)s).",
+                format=format_name(kind),
+            )
+        )
     file.check_size(limits.DOCUMENT_SIZE)
     found = list(filter(_LETTER.search, _paragraphs(file, kind, languages)))
     if not found and kind == "pdf":
-        raise file.error("has no text in it, so it is probably a scan; run it through text recognition (OCR) first")
+        raise file.error(
+            say("%(file)s has no text in it, so it is probably a scan; run it through text recognition (OCR) first.")
+        )
     if not found:
-        raise file.error("has no text in it")
+        raise file.error(say("%(file)s has no text in it."))
     return found
 
 

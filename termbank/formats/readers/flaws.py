@@ -2,6 +2,7 @@
 
 import re
 
+from aligner.messages import say
 from termbank.formats.files import InputFile, quoted
 from termbank.glossary.entries import MAX_TERM_LENGTH, Entry
 
@@ -16,15 +17,17 @@ def drop_flawed(file: InputFile, entry: Entry, *, trusted: bool = False) -> None
     for term in list(entry.terms):
         text = term.text
         if len(text) > MAX_TERM_LENGTH:
-            problem = f"is longer than the limit of {MAX_TERM_LENGTH} characters for a term"
+            problem = say("%(term)s is longer than the limit of %(count)s characters for a term", count=MAX_TERM_LENGTH)
         elif text[0] == "#" and _FAILED_FORMULA.fullmatch(text):
-            problem = "is a formula's error"
+            problem = say("%(term)s is a formula's error")
         elif ("?" in text or "\ufffd" in text) and not trusted and _DESTROYED.search(text):
-            problem = "has question marks for letters, as when a file is not saved as UTF-8"
+            problem = say("%(term)s has question marks for letters, as when a file is not saved as UTF-8")
         else:
             if not text.isascii() and _GARBLED.search(text):
-                file.note(f"Some text, such as {quoted(text)}, was garbled before it was saved.", "garbled")
+                file.note(
+                    say("Some text, such as %(text)s, was garbled before it was saved.", text=quoted(text)), "garbled"
+                )
             continue
-        file.set_aside(f"{quoted(text)} {problem}", entry.line)
+        file.set_aside(problem % {"term": quoted(text)}, entry.line)
         file.lost.add(term.language)
         entry.terms.remove(term)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from aligner.messages import say
 from aligner.records import Decision, Verdict
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
@@ -57,8 +58,13 @@ def raw_entries(file: InputFile, kind: str, languages: Sequence[str], layout: La
         if kind == "txt":
             _refuse_other_text(file, layout)
         return read_table(file, layout)
-    what = "an archive" if kind == "zip" else "subtitles" if kind == "subtitles" else f"a {format_name(kind)} document"
-    raise file.error(f"is {what}, not a glossary; put the terms in a spreadsheet or a text file")
+    problem = {
+        "zip": say("%(file)s is an archive, not a glossary; put the terms in a spreadsheet or a text file."),
+        "subtitles": say("%(file)s is subtitles, not a glossary; put the terms in a spreadsheet or a text file."),
+    }.get(
+        kind, say("%(file)s is a %(format)s document, not a glossary; put the terms in a spreadsheet or a text file.")
+    )
+    raise file.error(problem % {"format": format_name(kind)})
 
 
 def _refuse_other_text(file: InputFile, layout: Layout) -> None:
@@ -70,7 +76,12 @@ def _refuse_other_text(file: InputFile, layout: Layout) -> None:
         and file.suffix[1:].isalpha()
         and not common_language(file.suffix[1:])
     ):
-        raise file.error(f"is a {file.suffix} file, which Termbank does not read; name a list of terms .txt")
+        raise file.error(
+            say(
+                "%(file)s is a %(suffix)s file, which Termbank does not read; name a list of terms .txt.",
+                suffix=file.suffix,
+            )
+        )
 
 
 def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | None = None) -> Iterator[Entry]:
@@ -98,16 +109,24 @@ def read_entries(file: InputFile, languages: Sequence[str], layout: Layout | Non
         yield entry
     found = {given: name for names in renamings.values() for given, name in names.items()}
     if not found:
-        raise file.nothing_read("holds no terms")
+        raise file.nothing_read(say("%(file)s holds no terms."))
     if lost := [code for code in file.lost - found.keys() if not languages or closest(code, languages) in languages]:
-        raise file.nothing_read(f"has no usable terms in {list_languages(lost)}")
+        raise file.nothing_read(say("%(file)s has no usable terms in %(languages)s.", languages=list_languages(lost)))
     if languages and not set(found.values()) & set(languages):
-        raise file.error(f"has no terms in {list_languages(languages, 'or')}; it holds {list_languages(found)}")
+        raise file.error(
+            say(
+                "%(file)s has no terms in %(languages)s; it holds %(others)s.",
+                languages=list_languages(languages, "or"),
+                others=list_languages(found),
+            )
+        )
 
 
 def _wanted_names(file: InputFile, held: Sequence[str], languages: Sequence[str]) -> dict[str, str]:
     if set(held) & set(SIDES) and len(languages) != 1:
-        raise file.error("does not name its languages; name them in a header row, or give --from and --to")
+        raise file.error(
+            say("%(file)s does not name its languages; name them in a header row, or give --from and --to.")
+        )
     names = {code: closest(code, languages) for code in held}
     for code, name in names.items():
         # Traditional Chinese stands for Chinese only where an entry has no Simplified.
@@ -157,8 +176,12 @@ def _checked_sides(file: InputFile, entries: list[Entry], layout: Layout, wanted
 
 def wrong_language(file: InputFile, text: str, expected: str) -> Exception:
     found = identify.other_language(text, expected)
-    seems = f"what seems to be {list_languages([found])}" if found else "another language"
-    return file.error(f"has {seems} where {list_languages([expected])} was expected")
+    problem = say("%(file)s has another language where %(expected)s was expected.")
+    if found:
+        problem = say(
+            "%(file)s has what seems to be %(found)s where %(expected)s was expected.", found=list_languages([found])
+        )
+    return file.error(problem % {"expected": list_languages([expected])})
 
 
 def read_glossary(
@@ -175,8 +198,12 @@ def _one_sheet(file: InputFile, sheet: str, languages: Sequence[str]) -> Layout:
     kind = detect_format(file)
     names = list(sheet_samples(file, 0)) if kind in WORKBOOKS | DOCUMENTS_WITH_TABLES else []
     if sheet not in names:
-        others = f"; it has {', '.join(map(quoted, names))}" if names else ""
-        raise file.error(f"has no sheet {quoted(sheet)}{others}")
+        problem = (
+            say("%(file)s has no sheet %(sheet)s; it has %(others)s.")
+            if names
+            else say("%(file)s has no sheet %(sheet)s.")
+        )
+        raise file.error(problem % {"sheet": quoted(sheet), "others": list(map(quoted, names))})
     return guess_layout(file, kind, languages, sheet=sheet)
 
 
@@ -196,11 +223,11 @@ def read_decisions(path: Readable) -> list[Decision]:
     file = as_file(path)
     kind = detect_format(file)
     if kind not in TABULAR:
-        raise file.error("is not a table with the columns source, target and verdict")
+        raise file.error(say("%(file)s is not a table with the columns source, target and verdict."))
     layout = guess_layout(file, kind, [])
     names = [squeeze(column.name) for column in layout.columns] if layout.header else [SOURCE, TARGET, "verdict"]
     if SOURCE not in names or "verdict" not in names:
-        raise file.error("needs the columns source, target and verdict", layout.header)
+        raise file.error(say("needs the columns source, target and verdict"), layout.header)
     verdicts = {squeeze(verdict): verdict for verdict in Verdict}
     decisions = []
     for row in layout.rows(file):
@@ -209,11 +236,14 @@ def read_decisions(path: Readable) -> list[Decision]:
             continue
         source, target, given = (cells.get(name, "") for name in (SOURCE, TARGET, "verdict"))
         if squeeze(given) not in verdicts:
-            file.set_aside(f"the verdict {quoted(given)} is not one of {', '.join(Verdict)}", row.line)
+            file.set_aside(
+                say("the verdict %(text)s is not one of %(choices)s", text=quoted(given), choices=", ".join(Verdict)),
+                row.line,
+            )
         elif not source:
-            file.set_aside("the source term is missing", row.line)
+            file.set_aside(say("the source term is missing"), row.line)
         else:
             decisions.append(Decision(source, target, verdicts[squeeze(given)]))
     if not decisions and file.has_asides:
-        raise file.nothing_read("holds no decisions")
+        raise file.nothing_read(say("%(file)s holds no decisions."))
     return decisions

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 from termbank.formats.readers.fields import set_field
@@ -21,7 +22,7 @@ def read_jsonl(file: InputFile, languages: Sequence[str]) -> Iterator[Entry]:
         try:
             entries = list(_entries(json.loads(text), languages))
         except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
-            file.set_aside('it is not a JSON object with "source" and "target", or with "terms"', line)
+            file.set_aside(say('it is not a JSON object with "source" and "target", or with "terms"'), line)
             continue
         for entry in entries:
             key = (entry.domain, *(term.text for term in entry.terms))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import MAX_COLUMNS, Row
 from termbank.glossary.languages import common_tag
@@ -26,14 +27,14 @@ def json_rows(file: InputFile) -> list[Row]:
     if isinstance(data, dict):
         data = _records(file, data)
     if not isinstance(data, list):
-        raise file.error("is JSON, but holds no list or object of terms")
+        raise file.error(say("%(file)s is JSON, but holds no list or object of terms."))
     if not any(isinstance(record, dict) for record in data):
         rows = (record[:MAX_COLUMNS] if isinstance(record, list) else [record] for record in data)
         return [Row(line, list(map(cell_text, row))) for line, row in enumerate(rows, 1)]
     records = [dict(_flattened(record)) if isinstance(record, dict) else {} for record in data]
     names = list(dict.fromkeys(name for record in records for name in record))
     if len(names) > 50 and len(names) * len(records) > 20 * sum(map(len, records)):
-        raise file.error("is JSON whose objects do not share their keys, so it holds no table of terms")
+        raise file.error(say("%(file)s is JSON whose objects do not share their keys, so it holds no table of terms."))
     header = Row(1, list(map(cell_text, names[:MAX_COLUMNS])))
     cells = ([cell_text(record.get(name)) for name in names[:MAX_COLUMNS]] for record in records)
     return [header, *(Row(line, row) for line, row in enumerate(cells, 2))]
@@ -45,15 +46,17 @@ def _parsed(file: InputFile) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
-            raise file.error(f"the JSON is broken ({error.msg.lower().removesuffix(' at')})", error.lineno) from error
+            raise file.error(
+                say("the JSON is broken (%(cause)s)", cause=error.msg.lower().removesuffix(" at")), error.lineno
+            ) from error
     except (ValueError, RecursionError) as error:
-        raise file.error("is JSON that is nested too deeply, or has too long a number") from error
+        raise file.error(say("%(file)s is JSON that is nested too deeply, or has too long a number.")) from error
     records = []
     for line, record in enumerate(text.split("\n"), 1):
         try:
             records.append(json.loads(record) if record.strip() else {})
         except (ValueError, RecursionError):
-            file.set_aside("it is not JSON", line)
+            file.set_aside(say("it is not JSON"), line)
     return records
 
 
@@ -91,7 +94,9 @@ def _records(file: InputFile, data: dict[str, Any]) -> list[dict[str, Any]]:
     if any(isinstance(value, dict) for value in values):
         return [{"key" if keyed else "term": key, **value} for key, value in data.items() if isinstance(value, dict)]
     if keyed:
-        raise file.error("is a program's file of strings in one language, under keys; it holds no pairs of terms")
+        raise file.error(
+            say("%(file)s is a program's file of strings in one language, under keys; it holds no pairs of terms.")
+        )
     return [{"source": key, "target": value} for key, value in data.items()]
 
 

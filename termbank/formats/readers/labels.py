@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from aligner.messages import language_name, say
 from aligner.text.normalize import base_language
 from termbank.formats import identify
-from termbank.glossary.languages import find_pair, language_name
+from termbank.glossary.languages import find_pair
 
 _ENOUGH_TEXTS = 3
 _ACCENTED = re.compile("[à-öø-ɏ]")
@@ -22,15 +23,19 @@ def compare(
     if len(samples) == 2 and not _only_the_other_has_accents(samples):
         first, second = samples
         if all(identify.best_language(samples[a], [a, b]) == b for a, b in ((first, second), (second, first))):
-            both = f"{language_name(first)} and {language_name(second)}"
-            return {first: second, second: first}, [f"Its {both} are swapped, so they are read the other way round."]
+            note = say("Its %(first)s and %(second)s are swapped, so they are read the other way round.")
+            return {first: second, second: first}, [
+                note % {"first": language_name(first), "second": language_name(second)}
+            ]
     notes = []
     for code, sample in samples.items():
         # Terms have too few common words to tell languages of one script apart.
         doubted = len(texts[code]) >= _ENOUGH_TEXTS and (sentences or identify.script_share(sample, code) < 0.1)
         if doubted and (other := identify.other_language(sample, code)) is not None:
-            seems = language_name(other) if other else "another language"
-            notes.append(f"What it calls {language_name(code)} seems to be {seems}.")
+            note = say("What it calls %(language)s seems to be another language.")
+            if other:
+                note = say("What it calls %(language)s seems to be %(other)s.", other=language_name(other))
+            notes.append(note % {"language": language_name(code)})
     return {}, notes
 
 

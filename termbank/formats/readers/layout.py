@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from aligner.messages import say
 from termbank.formats import identify
 from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers import tables
@@ -19,7 +20,7 @@ from termbank.glossary.languages import common_tag, same_language
 SAMPLE_ROWS = 200
 _HEADER_SEARCH = 20
 _DELIMITED = ("csv", "tsv", "txt")
-_NOT_READ = "does not look like the rest, so it is not read."
+_NOT_READ = say("%(sheet)s does not look like the rest, so it is not read.")
 _OWN_HEADINGS = {"id", "domain", "definition", "note", "do not translate"}
 
 
@@ -87,7 +88,7 @@ class Layout:
             layout.columns = [replace(column, name=own.name) for own, column in named]
             layout.separators, layout.brackets = chosen.separators, chosen.brackets
             layout.declared = layout.by_hand = True
-            layout.notes = [note for note in layout.notes if note.endswith(_NOT_READ)]
+            layout.notes = [note for note in layout.notes if note.endswith(_NOT_READ.removeprefix("%(sheet)s"))]
         return bool(alike)
 
     def keep(self, separators: str, brackets: bool, columns: Iterable[tuple[int, str, str]]) -> None:
@@ -131,7 +132,7 @@ def guess_layout(
     layout.quoted = layout.delimiter in ";,|" or (layout.delimiter == "\t" and tables.every_cell_is_quoted(file))
     rows = tables.first_rows(layout.rows(file), SAMPLE_ROWS)
     if not rows:
-        raise file.nothing_read("is empty")
+        raise file.nothing_read(say("%(file)s is empty."))
     is_list = kind == "txt" and all(_width(row) == 1 for row in rows)
     if layout.delimiter == "\t" and not layout.quoted and not is_list and (kind == "csv" or not corpus):
         layout.quoted = tables.tabs_are_quoted(file, kind == "csv" or _named_header(rows, languages) is not None)
@@ -148,7 +149,9 @@ def recall_layout(file: InputFile, kind: str, languages: Sequence[str], earlier:
             if line not in by_header:
                 by_header[line] = guess_layout(file, kind, languages, header=line)
             if by_header[line].adopt(chosen):
-                by_header[line].notes.append("Its columns are read as was chosen for an earlier file with this header.")
+                by_header[line].notes.append(
+                    say("Its columns are read as was chosen for an earlier file with this header.")
+                )
                 return by_header[line]
     return guess
 
@@ -161,11 +164,14 @@ def _guess_sheets(
     samples = {name: rows for name, rows in samples.items() if rows and (name == sheet or sheet not in samples)}
     is_document = kind not in (*WORKBOOKS, "json")
     if is_document and not any(_width(row) > 1 for rows in samples.values() for row in rows):
-        raise file.error(
-            f"is a document ({format_name(kind)}) with no table of {'segments' if corpus else 'terms'} in it"
-        )
+        problem = say("%(file)s is a document (%(format)s) with no table of terms in it.")
+        if corpus:
+            problem = say("%(file)s is a document (%(format)s) with no table of segments in it.")
+        raise file.error(problem % {"format": format_name(kind)})
     if not samples:
-        raise file.nothing_read(f"has nothing on the sheet “{sheet}”" if sheet else "is empty")
+        raise file.nothing_read(
+            say("%(file)s has nothing on the sheet “%(sheet)s”.", sheet=sheet) if sheet else say("%(file)s is empty.")
+        )
     guesses = [_arrange(Layout(sheet=name), rows, languages, corpus, None) for name, rows in samples.items()]
     best = max(guesses, key=lambda layout: _promise(layout, samples[layout.sheet], languages))
     main = best if header is None else _arrange(Layout(best.sheet), samples[best.sheet], languages, corpus, header)
@@ -178,7 +184,7 @@ def _guess_sheets(
         if other := _as_further_sheet(guess, rows, main, languages, corpus):
             main.more.append(other)
         elif not is_document or len(rows) > 2:
-            main.notes.append(f"{quoted(guess.sheet)} {_NOT_READ}")
+            main.notes.append(_NOT_READ % {"sheet": quoted(guess.sheet)})
     return main
 
 
@@ -311,12 +317,12 @@ def _arrange(layout: Layout, rows: list[Row], languages: Sequence[str], corpus: 
     else:
         names = []
     if header is None and 1 < len(names) < 4 and len(_languages_in(names, languages)) < 2:  # or a pair
-        layout.notes.append(f"Line {layout.header} is read as the header.")
+        layout.notes.append(say("Line %(line)s is read as the header.", line=str(layout.header)))
     layout.columns = name_columns(names, languages)
     layout.start = layout.header + 1 if layout.header or header == 0 else _after_titles(rows)
     if header is None and layout.start == 1 and not corpus and _is_title(rows):
         layout.start = rows[1].line
-        layout.notes.append(f"Line {rows[0].line} is read as a title.")
+        layout.notes.append(say("Line %(line)s is read as a title.", line=str(rows[0].line)))
     data = [row.cells for row in rows if row.line >= layout.start]
     data = [cells for cells in data if not is_comment(cells) and cells != names] or data
     width = max((at + 1 for cells in data for at, cell in enumerate(cells) if cell.strip()), default=0)

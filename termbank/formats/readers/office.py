@@ -9,6 +9,7 @@ from functools import partial
 
 from lxml import etree
 
+from aligner.messages import say
 from termbank.formats.files import InputFile, opened_archive
 from termbank.formats.readers.units import MAX_COLUMNS, Row, Sheet
 from termbank.formats.readers.xmlstream import Element, local_name, records
@@ -56,7 +57,7 @@ def _part(file: InputFile, archive: zipfile.ZipFile, name: str) -> InputFile:
     try:
         return InputFile(file.name, archive.getinfo(name).file_size, partial(archive.open, name))
     except KeyError as error:
-        raise file.error("is damaged or cut short") from error
+        raise file.error(say("%(file)s is damaged or cut short.")) from error
 
 
 def _slides(file: InputFile, archive: zipfile.ZipFile) -> list[str]:

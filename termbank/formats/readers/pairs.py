@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats import identify, limits
 from termbank.formats.files import InputFile, Readable, as_file, quoted
@@ -58,7 +59,12 @@ def screened(file: InputFile, pairs: Iterator[Pair], screen: Screen) -> Iterator
         yield first
         yield from passed
     elif screen.counts["duplicate"] == before["duplicate"]:
-        raise file.nothing_read(f"has no usable sentence pairs ({screen.summary(before) or 'it holds no segments'})")
+        raise file.nothing_read(
+            say(
+                "%(file)s has no usable sentence pairs (%(why)s).",
+                why=screen.summary(before) or say("it holds no segments"),
+            )
+        )
 
 
 def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
@@ -69,10 +75,19 @@ def file_pairs(file: InputFile, source: str, target: str) -> Iterator[Pair]:
     if kind in TABLES | DOCUMENTS_WITH_TABLES or is_parallel(file, kind):
         return _table_pairs(file, kind, source, target)
     if kind == "zip":
-        raise file.error("is an archive; unpack it first")
+        raise file.error(say("%(file)s is an archive; unpack it first."))
     if kind in TERMBASES:
-        raise file.error(f"is a glossary ({format_name(kind)}), not parallel text; import it as a glossary")
-    raise file.error(f"is {format_name(kind)} in one language; parallel text needs its translation too")
+        raise file.error(
+            say(
+                "%(file)s is a glossary (%(format)s), not parallel text; import it as a glossary.",
+                format=format_name(kind),
+            )
+        )
+    raise file.error(
+        say(
+            "%(file)s is %(format)s in one language; parallel text needs its translation too.", format=format_name(kind)
+        )
+    )
 
 
 def _pair(source: str, target: str, line: int, flaw: str = "") -> Pair:
@@ -139,14 +154,20 @@ def _select(file: InputFile, units: Iterator[Unit], source: str, target: str) ->
 
 
 def _no_such_pair(file: InputFile, found: Sequence[str], source: str, target: str) -> Exception:
-    holds = list_languages(filter(None, found)) or "no language that it names"
-    return file.error(f"has no pairs in {list_languages([source, target])}; it holds {holds}")
+    holds = list_languages(filter(None, found)) or say("no language that it names")
+    return file.error(
+        say(
+            "%(file)s has no pairs in %(languages)s; it holds %(others)s.",
+            languages=list_languages([source, target]),
+            others=holds,
+        )
+    )
 
 
 def _table_pairs(file: InputFile, kind: str, source: str, target: str) -> Iterator[Pair]:
     layout = guess_layout(file, kind, [source, target], corpus=True)
     if len(layout.term_places) < 2:
-        raise file.error("has one column of text, and parallel text needs two, parted by a tab")
+        raise file.error(say("%(file)s has one column of text, and parallel text needs two, parted by a tab."))
     for sheet, rows in layout.each_sheet(file):
         if language_places(sheet):
             yield from _select(file, _row_units(sheet, rows), source, target)
@@ -200,8 +221,14 @@ def _check_languages(file: InputFile, sides: Sequence[Sequence[str]], source: st
     found = [identify.other_language(text, code) for text, code in zip(samples, (source, target), strict=True)]
     if found != [None, None]:
         codes = [expected if code is None else code for code, expected in zip(found, (source, target), strict=True)]
-        seems = list_languages(filter(None, codes)) if all(codes) else "other languages"
-        raise file.error(f"is not in {list_languages([source, target])}; it seems to hold {seems}")
+        seems = list_languages(filter(None, codes)) if all(codes) else say("other languages")
+        raise file.error(
+            say(
+                "%(file)s is not in %(languages)s; it seems to hold %(others)s.",
+                languages=list_languages([source, target]),
+                others=seems,
+            )
+        )
 
 
 def line_count(file: InputFile) -> int:
@@ -222,8 +249,13 @@ def line_aligned_pairs(first: InputFile, second: InputFile, source: str, target:
     counts = line_count(first), line_count(second)
     if counts[0] != counts[1]:
         raise first.error(
-            f"has {counts[0]:,} lines and {second.name} has {counts[1]:,}, so they are not line-aligned; "
-            "to have their sentences aligned, import them as translated documents"
+            say(
+                "%(file)s has %(count)s lines and %(other)s has %(other_count)s, so they are not line-aligned; to "
+                "have their sentences aligned, import them as translated documents.",
+                count=counts[0],
+                other=second.name,
+                other_count=counts[1],
+            )
         )
     for file, language in ((first, source), (second, target)):
         if identify.other_language(text := identify.sample(sample_lines(file)), language) is not None:
@@ -242,8 +274,10 @@ def memory_entries(file: InputFile, kind: str, languages: Sequence[str]) -> Iter
         terms = [Term(code or (TARGET if at else SOURCE), text) for at, (code, text) in enumerate(named) if text]
         nameless = [term for term in terms if term.language in (SOURCE, TARGET)]
         if nameless and kind not in ("po", "xliff"):  # those may leave a side unnamed
-            file.set_aside(f"{quoted(nameless[0].text)} is in no known language", unit.line)
+            file.set_aside(say("%(text)s is in no known language", text=quoted(nameless[0].text)), unit.line)
             terms = [term for term in terms if term not in nameless]
         if not unit.confirmed and terms[1:]:
-            file.set_aside(f"the translation {quoted(terms[1].text)} is fuzzy, a draft or rejected", unit.line)
+            file.set_aside(
+                say("the translation %(text)s is fuzzy, a draft or rejected", text=quoted(terms[1].text)), unit.line
+            )
         yield Entry(terms if unit.confirmed else terms[:1], line=unit.line)

@@ -16,6 +16,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfpage import PDFPage
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.pdftext import UNKNOWN, WORD_GAP, Painter, Run, is_mark
 
@@ -34,16 +35,18 @@ def read_pages(file: InputFile) -> list[list[str]]:
         try:
             pages = [_page_lines(painter.paint(page)) for page in PDFPage.get_pages(stream)]  # type: ignore[arg-type]
         except PDFEncryptionError as error:
-            raise file.error("is protected by a password") from error
+            raise file.error(say("%(file)s is protected by a password.")) from error
         except (OverflowError, MemoryError) as error:
-            raise file.error("has a page that unpacks to more than Termbank reads") from error
+            raise file.error(say("%(file)s has a page that unpacks to more than Termbank reads.")) from error
         except UserError:
             raise
         except Exception as error:  # a damaged PDF raises almost anything
-            raise file.error("is a damaged PDF") from error
+            raise file.error(say("%(file)s is a damaged PDF.")) from error
     text = "".join(line for page in pages for line in page)
     if text.count(UNKNOWN) > len(text) / 5:
-        raise file.error("has fonts that do not say which letters they draw; use the original document, or OCR")
+        raise file.error(
+            say("%(file)s has fonts that do not say which letters they draw; use the original document, or OCR.")
+        )
     return [[line.replace(UNKNOWN, "") for line in page] for page in pages]
 
 

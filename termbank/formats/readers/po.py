@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import polib
 
+from aligner.messages import say
 from termbank.formats import limits
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import Unit
@@ -22,7 +23,7 @@ def read_po(file: InputFile) -> Iterator[Unit]:
         catalogue = polib.pofile(text + "\n")
     except (OSError, ValueError) as error:
         line = re.search(r"line (\d+)", str(error))
-        raise file.error("this is not valid PO", int(line[1]) if line else 1) from error
+        raise file.error(say("this is not valid PO"), int(line[1]) if line else 1) from error
     source, target = (catalogue.metadata.get(key, "").partition("@")[0] for key in ("X-Source-Language", "Language"))
     languages = declared_language(source), declared_language(target)
     for message in catalogue:

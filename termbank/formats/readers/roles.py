@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
+from aligner.messages import in_quotes, language_name, say
 from termbank.formats import identify
 from termbank.formats.readers import labels
 from termbank.formats.readers.content import Content
 from termbank.formats.readers.headers import SIDES, SOURCE, TARGET, Column, assign_owners, is_other_heading, mentioned
-from termbank.glossary.languages import declared_language, language_name, language_of_country, same_language
+from termbank.glossary.languages import declared_language, language_of_country, same_language
 
 
 class Roles:
@@ -192,7 +193,7 @@ class Roles:
             if is_other:
                 is_first = self.columns.index(column) < self.columns.index(first) and first.language != SOURCE
                 column.field, column.language = "term", SOURCE if is_first or first.language == TARGET else TARGET
-                self.notes.append(f"The column {_called(column, self.columns)} is read as terms.")
+                self.notes.append(say("The column %(column)s is read as terms.", column=_called(column, self.columns)))
                 return
 
     def _pair_language_columns(self) -> None:
@@ -260,7 +261,13 @@ class Roles:
         if self.of(column).is_text and not self.of(column).is_repetitive:
             language = identify.best_language(sample, [*self.named, *(self.missing or ["en"])])
         if language and not any(same_language(language, code) for code in self.named):
-            self.notes.append(f"The column {_called(column, self.columns)} is read as {language_name(language)}.")
+            self.notes.append(
+                say(
+                    "The column %(column)s is read as %(language)s.",
+                    column=_called(column, self.columns),
+                    language=language_name(language),
+                )
+            )
             self._rename({column.language: language})
         else:
             column.field, column.language = "extra", ""
@@ -277,4 +284,6 @@ def _of_country(name: str, wanted: list[str]) -> str:
 
 
 def _called(column: Column, columns: list[Column]) -> str:
-    return f"“{column.name}”" if column.name else str(next(at for at, one in enumerate(columns, 1) if one is column))
+    return (
+        in_quotes(column.name) if column.name else str(next(at for at, one in enumerate(columns, 1) if one is column))
+    )

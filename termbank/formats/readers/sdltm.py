@@ -9,6 +9,7 @@ from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import Unit
 from termbank.glossary.languages import declared_language
@@ -34,13 +35,13 @@ def read_sdltm(file: InputFile) -> Iterator[Unit]:
             with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as database:
                 database.text_factory = lambda data: data.decode(errors="replace")
                 if database.execute(_STORED).fetchone()[0] != 2:
-                    raise file.error("is an SQLite database, but not a Trados memory")
+                    raise file.error(say("%(file)s is an SQLite database, but not a Trados memory."))
                 rows = database.execute("SELECT source_segment, target_segment FROM translation_units")
                 for place, segments in enumerate(rows, 1):
                     languages, texts = zip(*(_segment(str(segment)) for segment in segments), strict=True)
                     yield Unit(languages, list(texts), place)
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise file.error("is a damaged Trados memory; export it from Trados as TMX") from error
+            raise file.error(say("%(file)s is a damaged Trados memory; export it from Trados as TMX.")) from error
 
 
 def _segment(xml: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 from pyoxigraph import Literal, Quad, RdfFormat, parse
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers.fields import section_of, set_field
@@ -25,7 +26,7 @@ _RELATIONS = {SKOS + name: relation for relation, name in RELATIONS.items()}
 _FIELDS = {f"{SKOS}definition": "definition", f"{SKOS}scopeNote": "note", f"{SKOS}note": "note"}
 _FIELDS["http://purl.org/dc/terms/subject"] = "domain"
 _LONGEST_ADDRESSES = 6_000  # a prefix is spelled out each time it is used
-_TOO_LONG = "has an address of thousands of characters, which no thesaurus needs"
+_TOO_LONG = say("%(file)s has an address of thousands of characters, which no thesaurus needs.")
 _TEXT_OF = (f"{_XL}literalForm", f"{_RDF}value")
 _NOT_CONCEPTS = {f"{SKOS}ConceptScheme", f"{SKOS}Collection", f"{SKOS}OrderedCollection"}
 
@@ -49,7 +50,7 @@ def read_skos(file: InputFile, kind: str) -> Iterator[Entry]:
             others.add(subject)
     concepts = {key: found for key, found in said.items() if any(predicate in _STATUSES for predicate, _ in found)}
     if not concepts.keys() - others:
-        raise file.error("is RDF, but has no SKOS concepts with labels")
+        raise file.error(say("%(file)s is RDF, but has no SKOS concepts with labels."))
     for subject, statements in concepts.items():
         if subject not in others:
             resolved = [(name, texts.get(value[0], value) if value[1] is None else value) for name, value in statements]
@@ -63,7 +64,9 @@ def _statements(file: InputFile, kind: str) -> Iterator[Quad]:
         if re.search(rf"<[^<>\s]{{{_LONGEST_ADDRESSES}}}", text):
             raise file.error(_TOO_LONG)
         if text.count("<<") > 1_000:
-            raise file.error("has too many statements about statements (RDF-star); save it as plain SKOS")
+            raise file.error(
+                say("%(file)s has too many statements about statements (RDF-star); save it as plain SKOS.")
+            )
         sources, syntax = iter([text.encode()]), RdfFormat.TURTLE
     else:  # our own XML reader bounds what entities may grow to, and takes any encoding
         roots = (root for root in records(file, "RDF") if root.getparent() is None)
@@ -74,7 +77,11 @@ def _statements(file: InputFile, kind: str) -> Iterator[Quad]:
     except (SyntaxError, ValueError, MemoryError) as error:
         cause = re.sub(r"^Parser error .*?: ", "", clean(str(getattr(error, "msg", error))))[:200]
         line = getattr(error, "lineno", None) if kind == "turtle" else None
-        raise file.error(f"the RDF is broken ({cause})" if line else f"is broken RDF ({cause})", line) from error
+        raise file.error(
+            (say("the RDF is broken (%(cause)s)") if line else say("%(file)s is broken RDF (%(cause)s)."))
+            % {"cause": cause},
+            line,
+        ) from error
 
 
 def _id(address: str) -> str:
@@ -98,7 +105,9 @@ def _entry(file: InputFile, subject: str, statements: list[tuple[str, Value]]) -
             if language or (tag == "" and not tagged):
                 entry.terms += [Term(language or SOURCE, clean(text), _STATUSES[predicate])] if clean(text) else []
             else:
-                file.note(f"Labels in no known language, such as {quoted(tag or 'none')}, are set aside.")
+                file.note(
+                    say("Labels in no known language, such as %(text)s, are set aside.", text=quoted(tag or "none"))
+                )
         elif predicate == f"{SKOS}example" and language:
             examples.append((language, text))
         elif tag is not None or name.endswith("Match"):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats import limits
 from termbank.formats.files import InputFile, quoted
@@ -63,7 +64,10 @@ def read_table(file: InputFile, layout: Layout) -> Iterator[Entry]:
                 if joined[given] < limits.ROWS_OF_AN_ENTRY:
                     _merge(by_id[given], entry)
                 else:
-                    file.set_aside(f"its id is on more rows than the limit of {limits.ROWS_OF_AN_ENTRY:,}", entry.line)
+                    file.set_aside(
+                        say("its id is on more rows than the limit of %(count)s", count=limits.ROWS_OF_AN_ENTRY),
+                        entry.line,
+                    )
             elif entry.terms:
                 entries.append(entry)
                 if given:
@@ -131,8 +135,10 @@ class _RowReader:
         if not self.own and self._is_noise(row.line, cells):
             return []
         if len(cells) > width and layout.header and layout.delimiter and any(map(str.strip, cells[width:])):
-            mark = DELIMITERS.get(layout.delimiter, "mark")
-            problem = f"there are more cells than the header's {width}, perhaps for lack of quotes round a {mark}"
+            problem = say(
+                "there are more cells than the header's %(width)s, perhaps for lack of quotes round a %(mark)s"
+            )
+            problem %= {"width": width, "mark": DELIMITERS.get(layout.delimiter, say("mark", context="between cells"))}
             self.file.set_aside(problem, row.line)
             return []
         if self._is_header(cells):  # where two files were joined
@@ -162,7 +168,7 @@ class _RowReader:
         if (is_count and all(map(_FIGURE.fullmatch, rest))) or (
             is_total and all(text[0].isdigit() for text in rest) and (counted or (is_table and not filled[0].islower()))
         ):
-            self.file.set_aside(f"{quoted(filled[0])} is a total", line)
+            self.file.set_aside(say("%(text)s is a total", text=quoted(filled[0])), line)
             return True
         return False
 
@@ -171,7 +177,7 @@ class _RowReader:
         starts_wrong = first[:1] > "\u036f" and "" < second[:1] < "\u0250"
         if starts_wrong and script_of(second) == "LATIN" and script_share(first, language) > 0.9:
             cells[latin], cells[other] = second, first
-            self.file.note_line("its two terms are swapped, so they are read the other way round", line)
+            self.file.note_line(say("its two terms are swapped, so they are read the other way round"), line)
 
     def _entry(self, line: int, cells: list[str]) -> Entry:
         entry = Entry([], line=line)
@@ -179,7 +185,7 @@ class _RowReader:
         for place, at in self.language_places.items():
             named[place] = declared_language(cells[at])
             if cells[at].strip() and cells[place].strip() and not named[place]:
-                self.file.set_aside(f"a term is in {quoted(cells[at])}, which is not a language", line)
+                self.file.set_aside(say("a term is in %(text)s, which is not a language", text=quoted(cells[at])), line)
                 cells[place] = ""
         held = {at: self._terms(cells[at], named.get(at) or code) for at, code in self.terms}
         entry.terms = [term for terms in held.values() for term in terms]

@@ -5,6 +5,7 @@ import warnings
 
 import pysubs2
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 from termbank.formats.markup import plain_segment
@@ -22,7 +23,9 @@ def read_speech(file: InputFile) -> list[str]:
     """Speech runs on over lines and cues, until the speaker changes or there is a pause."""
     text = file.text().lstrip()
     if any(len(cue) > _LONGEST_CUE for cue in re.split("-->|\nDialogue:", text)[1:]):
-        raise file.error(f"has a subtitle longer than the limit of {_LONGEST_CUE:,} characters")
+        raise file.error(
+            say("%(file)s has a subtitle longer than the limit of %(count)s characters.", count=_LONGEST_CUE)
+        )
     kind = "vtt" if text.startswith("WEBVTT") else None if text.startswith("[") else "srt"
     if kind == "vtt":  # the library would take these for the end of the cue before them
         text = _VTT_CUE_NAME.sub("", _VTT_COMMENT.sub("", text))
@@ -30,7 +33,7 @@ def read_speech(file: InputFile) -> list[str]:
         with warnings.catch_warnings(action="ignore"):
             cues = pysubs2.SSAFile.from_string(text, kind, keep_unknown_html_tags=True)
     except Exception as error:  # the library lets its parsers' own errors through
-        raise file.error("is not valid SubRip, WebVTT or SubStation subtitles") from error
+        raise file.error(say("%(file)s is not valid SubRip, WebVTT or SubStation subtitles.")) from error
     speeches: list[list[str]] = []
     previous, end = "", 0
     for cue in cues:

@@ -6,13 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from aligner.messages import say
 from termbank.formats import limits
 from termbank.formats.files import InputFile
 from termbank.formats.readers.detect import WORKBOOKS, detect_format
 from termbank.formats.readers.headers import reads_as_header
 from termbank.formats.readers.units import Row, Sheet
 
-DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+DELIMITERS = {
+    "\t": say("tab", context="between cells"),
+    ";": say("semicolon", context="between cells"),
+    ",": say("comma", context="between cells"),
+    "|": say("bar", context="between cells"),
+}
 # What people type between a term and its translation in a text file.
 TYPED_MARKS = ("→", "=>", "->", "=", " — ", " – ", " - ", ": ", "  ")
 _BULLET = re.compile(r"\s*(?:\d+[.)]|[-*•–])\s+")
@@ -64,7 +70,9 @@ def _has_header(lines: list[str], delimiter: str) -> bool:
 def refuse_code(file: InputFile) -> None:
     lines = sample_lines(file)
     if 2 * sum(bool(_CODE.match(line)) and "\t" not in line.strip() for line in lines) > len(lines):
-        raise file.error("holds markup or a program's strings, not terms; put the terms in a spreadsheet")
+        raise file.error(
+            say("%(file)s holds markup or a program's strings, not terms; put the terms in a spreadsheet.")
+        )
 
 
 def typed_mark(file: InputFile) -> str:
@@ -137,8 +145,8 @@ def _quoted_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
                 taken.clear()
             return
         except csv.Error:
-            problem = "a cell starts with a quotation mark that does not close at the cell's end"
-            file.set_aside("a cell is too long" if len(taken[0]) > csv.field_size_limit() else problem, line)
+            problem = say("a cell starts with a quotation mark that does not close at the cell's end")
+            file.set_aside(say("a cell is too long") if len(taken[0]) > csv.field_size_limit() else problem, line)
             again += taken[:0:-1]
             line += 1
             taken.clear()
@@ -170,7 +178,7 @@ def sheet_samples(file: InputFile, size: int) -> dict[str, list[Row]]:
     """The first rows with content of each visible sheet."""
     samples = {name: first_rows(rows, size) for name, rows in islice(sheets(file), limits.SHEETS + 1)}
     if len(samples) > limits.SHEETS:
-        raise file.error(f"has more sheets or tables than the limit of {limits.SHEETS:,}")
+        raise file.error(say("%(file)s has more sheets or tables than the limit of %(count)s.", count=limits.SHEETS))
     return samples
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile, quoted
 from termbank.formats.readers.fields import SECTION_FIELDS, TERM_FIELDS, field_named, section_of, set_field, set_packed
@@ -169,12 +170,20 @@ def _read_language(file: InputFile, element: Element, entry: Entry) -> None:
     if not language:
         if any(name == _TERM and clean(value) for fields in groups for name, value, _ in fields):
             given = codes[0] or codes[1]
-            problem = f"a term is in {quoted(given)}, which is not a language" if given else "a term has no language"
+            problem = say("a term has no language")
+            if given:
+                problem = say("a term is in %(text)s, which is not a language", text=quoted(given))
             file.set_aside(problem, element.sourceline or 0)
         return
     if (code := codes[0]) and is_unknown_region(code):
         file.note(
-            f"Its {quoted(code)}, first on line {entry.line}, has no known region and is read as {language}.", code
+            say(
+                "Its %(text)s, first on line %(line)s, has no known region and is read as %(language)s.",
+                text=quoted(code),
+                line=str(entry.line),
+                language=language,
+            ),
+            code,
         )
     values, packed = _sorted_out(shared, entry) if shared else ([], {})
     of_terms = []

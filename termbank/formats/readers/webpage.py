@@ -4,6 +4,7 @@ import re
 
 from lxml import etree
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import MAX_COLUMNS, Row
@@ -38,7 +39,10 @@ class Page:
         self._depth += 1
         if self._depth > _DEEPEST:
             raise self.file.error(
-                f"has tags nested deeper than the limit of {_DEEPEST:,}; save it again as DOCX or TXT"
+                say(
+                    "%(file)s has tags nested deeper than the limit of %(count)s; save it again as DOCX or TXT.",
+                    count=_DEEPEST,
+                )
             )
         self._hidden += tag in _NOT_PROSE
         if tag in _BLOCK_TAGS:

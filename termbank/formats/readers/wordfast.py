@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import Unit
 from termbank.glossary.languages import declared_language
@@ -18,7 +19,7 @@ def read_wordfast(file: InputFile) -> Iterator[Unit]:
         if not text.strip() or text.startswith(("%", '"%', "x")):  # the header, or a deleted unit
             continue
         if len(cells) < 6:
-            file.set_aside("it lacks the cells of a Wordfast unit", line)
+            file.set_aside(say("it lacks the cells of a Wordfast unit"), line)
             continue
         source, target = (_CODE.sub(_decoded, cell) for cell in (cells[4], "".join(cells[6:7])))
         yield Unit((declared_language(cells[3]), declared_language(cells[5])), [source, target], line)

@@ -8,6 +8,7 @@ from datetime import datetime, time
 from typing import Any
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats.files import InputFile
 from termbank.formats.readers.units import MAX_COLUMNS, Row, Sheet
 
@@ -22,8 +23,8 @@ def _guarded(file: InputFile) -> Iterator[None]:
         raise
     except Exception as error:  # neither library keeps to an error class of its own
         if "encrypted" in str(error):
-            raise file.error("is protected by a password") from error
-        raise file.error("is a damaged workbook; open it and save it again") from error
+            raise file.error(say("%(file)s is protected by a password.")) from error
+        raise file.error(say("%(file)s is a damaged workbook; open it and save it again.")) from error
 
 
 def xlsx_sheets(file: InputFile) -> Iterator[Sheet]:

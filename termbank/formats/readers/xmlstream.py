@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.files import InputFile
 
@@ -46,9 +47,10 @@ def records(file: InputFile, *names: str) -> Iterator[Element]:
         parser.close()
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+.*", "", error.msg or "", flags=re.DOTALL).strip()
+        cause = clean(cause)[:200]
         if "encoding" in cause.lower():
-            cause = "it was saved in another encoding than its first line declares; correct that line"
-        raise file.error(f"the XML is broken ({clean(cause)[:200]})", error.lineno or 1) from error
+            cause = say("it was saved in another encoding than its first line declares; correct that line")
+        raise file.error(say("the XML is broken (%(cause)s)", cause=cause), error.lineno or 1) from error
 
 
 def _chunks(file: InputFile) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """The export formats. Each has a profile that says what it holds, its limits and how to write it."""
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats.writers.amazon import AMAZON
 from termbank.formats.writers.azure import AZURE
 from termbank.formats.writers.deepl import DEEPL
@@ -21,5 +22,7 @@ PROFILES = {profile.name: profile for profile in (*_FOR_PEOPLE, DEEPL, GOOGLE, A
 
 def get_profile(name: str) -> Profile:
     if name not in PROFILES:
-        raise UserError(f"There is no format “{name}”; choose one of {', '.join(PROFILES)}.")
+        raise UserError(
+            say("There is no format “%(name)s”; choose one of %(choices)s.", name=name, choices=", ".join(PROFILES))
+        )
     return PROFILES[name]

@@ -4,6 +4,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats.writers.delimited import write_rows
 from termbank.formats.writers.profile import Glossary, Limits, Profile
 from termbank.glossary.languages import list_languages, script
@@ -23,7 +24,13 @@ def amazon_code(code: str) -> str:
 def write(glossary: Glossary, out: BinaryIO) -> None:
     header = list(map(amazon_code, glossary.languages))
     if len(set(header)) < len(header):
-        raise UserError(f"Amazon Translate takes both {list_languages(glossary.languages)} for “{header[0]}”.")
+        raise UserError(
+            say(
+                "Amazon Translate takes both %(languages)s for “%(code)s”.",
+                languages=list_languages(glossary.languages),
+                code=header[0],
+            )
+        )
     write_rows(chain([header], ([pair.source.text, pair.target.text] for pair in glossary.pairs)), out)
 
 
@@ -33,7 +40,7 @@ AMAZON = Profile(
     holds="mt",
     suffix=".csv",
     media_type="text/csv; charset=utf-8",
-    summary="A custom terminology. Import it as uni-directional.",
+    summary=say("A custom terminology. Import it as uni-directional."),
     write=write,
     limits=Limits(term_bytes=200, file_bytes=10_485_760, source_starts="=+-@", target_starts="=+-@"),
 )

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import BinaryIO
 
+from aligner.messages import say
 from termbank.formats.writers.fields import as_text, guard_cell
 from termbank.formats.writers.profile import Glossary, Profile
 from termbank.formats.writers.table import Table
@@ -46,7 +47,7 @@ CSV = Profile(
     holds="concepts",
     suffix=".csv",
     media_type="text/csv; charset=utf-8",
-    summary="Every field, separated by commas.",
+    summary=say("Every field, separated by commas."),
     write=partial(write, ","),
 )
 TSV = Profile(
@@ -55,6 +56,6 @@ TSV = Profile(
     holds="concepts",
     suffix=".tsv",
     media_type="text/tab-separated-values; charset=utf-8",
-    summary="Every field, separated by tabs.",
+    summary=say("Every field, separated by tabs."),
     write=partial(write, "\t"),
 )

@@ -2,6 +2,7 @@
 
 from typing import BinaryIO
 
+from aligner.messages import say
 from termbank.formats.writers.delimited import write_rows
 from termbank.formats.writers.profile import Glossary, Limits, Profile
 
@@ -16,7 +17,7 @@ GOOGLE = Profile(
     holds="mt",
     suffix=".csv",
     media_type="text/csv; charset=utf-8",
-    summary="A glossary for one direction. Keep the .csv ending: Google picks its reader by it.",
+    summary=say("A glossary for one direction. Keep the .csv ending: Google picks its reader by it."),
     write=write,
     limits=Limits(pair_bytes=1024, file_bytes=10_485_760),
 )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
+from aligner.messages import say
 from termbank.formats.writers.profile import Glossary, Pair, Profile
 
 
@@ -44,19 +45,19 @@ def _prompt_record(pair: Pair, source_language: str, target_language: str) -> di
 
 WMT = Profile(
     name="wmt",
-    label="WMT terminology JSONL",
+    label=say("WMT terminology JSONL"),
     holds="mt",
     suffix=".jsonl",
     media_type="application/jsonl",
-    summary="One term a line, keyed by language code, as in the WMT25 terminology task.",
+    summary=say("One term a line, keyed by language code, as in the WMT25 terminology task."),
     write=write_wmt,
 )
 LLM = Profile(
     name="llm",
-    label="LLM prompt JSONL",
+    label=say("LLM prompt JSONL"),
     holds="mt",
     suffix=".jsonl",
     media_type="application/jsonl",
-    summary="One term a line, with its definition and an instruction that allows inflection.",
+    summary=say("One term a line, with its definition and an instruction that allows inflection."),
     write=write_llm,
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from aligner.messages import say
 from termbank.formats.writers.profile import Glossary, Notice
 from termbank.glossary.entries import Entry
 
@@ -24,7 +25,11 @@ def legal_entry(text: str, entry: Entry, glossary: Glossary) -> str:
     """Replace the characters that XML cannot hold in any form, and say so."""
     if not (found := _ILLEGAL.search(text)):
         return text
-    note_change(entry, glossary, f"XML cannot hold the character U+{ord(found[0]):04X}, so a space stands for it.")
+    note_change(
+        entry,
+        glossary,
+        say("XML cannot hold the character %(code)s, so a space stands for it.", code=f"U+{ord(found[0]):04X}"),
+    )
     return legal(text)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import BinaryIO
 
+from aligner.messages import say
 from termbank.formats.writers.delimited import write_rows
 from termbank.formats.writers.profile import Glossary, Profile, leave_out_drafts
 from termbank.glossary.entries import Entry, Section, Term
-from termbank.glossary.languages import language_name
+from termbank.glossary.languages import english_name
 from termbank.glossary.status import by_language, is_usable
 
 _NAMES = {"zh-CN": "Chinese_PRC", "zh-Hans": "Chinese_PRC", "zh-TW": "Chinese_Taiwan", "zh-Hant": "Chinese_Taiwan"}
@@ -34,7 +35,7 @@ def _rows(glossary: Glossary) -> Iterator[list[object]]:
     widths = {code: max([1, *(len(group.get(code, ())) for group in groups)]) for code in glossary.languages}
     header: list[object] = ["Entry_ID", "Entry_Subject", "Entry_Domain", "Entry_Note"]
     for code, width in widths.items():
-        name = _NAMES.get(code) or "_".join(re.findall(r"\w+", language_name(code)))
+        name = _NAMES.get(code) or "_".join(re.findall(r"\w+", english_name(code)))
         header += [f"{name}_Def", *[name, "Term_Info", "Term_Example"] * width]
     yield header
     for number, (entry, group) in enumerate(zip(glossary.entries, groups, strict=True)):
@@ -60,6 +61,6 @@ MEMOQ = Profile(
     holds="concepts",
     suffix=".csv",
     media_type="text/csv; charset=utf-8",
-    summary="Approved terms, domain, definitions, note and examples, with deprecated and forbidden terms marked.",
+    summary=say("Approved terms, domain, definitions, note and examples, with deprecated and forbidden terms marked."),
     write=write,
 )

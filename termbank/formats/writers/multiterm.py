@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import BinaryIO
 
+from aligner.messages import say
 from termbank.formats.bundles import Writers, write_bundle
 from termbank.formats.writers.fields import CARRIED, EXTRA, HEADINGS, Part, headed
 from termbank.formats.writers.markup import attribute, escape, legal_entry
 from termbank.formats.writers.profile import Glossary, Profile
 from termbank.formats.writers.xdt import Fields, definition
 from termbank.glossary.entries import Entry, Section, Term
-from termbank.glossary.languages import language_name
+from termbank.glossary.languages import english_name
 from termbank.glossary.own_fields import LEVELS, at_level
 from termbank.glossary.status import by_language
 
@@ -73,7 +74,7 @@ def _levels(glossary: Glossary) -> Iterator[Fields]:
 
 @lru_cache(maxsize=256)
 def _language(code: str) -> str:
-    return f'<language lang="{attribute(code.upper())}" type="{attribute(language_name(code))}"/>'
+    return f'<language lang="{attribute(code.upper())}" type="{attribute(english_name(code))}"/>'
 
 
 def _fields(part: Part, named: Naming) -> list[str]:
@@ -92,15 +93,15 @@ MULTITERM = Profile(
     holds="concepts",
     suffix=".xml",
     media_type="application/xml",
-    summary="The entries alone, for a termbase that already has their fields.",
+    summary=say("The entries alone, for a termbase that already has their fields."),
     write=write,
 )
 MULTITERM_ZIP = Profile(
     name="multiterm-zip",
-    label="MultiTerm XML with its definition",
+    label=say("MultiTerm XML with its definition"),
     holds="concepts",
     suffix=".zip",
     media_type="application/zip",
-    summary="For Trados MultiTerm: make a termbase from the .xdt file, then import the XML. Pictures come along.",
+    summary=say("For Trados MultiTerm: make a termbase from the .xdt file, then import the XML. Pictures come along."),
     write=write_with_definition,
 )

@@ -2,6 +2,7 @@
 
 from typing import BinaryIO
 
+from aligner.messages import say
 from termbank.formats.writers.profile import CONTROL, Glossary, Limits, Profile
 
 
@@ -19,7 +20,7 @@ OMEGAT = Profile(
     holds="pairs",
     suffix=".txt",
     media_type="text/plain; charset=utf-8",
-    summary="Every usable pair in one direction, with the definition as its comment.",
+    summary=say("Every usable pair in one direction, with the definition as its comment."),
     write=write,
     limits=Limits(source_starts="#"),  # OmegaT skips such a line
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import IO, BinaryIO, Literal
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.own_fields import OwnField
 from termbank.glossary.status import best_first, in_force
@@ -57,7 +58,7 @@ def leave_out_drafts(glossary: Glossary, tool: str) -> None:
     """For a format that holds concepts and has no place for a term's approval."""
     if glossary.with_drafts:
         return
-    reason = f"The term is a draft, and {tool} would show it as approved."
+    reason = say("The term is a draft, and %(tool)s would show it as approved.", tool=tool)
     entries = []
     for entry in glossary.entries:
         if drafts := [term for term in entry.terms if not in_force(term)]:
@@ -69,8 +70,15 @@ def leave_out_drafts(glossary: Glossary, tool: str) -> None:
         if entry.terms:
             entries.append(entry)
     if glossary.entries and not entries:
-        raise UserError(f"Every term is a draft, and {tool} has no place for drafts. Ask for drafts to export them.")
+        raise UserError(
+            say(
+                "Every term is a draft, and %(tool)s has no place for drafts. Ask for drafts to export them.", tool=tool
+            )
+        )
     glossary.entries = entries
+
+
+_SOURCE, _TARGET = say("The source", context="term, as a subject"), say("The target", context="term, as a subject")
 
 
 @dataclass(frozen=True)
@@ -83,17 +91,23 @@ class Limits:
 
     def refusal(self, source: str, target: str) -> str:
         """Why the format cannot take this pair, or nothing when it can."""
-        for side, text, starts in (("source", source, self.source_starts), ("target", target, self.target_starts)):
+        for side, text, starts in ((_SOURCE, source, self.source_starts), (_TARGET, target, self.target_starts)):
             if not text or text != text.strip():
-                return f"The {side} is empty or has a space at one end."
+                return say("%(side)s is empty or has a space at one end.", side=side)
             if control := CONTROL.search(text):
-                return f"The {side} holds a tab, line break or control character (U+{ord(control[0]):04X})."
+                code = f"U+{ord(control[0]):04X}"
+                return say("%(side)s holds a tab, line break or control character (%(code)s).", side=side, code=code)
             if text[0] in starts:
-                return f"The {side} starts with “{text[0]}”, which this format does not take."
+                return say("%(side)s starts with “%(text)s”, which this format does not take.", side=side, text=text[0])
             if self.term_bytes and (size := len(text.encode())) > self.term_bytes:
-                return f"The {side} takes {size:,} bytes and the limit is {self.term_bytes:,}."
+                return say(
+                    "%(side)s takes %(count)s bytes and the limit is %(limit)s.",
+                    side=side,
+                    count=size,
+                    limit=self.term_bytes,
+                )
         if self.pair_bytes and (size := len((source + target).encode())) > self.pair_bytes:
-            return f"The pair takes {size:,} bytes and the limit is {self.pair_bytes:,}."
+            return say("The pair takes %(count)s bytes and the limit is %(limit)s.", count=size, limit=self.pair_bytes)
         return ""
 
 

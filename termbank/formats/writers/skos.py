@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import quote
 
+from aligner.messages import say
 from termbank.formats.writers.markup import legal_entry
 from termbank.formats.writers.profile import Glossary, Profile, leave_out_drafts
 from termbank.glossary.entries import Entry, Section, domains_of
@@ -80,10 +81,10 @@ def _is_address(text: str) -> bool:
         return False
 
 
-_SUMMARY = "Approved terms, definitions, notes, examples, domains, links and pictures, as a thesaurus."
+_SUMMARY = say("Approved terms, definitions, notes, examples, domains, links and pictures, as a thesaurus.")
 TURTLE = Profile(
     name="skos",
-    label="SKOS in Turtle",
+    label=say("SKOS in Turtle"),
     holds="concepts",
     suffix=".ttl",
     media_type="text/turtle; charset=utf-8",
@@ -92,7 +93,7 @@ TURTLE = Profile(
 )
 RDF_XML = Profile(
     name="skos-xml",
-    label="SKOS in RDF/XML",
+    label=say("SKOS in RDF/XML"),
     holds="concepts",
     suffix=".rdf",
     media_type="application/rdf+xml",

@@ -12,6 +12,7 @@ from itertools import compress
 from operator import attrgetter
 from typing import Any, BinaryIO
 
+from aligner.messages import say
 from aligner.text.normalize import clean
 from termbank.formats.bundles import write_bundle
 from termbank.formats.writers.fields import CARRIED, Part, pack_note
@@ -289,7 +290,7 @@ TBX2 = Profile(
     holds="concepts",
     suffix=".tbx",
     media_type="application/xml",
-    summary="The 2008 edition, which most CAT tools read.",
+    summary=say("The 2008 edition, which most CAT tools read."),
     write=partial(write, V2),
 )
 TBX3 = Profile(
@@ -298,13 +299,13 @@ TBX3 = Profile(
     holds="concepts",
     suffix=".tbx",
     media_type="application/xml",
-    summary="The 2019 edition. Crowdin reads it; OmegaT and Weblate do not.",
+    summary=say("The 2019 edition. Crowdin reads it; OmegaT and Weblate do not."),
     write=partial(write, V3),
 )
 TBX_DEFAULT = replace(
     TBX2,
     name="tbx-default",
-    label="TBX v2 with approval",
-    summary="Says of each term whether it is a draft, which TBX-Basic can say only in a note.",
+    label=say("TBX v2 with approval"),
+    summary=say("Says of each term whether it is a draft, which TBX-Basic can say only in a note."),
     write=partial(write, V2_DEFAULT),
 )

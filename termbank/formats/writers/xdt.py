@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from termbank.formats.writers.markup import escape, legal
-from termbank.glossary.languages import language_name
+from termbank.glossary.languages import english_name
 
 Fields = Mapping[str, Sequence[str]]  # the values of each pick list, and none for text
 
@@ -17,7 +17,7 @@ def definition(title: str, languages: Iterable[str], levels: Sequence[Fields]) -
     for (name, kind), fields in reversed(list(zip(_LEVELS.items(), levels, strict=True))):
         tree = _node(name, kind, "".join(_node(field, _FIELD) for field in fields) + tree)
     indexes = "".join(
-        f"<ItemLocale>{escape(code.upper())}</ItemLocale><ItemText>{escape(language_name(code))}</ItemText>"
+        f"<ItemLocale>{escape(code.upper())}</ItemLocale><ItemText>{escape(english_name(code))}</ItemText>"
         "<IsTargetOnly>false</IsTargetOnly>\n"
         for code in languages
     )

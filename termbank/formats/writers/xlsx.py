@@ -7,6 +7,7 @@ from itertools import chain
 from typing import IO, BinaryIO, TypeVar
 
 from aligner.errors import UserError
+from aligner.messages import say
 from termbank.formats.writers.fields import as_text
 from termbank.formats.writers.markup import escape, legal, legal_entry, note_change
 from termbank.formats.writers.profile import Glossary, Profile
@@ -70,7 +71,9 @@ _FRAME = {
 def write(glossary: Glossary, out: BinaryIO) -> None:
     def text_of(entry: Entry, text: str) -> str:
         if len(text) > MAX_CELL:
-            note_change(entry, glossary, f"Excel holds {MAX_CELL:,} characters a cell, so one was cut.")
+            note_change(
+                entry, glossary, say("Excel holds %(count)s characters a cell, so one was cut.", count=MAX_CELL)
+            )
         return legal_entry(text[:MAX_CELL], entry, glossary)
 
     table = Table(glossary)
@@ -114,7 +117,9 @@ def _write_sheet(
     known: dict[object, str] = {}
     for number, (owner, row) in enumerate(rows, 2):
         if number > MAX_ROWS:
-            raise UserError(f"An Excel sheet holds {MAX_ROWS:,} rows and this table needs more, so choose CSV.")
+            raise UserError(
+                say("An Excel sheet holds %(count)s rows and this table needs more, so choose CSV.", count=MAX_ROWS)
+            )
         line = str(number)
         cells = []
         for column, value in zip(columns, row, strict=False):
@@ -146,6 +151,6 @@ XLSX = Profile(
     holds="concepts",
     suffix=".xlsx",
     media_type=f"{_TYPE}.sheet",
-    summary="Every field. Send it to a client and import it again: rows come back by their ids.",
+    summary=say("Every field. Send it to a client and import it again: rows come back by their ids."),
     write=write,
 )

@@ -8,8 +8,6 @@ from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
 from aligner.errors import UserError
@@ -21,6 +19,8 @@ from termbank.review.forms import BULK_LIMIT, BulkForm, FilterForm, TokenForm, r
 from termbank.review.models import ACCEPTING, Batch, Card
 from termbank.review.queue import taken_by_others
 from termbank.review.views.pages import named_queue, page_context, recent_steps
+from termbank.wording import gettext as _
+from termbank.wording import ngettext
 
 PAGE_SIZE = 50
 
@@ -99,8 +99,8 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
         return _back(request, bank)
     if left_out := len(sent["picks"]) - batch.size:
         text = ngettext(
-            "%(count)d card was left out: someone else has it, or its entry in the bank says otherwise.",
-            "%(count)d cards were left out: someone else has them, or their entries in the bank say otherwise.",
+            "%(count)s card was left out: someone else has it, or its entry in the bank says otherwise.",
+            "%(count)s cards were left out: someone else has them, or their entries in the bank say otherwise.",
             left_out,
         )
         messages.warning(request, text % {"count": left_out})

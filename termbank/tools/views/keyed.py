@@ -11,7 +11,6 @@ from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.cache import get_conditional_response
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 from rest_framework.throttling import UserRateThrottle
@@ -20,6 +19,7 @@ from aligner.errors import UserError
 from termbank.banks.forms import typed_query
 from termbank.tools import addresses, keys, languagetool, published
 from termbank.tools.models import Key
+from termbank.wording import gettext as _
 
 ON_SCREEN, ON_PAPER = 100, 2000
 

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from aligner.messages import language_name
 from termbank.accounts.models import digest
 from termbank.accounts.services import full_url
 from termbank.accounts.showing import show_secret, shown_secret
@@ -30,7 +31,7 @@ FORMS: dict[str, Any] = {
 def text(request: HttpRequest, slug: str) -> HttpResponse:
     """Its script calls the API."""
     bank = get_bank(request.user, slug)
-    shown = [(code, languages.language_name(code), languages.direction(code)) for code in bank.languages]
+    shown = [(code, language_name(code), languages.direction(code)) for code in bank.languages]
     return render(
         request, "tools/text.html", {"bank": bank, "section": "text", "languages": shown, "statuses": STATUSES}
     )

@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from aligner.errors import UserError
@@ -21,6 +20,7 @@ from termbank.glossary.status import by_language
 from termbank.upkeep import duplicates
 from termbank.upkeep.duplicates import Comparison
 from termbank.upkeep.models import Pair
+from termbank.wording import gettext as _
 
 _PAGE_SIZE = 10
 _HINTS = 3
