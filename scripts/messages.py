@@ -27,7 +27,7 @@ from termbank.wording import catalogues
 ROOT = Path(__file__).resolve().parent.parent
 FORMS = " || "
 # What each function's leading arguments are.
-MARKERS = dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"], ("text",))
+MARKERS = dict.fromkeys(["_", "gettext", "gettext_lazy"], ("text",))
 MARKERS |= dict.fromkeys(["say", "ngettext", "ngettext_lazy"], ("text", "plural"))
 MARKERS |= dict.fromkeys(["pgettext", "pgettext_lazy", "npgettext"], ("context", "text", "plural"))
 _STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
@@ -50,7 +50,10 @@ class Text(NamedTuple):
 
 def sources() -> list[Path]:
     python = (path for package in ("termbank", "aligner") for path in sorted((ROOT / package).rglob("*.py")))
-    return [*sorted((ROOT / "templates").rglob("*.html")), *(one for one in python if "migrations" not in one.parts)]
+    return [
+        *sorted((ROOT / "templates").rglob("*.html")),
+        *(one for one in python if not {"migrations", "cli"} & set(one.relative_to(ROOT).parts)),
+    ]
 
 
 def _marked_in(path: Path) -> Iterator[Text]:

@@ -102,7 +102,7 @@ def test_the_corpus_decides_the_part_of_speech(entry):
         return found([entry(word, "vadība")], "part-of-speech", segments=[(text, "vadība") for text in sentences])
 
     assert not judged("control", nouns)
-    assert "noun and as verb" in judged({"text": "control", "pos": "noun"}, nouns + verbs)["control"].reason
+    assert "noun and verb" in judged({"text": "control", "pos": "noun"}, nouns + verbs)["control"].reason
 
 
 def test_a_wordy_term_is_split_into_pairs(entry):

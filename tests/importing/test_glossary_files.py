@@ -90,8 +90,8 @@ WRONG = {
     "other.tbx": (tbx(section("en", "wool") + section("de", "Wolle")), "it holds English .en. and German"),
     "russian.tsv": ("laine\tшерсть\ntapis\tковёр\nsoie\tшёлк\n", "where Arabic .ar. was expected"),
     "header-only.csv": ("fr,ar\n", "holds no terms"),
-    "long.csv": ("fr,ar\n" + "mot " * 200 + ",كلمة\n", "line 2: .* longer than the limit of 500"),
-    "nameless.tbx": (tbx("<langSet><tig><term>laine</term></tig></langSet>"), "line 2: a term has no language"),
+    "long.csv": ("fr,ar\n" + "mot " * 200 + ",كلمة\n", "Line 2: .* longer than the limit of 500"),
+    "nameless.tbx": (tbx("<langSet><tig><term>laine</term></tig></langSet>"), "Line 2: a term has no language"),
 }
 
 
@@ -120,5 +120,5 @@ def test_decisions(save):
         Decision("laine", "صوف", Verdict.ACCEPT),
         Decision("les", "", Verdict.NOT_A_TERM),
     ]
-    with pytest.raises(UserError, match="line 2: the verdict “maybe”"):
+    with pytest.raises(UserError, match="Line 2: the verdict “maybe”"):
         read_decisions(save("d.tsv", "source\ttarget\tverdict\nlaine\tصوف\tmaybe\n"))

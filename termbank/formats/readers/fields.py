@@ -6,28 +6,29 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from aligner.messages import say
 from aligner.text.normalize import clean, fold
 from termbank.formats.writers.fields import CAPTION, CARRIED, EXTRA, HEADINGS, Part, as_text
 from termbank.glossary.entries import RELATIONS, Approval, Entry, Section, Status, Term
-from termbank.glossary.fields import Field, Kind, clean_prose, gettext_noop
+from termbank.glossary.fields import Field, Kind, clean_prose
 
 ENTRY_FIELDS, SECTION_FIELDS, TERM_FIELDS = CARRIED[Entry], CARRIED[Section], CARRIED[Term]
 
 # What a column of a table can hold. A definition or its source is a language's own when the column has a language.
 COLUMN_FIELDS = {
-    "term": gettext_noop("Term"),
-    "id": gettext_noop("Entry id"),
+    "term": say("Term"),
+    "id": say("Entry id"),
     **{name: field.label for name, field in (SECTION_FIELDS | TERM_FIELDS | ENTRY_FIELDS).items()},
-    "language_note": gettext_noop("Note on the language"),
-    "translatable": gettext_noop("Translatable (yes or no)"),
-    "forbidden": gettext_noop("Forbidden (yes or no, or the terms)"),
-    "deprecated": gettext_noop("Deprecated (yes or no, or the terms)"),
-    "preferred": gettext_noop("Preferred (yes or no)"),
-    "term_info": gettext_noop("memoQ flags"),
-    "language": gettext_noop("The row's language"),
-    "extra": gettext_noop("Keep as it is named"),
-    "language_extra": gettext_noop("Keep as it is named, on the language"),
-    "ignore": gettext_noop("Leave out"),
+    "language_note": say("Note on the language"),
+    "translatable": say("Translatable (yes or no)"),
+    "forbidden": say("Forbidden (yes or no, or the terms)"),
+    "deprecated": say("Deprecated (yes or no, or the terms)"),
+    "preferred": say("Preferred (yes or no)"),
+    "term_info": say("memoQ flags"),
+    "language": say("The row's language"),
+    "extra": say("Keep as it is named"),
+    "language_extra": say("Keep as it is named, on the language"),
+    "ignore": say("Leave out"),
 }
 
 
