@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from aligner.messages import language_name
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
+from termbank.corpora.services import TRANSLATIONS
 from termbank.formats import limits
 
 
@@ -50,6 +51,13 @@ class UploadForm(forms.Form):
                 fields["target"] = forms.ChoiceField(label=_("Target language"), choices=choices, initial=choices[1][0])
             help_text = _("Left blank, it is the file's name.")
             fields["name"] = forms.CharField(label=_("Name"), max_length=200, required=False, help_text=help_text)
+        if kind != TRANSLATIONS:  # these are asked once their pairs are checked
+            fields["then_run"] = forms.BooleanField(
+                label=_("Then find the terms"),
+                required=False,
+                initial=True,
+                help_text=_("This starts a run with the usual settings, which makes the cards to review."),
+            )
         self.needs_two = bool(self.list_languages) and corpus is None
 
     def clean(self) -> dict[str, Any]:

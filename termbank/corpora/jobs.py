@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from termbank.corpora import rows, uploads
@@ -25,6 +26,17 @@ def _queue_index(job: Job) -> None:
         enqueue("index-corpus", job.bank, job.user, {"corpus": job.payload["corpus"]})
 
 
+def _queue_run(job: Job, monitor: JobMonitor) -> None:
+    """Once, however often `job` is attempted, and only if it brought new text."""
+    if "run_above" not in job.payload:
+        return
+    with transaction.atomic():
+        monitor.confirm()
+        corpus = _corpus(job)
+        if corpus.segment_count > job.payload["run_above"] and not corpus.jobs.filter(payload__after=job.pk).exists():
+            enqueue("start-run", job.bank, job.user, {"corpus": corpus.pk, "after": job.pk})
+
+
 def _abandon_import(job: Job) -> None:
     from termbank.corpora.importing import abandon
 
@@ -39,6 +51,7 @@ def import_corpus(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     corpus = _corpus(job)
     Importer(job, corpus, monitor).run()
     _queue_index(job)
+    _queue_run(job, monitor)
     if len(set(corpus.documents.unaligned().values_list("language", flat=True))) == 2:
         enqueue("pair-documents", job.bank, job.user, {"corpus": corpus.pk})
     files = corpus.documents.filter(job=job).exclude(format="zip")
@@ -77,6 +90,7 @@ def align_documents(job: Job, monitor: JobMonitor) -> None:
 
     align_pairs(_corpus(job), monitor)
     _queue_index(job)
+    _queue_run(job, monitor)
 
 
 def _stop_indexing(job: Job) -> None:

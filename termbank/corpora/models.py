@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from termbank.jobs.models import Job, JobQuerySet
 from termbank.wording.fields import MessageField
 
-CORPUS_JOBS = ("import", "pair-documents", "align-documents", "remove-documents", "delete-corpus")
+CORPUS_JOBS = ("import", "pair-documents", "align-documents", "start-run", "remove-documents", "delete-corpus")
 
 
 def upload_path(instance: models.Model | None, filename: str) -> str:

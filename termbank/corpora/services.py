@@ -49,10 +49,12 @@ def import_files(
     target_language: str | None = None,
     corpus: Corpus | None = None,
     languages: Sequence[str] | None = None,
+    then_run: bool = False,
 ) -> Upload:
     """Keep the files and queue their import, into a new corpus or into `corpus`.
 
-    `languages` gives each file's language, or "" to have it found from the text.
+    `languages` gives each file's language, or "" to have it found from the text. With `then_run`, a run follows
+    the import.
     """
     if kind not in UPLOAD_KINDS:
         raise UserError(_("The kind must be one of %(choices)s.") % {"choices": ", ".join(UPLOAD_KINDS)})
@@ -78,7 +80,8 @@ def import_files(
             _forget_failures(target, documents)
             if corpus is None:
                 target.save()
-            job = enqueue("import", bank, user, {"corpus": target.pk, "translations": kind == TRANSLATIONS})
+            payload = {"corpus": target.pk, "translations": kind == TRANSLATIONS, **_run_after(target, then_run)}
+            job = enqueue("import", bank, user, payload)
             for document in documents:
                 document.corpus, document.job = target, job
             Document.objects.bulk_create(documents)
@@ -87,6 +90,11 @@ def import_files(
             uploads.discard(document.file.name)
         raise
     return Upload(target, job)
+
+
+def _run_after(corpus: Corpus, wanted: bool) -> dict[str, int]:
+    """A run follows only if the job leaves the corpus larger than this."""
+    return {"run_above": Corpus.objects.get(pk=corpus.pk).segment_count} if wanted else {}
 
 
 def _name_for(files: Sequence[File]) -> str:
@@ -170,12 +178,12 @@ def set_translation(corpus: Corpus, original_id: int, translation_id: int | None
         original.update(translation=translation_id, similarity=None, message="")
 
 
-def align_documents(corpus: Corpus, *, user: User | None) -> Job:
+def align_documents(corpus: Corpus, *, user: User | None, then_run: bool = False) -> Job:
     with transaction.atomic():
         _lock_when_idle(corpus)
         if not corpus.documents.unaligned().exclude(translation=None).exists():
             raise UserError(_("Choose a translation for at least one document."))
-        return enqueue("align-documents", corpus.bank, user, {"corpus": corpus.pk})
+        return enqueue("align-documents", corpus.bank, user, {"corpus": corpus.pk, **_run_after(corpus, then_run)})
 
 
 def delete_corpus(corpus: Corpus, *, user: User | None) -> Job:

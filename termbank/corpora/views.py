@@ -32,7 +32,7 @@ UPLOADS = {
     "translations": gettext_lazy("Translated documents"),
     "comparable": gettext_lazy("Comparable text"),
     "source": gettext_lazy("Source text"),
-    "lists": gettext_lazy("Two term lists"),
+    "lists": gettext_lazy("Term lists"),
 }
 
 
@@ -104,6 +104,7 @@ def upload(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
                 target_language=data.get("target"),
                 corpus=corpus,
                 languages=data.get("languages"),
+                then_run=data.get("then_run", False),
             )
             return redirect(started.corpus)
         except services.AlreadyImportedError as error:
@@ -146,12 +147,16 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         states[state] += 1
         set_aside.update({REASONS[reason]: found["count"] for reason, found in report.items()})
     indexing = bank.jobs.filter(kind="index-corpus", payload__corpus=corpus.pk).order_by("pk").last()
-    job = corpus.jobs.first()
+    job, run = corpus.jobs.first(), corpus.runs.select_related("job").defer("terms").first()
+    if job and job.kind == "start-run" and job.can_retry and run and run.created_at > job.created_at:
+        job = None  # someone has started the run by hand
     first = documents.ready().filter(segment_count__gt=0).first()
     context = {
         "bank": bank,
         "corpus": corpus,
         "job": job,
+        "run": run,
+        "cards": run.cards.filter(state="pending").count() if run else 0,
         "nothing_to_retry": job
         and job.kind == "import"
         and job.can_retry
@@ -272,7 +277,7 @@ def pairing(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def align(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     corpus = _corpus(get_bank(request.user, slug, Role.ADMIN), pk)
     try:
-        services.align_documents(corpus, user=signed_in(request))
+        services.align_documents(corpus, user=signed_in(request), then_run="then_run" in request.POST)
     except UserError as error:
         messages.error(request, str(error))
     return _leave_for(request, corpus)

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from termbank.banks.locking import locked
 from termbank.jobs import storage
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor, Stopped
 from termbank.jobs.registry import handler
-from termbank.runs.services import discard_hidden
+from termbank.runs.services import discard_hidden, start_after_import
 
 
 @handler("run", title=_("Run"), queue="gpu", cleanup=lambda job: discard_hidden(job.run))
@@ -16,6 +17,13 @@ def run(job: Job, monitor: JobMonitor) -> dict[str, Any]:
     from termbank.runs.aligning import Alignment
 
     return Alignment(job.run, monitor).finish()
+
+
+@handler("start-run", title=_("Starting the run"))
+def start(job: Job, monitor: JobMonitor) -> None:
+    with locked(job.bank):
+        monitor.confirm()
+        start_after_import(job)
 
 
 @handler("encode", title=_("Part of a run"), queue="gpu")

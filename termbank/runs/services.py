@@ -9,6 +9,7 @@ from aligner.errors import UserError
 from aligner.messages import language_name
 from aligner.records import Kind, Request, Side
 from aligner.text.normalize import clean
+from termbank.banks.access import banks_for, with_role
 from termbank.banks.locking import locked
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus, Document
@@ -71,6 +72,19 @@ def start_run(
         for name, group in chosen.items():
             getattr(run, name).set(group)
     return run
+
+
+def start_after_import(job: Job) -> None:
+    """The run that was asked for with an upload. Call it when `locked`."""
+    corpus = job.bank.corpora.visible().filter(pk=job.payload["corpus"]).first()
+    if corpus is None or corpus.runs.filter(created_at__gte=job.created_at).exists():
+        return
+    seen = job.user and job.user.is_active and banks_for(job.user).filter(pk=job.bank_id).first()
+    if not (seen and with_role(seen).can_manage):
+        raise UserError(_("No run was started, because whoever asked for it is no longer an admin of this bank."))
+    if corpus.documents.filter(job=job.payload["after"], state=Document.State.FAILED).exists():
+        raise UserError(_("No run was started, because some files were not imported. Start one if the rest will do."))
+    start_run(bank=job.bank, user=job.user, corpora=[corpus])
 
 
 def _given_terms(terms: Sequence[str]) -> list[str]:
