@@ -68,6 +68,8 @@ def _redeem(request: HttpRequest, link: Link, user: User) -> HttpResponse:
         messages.warning(request, _("Your password is set. You can sign in once an admin has unblocked your account."))
         return redirect("accounts:login")
     auth.login(request, user)
+    if link.kind == Link.Kind.FIRST_START and not banks_for(user).exists():
+        return redirect("home:create")
     return redirect(link.bank or "home:list")
 
 

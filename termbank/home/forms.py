@@ -64,7 +64,6 @@ class BankForm(forms.Form):
         widget=LanguagePicker({"dir": "auto", "autocomplete": "off", "placeholder": _("French, Arabic")}),
         help_text=_("One or more: pick them as you type, or give codes such as en-GB. The first is the usual source."),
     )
-    guidelines = LongText(label=_("Guidelines"), help_text=_("What the team should know before it starts."))
 
     def clean_languages(self) -> list[str]:
         names = _BETWEEN_LANGUAGES.split(self.cleaned_data["languages"])
@@ -77,6 +76,7 @@ class BankForm(forms.Form):
 
 
 class SettingsForm(BankForm):
+    guidelines = LongText(label=_("Guidelines"), help_text=_("What the team should know before it starts."))
     opened = forms.JSONField(required=False, widget=forms.HiddenInput)  # the settings that the form started from
 
     def clean_opened(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The list of banks, a bank's overview and its settings."""
+"""The home page, a bank's overview and its settings."""
 
 from django.contrib import messages
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -7,9 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from aligner.errors import UserError
-from termbank.approval.notes import waiting_for
 from termbank.approval.policy import coverage
-from termbank.approval.reviewers import Reviewer
 from termbank.banks import history, services
 from termbank.banks.access import banks_for, get_bank, require_installation_admin, signed_in, with_role
 from termbank.banks.forms import errors_into, submitted
@@ -17,7 +15,7 @@ from termbank.banks.models import Concept, Role
 from termbank.home import configuring, deleting
 from termbank.home.forms import BankForm, DeleteBankForm, SettingsForm
 from termbank.home.jobs import REBUILD, RELABEL, unfinished
-from termbank.review.models import Card
+from termbank.home.waiting import waiting_work
 from termbank.wording import gettext as _
 
 
@@ -27,8 +25,8 @@ def _count_per_bank(rows: QuerySet) -> Subquery:
 
 @require_safe
 def bank_list(request: HttpRequest) -> HttpResponse:
-    banks = banks_for(request.user).annotate(entry_count=_count_per_bank(Concept.objects.all()))
-    return render(request, "home/list.html", {"banks": [with_role(bank) for bank in banks]})
+    banks = list(map(with_role, banks_for(request.user).annotate(entry_count=_count_per_bank(Concept.objects.all()))))
+    return render(request, "home/list.html", {"banks": banks, "tasks": waiting_work(banks, signed_in(request))})
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -42,18 +40,15 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     bank = get_bank(request.user, slug)
-    entry_count, reviewer = bank.concepts.count(), Reviewer.member(bank, signed_in(request))
-    languages = coverage(bank, entry_count)
-    to_sign = sum(one.draft for one in languages if reviewer.signer.approves(one.language))
-    jobs = unfinished(bank, REBUILD, RELABEL)
+    entry_count, jobs = bank.concepts.count(), unfinished(bank, REBUILD, RELABEL)
     context = {
         "bank": bank,
         "entry_count": entry_count,
-        "coverage": languages,
-        "for_me_count": to_sign + waiting_for(reviewer).count(),
+        "coverage": coverage(bank, entry_count),
+        "tasks": waiting_work([bank], signed_in(request)),
         "corpus_count": bank.corpora.filter(visible=True).count(),
-        "pending_count": bank.cards.filter(state=Card.State.PENDING).count(),
         "member_count": bank.memberships.count(),
+        "is_running": bank.jobs.active().filter(kind__in=["start-run", "run"]).exists(),
         "has_run": bank.runs.filter(job__state="done").exists(),
         "rebuild": jobs.get(REBUILD),
         "relabelling": jobs.get(RELABEL),

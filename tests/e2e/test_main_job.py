@@ -26,7 +26,6 @@ def open_tab(page, name):
 
 def create_bank(page, name, domain, languages):
     """Gives a translator's invitation link."""
-    page.get_by_role("link", name="New bank").click()
     for label, value in {"Name": name, "Domain": domain, "Languages": languages}.items():
         page.get_by_label(label).fill(value)
     page.get_by_role("button", name="Create bank").click()
@@ -36,19 +35,23 @@ def create_bank(page, name, domain, languages):
 
 
 def upload(page, path):
-    open_tab(page, "Corpora")
-    page.get_by_role("link", name="Add a corpus").first.click()
+    open_tab(page, "Overview")
+    page.get_by_role("link", name="Add a corpus").click()
     page.get_by_label("Files", exact=True).set_input_files(path)
     page.get_by_role("button", name="Upload").click()
-    page.get_by_role("link", name="Start a run").wait_for(timeout=WORKER_TIME)
+    page.get_by_role("link", name="Start reviewing").wait_for(timeout=WORKER_TIME)
+    wait_for_the_run(page)
 
 
 def run(page):
     page.get_by_role("link", name="Start a run").first.click()
     page.get_by_role("button", name="Start the run").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    page.get_by_role("button", name="Cancel").wait_for(state="hidden", timeout=WORKER_TIME)
-    expect(page.get_by_role("link", name="Start reviewing")).to_be_visible()
+    wait_for_the_run(page)
+
+
+def wait_for_the_run(page):
+    page.get_by_role("heading", name="cards to review").wait_for(timeout=WORKER_TIME)
 
 
 def decide(page, key):
@@ -75,9 +78,8 @@ def test_a_team_goes_from_a_corpus_to_a_glossary(team, new_page):
     upload(admin, CORPUS)
     corpus_page = admin.url
 
-    run(admin)
-
-    open_tab(translator, "Review")
+    translator.get_by_role("link", name="Termbank").click()
+    translator.get_by_role("link", name="Cards to review").click()
     example = translator.locator(f"{CARD} .example").first
     expect(example.locator("[lang=fr][dir=ltr] mark").first).to_be_visible()
     expect(example.locator("[lang=ar][dir=rtl] mark").first).to_be_visible()

@@ -117,7 +117,8 @@ def test_an_admin_uploads_a_reference_and_browses_the_errors(bank, admin, live_s
 
     sign_in(page, admin)
     page.goto(live_server.url + bank.get_absolute_url())
-    page.get_by_role("link", name="Compare").click()
+    page.get_by_role("link", name="Runs", exact=True).click()
+    page.get_by_role("link", name="Compare runs").click()
     upload("list.txt", "musée\nmosquée\n")
     expect(page.get_by_text("list.txt holds no sure pair")).to_be_visible()
     upload("gold.tsv", GOLD)

@@ -34,7 +34,7 @@ def test_the_wheel_runs_the_demo_from_any_folder(install, tmp_path, page):
     for field in page.locator("[type=password]").all():
         field.fill("a long passphrase")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Algerian heritage").click()
+    page.get_by_role("link", name="Algerian heritage").last.click()
     page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_role("link", name="Sample text").click()
     page.get_by_role("link", name="Start reviewing").wait_for(timeout=240_000)

@@ -75,11 +75,11 @@ def pairs(mapping: dict | None) -> Iterable[tuple]:
 
 
 @register.simple_tag(takes_context=True)
-def bank_tab(context: template.Context, url_name: str, label: str) -> SafeString:
-    """A tab is current on its own page and on those below it."""
+def bank_tab(context: template.Context, url_name: str, label: str, *sections: str) -> SafeString:
+    """A tab is current on its own page, on those below it, and in these other sections."""
     bank, path = context["bank"], context["request"].path
     url = reverse(url_name, args=[bank.slug])
-    current = _section(url) == _section(path)
+    current = _section(path) in (_section(url), *sections)
     return format_html('<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' if current else ""), label)
 
 
