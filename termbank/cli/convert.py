@@ -1,12 +1,15 @@
 """`termbank convert`: write a glossary in another format."""
 
 import argparse
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 from aligner.errors import UserError
 from termbank.cli.output import SHEETS, output, protect_inputs, say, say_notes, suffix_of, write_table
+from termbank.formats.files import InputFile, as_file
 from termbank.formats.writers import PROFILES
-from termbank.formats.writers.profile import Notice, Profile
+from termbank.formats.writers.profile import Glossary, Notice, Profile
 from termbank.glossary.entries import Entry
 from termbank.glossary.status import with_drafts
 from termbank.readiness.evidence import Evidence, gather_evidence
@@ -42,7 +45,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from termbank.formats.files import as_file
     from termbank.formats.readers import read_glossary, read_pairs
     from termbank.glossary.languages import parse_language
     from termbank.readiness.prepare import prepare, write
@@ -72,6 +74,8 @@ def run(args: argparse.Namespace) -> None:
     glossary = prepare(
         entries, profile, languages, title=args.file.stem, evidence=evidence, keep=keep, drafts=args.drafts
     )
+    if profile.holds == "concepts":
+        profile = _with_pictures(profile, glossary, file, args.output)
     try:
         with output(args.output) as out:
             write(glossary, profile, out)
@@ -80,6 +84,22 @@ def run(args: argparse.Namespace) -> None:
     unit = "entries" if profile.holds == "concepts" else f"pairs from {languages[0]} to {languages[1]}"
     left_out = sum(notice.action == "left out" for notice in glossary.notices)
     say(f"{profile.label}: {glossary.size:,} {unit} written" + (f", {left_out:,} left out." if left_out else "."))
+
+
+def _with_pictures(profile: Profile, glossary: Glossary, file: InputFile, path: Path | None) -> Profile:
+    """The pictures of a ZIP go into a ZIP. Any other output says that it has only their names."""
+    from termbank.formats.images import pictures_in, readdress
+    from termbank.formats.readers.detect import is_archive
+    from termbank.formats.writers.tbx import with_pictures
+
+    found = dict(pictures_in(file, glossary.entries, refused=say)) if is_archive(file) else {}
+    glossary.pictures = {image.address: partial(BytesIO, image.content) for image in found.values()}
+    packed = with_pictures(profile, glossary) if suffix_of(path) == ".zip" else profile
+    if packed.suffix == ".zip":
+        readdress(glossary.entries, {address: image.address for address, image in found.items()})
+    elif found:
+        say("Only the pictures' names are written. To keep their files, write TBX or multiterm-zip to a .zip file.")
+    return packed
 
 
 def _profile(name: str, path: Path | None) -> Profile:
@@ -121,7 +141,6 @@ def _write_readiness(
     profile: Profile,
     evidence: dict[str, Evidence],
 ) -> None:
-    from termbank.formats.files import as_file
     from termbank.readiness.report import assess, finding_rows
     from termbank.readiness.vocabulary import read_vocabulary
 

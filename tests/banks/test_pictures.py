@@ -1,7 +1,9 @@
+import io
 import zipfile
 
 import pytest
 from django.core.files.base import ContentFile
+from PIL import Image
 
 from termbank.backups.writing import back_up
 from termbank.banks.pictures import add_picture
@@ -63,6 +65,22 @@ def test_what_is_no_picture_or_too_large_is_refused(entry, client, settings, mon
     assert response.status_code == 400
     assert any(words in response.text for words in problem.split("|"))
     assert files(settings) == []
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_loses_its_camera_data_and_stays_upright(amel, entry, format):
+    exif, photo = Image.Exif(), io.BytesIO()
+    exif.update({0x0112: 6, 0x013B: "Secret owner", 0x8825: {0x0012: "Secret place"}})
+    Image.new("RGB", (40, 30), "red").save(photo, format, exif=exif, xmp=b"<x>Secret note</x>")
+    assert photo.getvalue().count(b"Secret") >= 2
+    add_picture(entry, ContentFile(photo.getvalue(), "photo"), user=amel.user)
+    kept = amel.bank.pictures.get().file.read()
+    image = Image.open(io.BytesIO(kept))
+    assert b"Secret" not in kept
+    assert (image.format, image.size, dict(image.getexif())) == (format, (40, 30), {0x0112: 6})
+    assert image.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
+    add_picture(entry, ContentFile(kept, "again"), user=amel.user)
+    assert amel.bank.pictures.count() == 1
 
 
 def test_an_address_shows_neither_another_banks_picture_nor_a_foreign_one(amel, entry, client):

@@ -9,6 +9,7 @@ from lxml import etree
 from termbank.banks import linking, lists
 from termbank.banks.pictures import add_picture
 from termbank.banks.services import create_bank
+from termbank.cli.main import main
 from termbank.exports.exporting import start_release
 from termbank.exports.scope import Scope
 from tests.banks.team import Person, picture, state
@@ -45,6 +46,17 @@ def test_the_zip_imports_again_with_its_pictures(chief, client, format):
     assert without_term_ids(other.bank) == without_term_ids(chief.bank)
     assert other.bank.pictures.get().file.read() == picture().read()
     assert chief.bring_in(data, "a.zip").report["counts"]["same"] == 2
+
+
+@pytest.mark.parametrize("format", ["tbx3", "multiterm-zip"])
+def test_convert_carries_the_pictures_into_a_zip_and_says_when_it_cannot(chief, tmp_path, capsys, format):
+    (given := tmp_path / "given.zip").write_bytes(chief.export("tbx2"))
+    assert main(["convert", str(given), "--format", format, "-o", str(tmp_path / "out.zip")]) == 0
+    assert "pictures' names" not in capsys.readouterr().err
+    (other := other_bank(chief)).bring_in((tmp_path / "out.zip").read_bytes(), "out.zip")
+    assert other.bank.pictures.get().file.read() == picture().read()
+    assert main(["convert", str(given), "--format", "tbx3", "-o", str(tmp_path / "out.tbx")]) == 0
+    assert "pictures' names" in capsys.readouterr().err
 
 
 def test_a_release_is_a_zip_only_if_its_entries_have_pictures(chief, finished):
