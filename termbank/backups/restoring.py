@@ -3,6 +3,7 @@
 import json
 import logging
 import zlib
+from hashlib import file_digest
 from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
@@ -35,6 +36,8 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
     manifest = read_manifest(path)
     # Beside an empty database, stored files are another database's, and no backup of them has been made.
     old_files = set(stored_files()) if make_room(replace) else set()
+    if not old_files:
+        protect_files(path)
     try:
         with ZipFile(path) as zipped, in_bulk(), changing_schema():
             start_afresh(manifest.migrations)
@@ -80,6 +83,21 @@ def make_room(replace: bool) -> bool:
     return True
 
 
+def protect_files(path: Path) -> None:
+    """Files that no backup holds are never written over."""
+    with ZipFile(path) as zipped:
+        for name in file_names(zipped):
+            if not default_storage.exists(name):
+                continue
+            with default_storage.open(name) as held, zipped.open(archive.FILES + name) as brought:
+                if file_digest(held, "sha256").digest() != file_digest(brought, "sha256").digest():  # type: ignore[arg-type]
+                    raise UserError(f"The file storage already has another {name}; set TERMBANK_FILES to a new folder.")
+
+
+def file_names(zipped: ZipFile) -> set[str]:
+    return {member.removeprefix(archive.FILES) for member in zipped.namelist() if member.startswith(archive.FILES)}
+
+
 def read_tables(zipped: ZipFile, manifest: archive.Manifest) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
@@ -107,7 +125,7 @@ def read_table(zipped: ZipFile, model: type[models.Model]) -> None:
 
 
 def read_files(zipped: ZipFile) -> set[str]:
-    names = {member.removeprefix(archive.FILES) for member in zipped.namelist() if member.startswith(archive.FILES)}
+    names = file_names(zipped)
     for name in names:
         with zipped.open(archive.FILES + name) as file:
             default_storage.delete(name)

@@ -3,6 +3,8 @@ import random
 from zipfile import ZipFile
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from aligner.errors import UserError
 from termbank.backups.archive import applied_migrations
@@ -38,3 +40,13 @@ def test_a_backup_with_a_term_too_long_for_its_own_index_is_restored(transaction
             copy.writestr(name, content)
     restore(changed)
     assert Term.objects.filter(text=text).exists()
+
+
+def test_a_restore_into_an_empty_database_spares_another_installations_files(transactional_db, settings, tmp_path):
+    settings.HOME = tmp_path
+    with ZipFile(BACKUP) as whole:
+        name = next(name for name in whole.namelist() if name.startswith("files/")).removeprefix("files/")
+    default_storage.save(name, ContentFile(b"theirs"))
+    with pytest.raises(UserError, match="TERMBANK_FILES"):
+        restore(BACKUP)
+    assert (default_storage.open(name).read(), Bank.objects.count()) == (b"theirs", 0)
