@@ -14,7 +14,7 @@ from termbank.wording import gettext as _
 
 _DRAFTED = "proposed:"
 # What a term comes with unless someone says otherwise.
-_USUAL = {"approval": Approval.APPROVED, "status": Status.PREFERRED}
+_USUAL = {"approval": Approval.APPROVED, "status": Status.PREFERRED, "origin": "review"}
 
 
 @dataclass
