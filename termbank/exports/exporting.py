@@ -20,8 +20,8 @@ from termbank.exports.evidence import corpus_evidence
 from termbank.exports.models import Output
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
-from termbank.formats.writers.profile import Glossary, Notice, Profile
-from termbank.formats.writers.tbx import with_pictures
+from termbank.formats.writers.profile import Glossary, Notice, Profile, leave_out_drafts
+from termbank.formats.writers.tbx import TBX2, TBX3, with_pictures
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.readiness.findings import REASONS
@@ -35,6 +35,8 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
     monitor.progress(say("Reading the entries"))
     if profile.holds == "concepts":
         glossary = prepare(scope.entries(), profile, title=scope.bank.name, drafts=scope.drafts)
+        if profile in (TBX2, TBX3):  # they mark a draft only in a note
+            leave_out_drafts(glossary, "a CAT tool")
         others = [code for code in glossary.languages if code not in scope.languages]
         glossary.own_fields, glossary.pictures = scope.bank.fields, picture_files(scope.bank, glossary.entries)
         return replace(glossary, languages=[*filter(None, scope.languages), *others])

@@ -14,7 +14,7 @@ from termbank.formats.readers import read_glossary
 from termbank.formats.writers import PROFILES
 from tests.api.test_api import BANK, client_of
 
-MARKING = ["tbx2", "tbx3", "tbx-default", "csv", "tsv", "xlsx", "multiterm", "multiterm-zip"]
+MARKING = ["tbx-default", "csv", "tsv", "xlsx", "multiterm", "multiterm-zip"]
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_each_format_marks_drafts_or_lists_them_as_left_out(bank, stocked, tmp_p
             data, text, rules = exported(bank, name, drafts)
             holds = drafts or name in MARKING
             assert (b"kilim" in text, "draft" in rules, b"unsigned" in text) == (holds, not holds, False), name
-            if name in MARKING:
+            if name in MARKING or (drafts and name.startswith("tbx")):
                 (path := tmp_path / f"back{profile.suffix}").write_bytes(data)
                 states = [term.approval for entry in read_glossary(path, "fr", "ar") for term in entry.terms]
                 assert states == ["approved", "approved", "draft", "draft"], name
