@@ -36,7 +36,7 @@ def prepare_export(scope: Scope, format: str, monitor: Monitor = SILENT, output:
     if profile.holds == "concepts":
         glossary = prepare(scope.entries(), profile, title=scope.bank.name, drafts=scope.drafts)
         if profile in (TBX2, TBX3):  # they mark a draft only in a note
-            leave_out_drafts(glossary, "a CAT tool")
+            leave_out_drafts(glossary, "TBX-Basic")
         others = [code for code in glossary.languages if code not in scope.languages]
         glossary.own_fields, glossary.pictures = scope.bank.fields, picture_files(scope.bank, glossary.entries)
         return replace(glossary, languages=[*filter(None, scope.languages), *others])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from termbank.approval.models import OPEN, Note, Reading
 from termbank.approval.notes import waiting_for
@@ -15,6 +14,7 @@ from termbank.approval.reviewers import Reviewer
 from termbank.banks.models import Bank, Term
 from termbank.glossary.languages import closest
 from termbank.review.models import Card
+from termbank.wording import gettext as _
 
 
 class Task(NamedTuple):

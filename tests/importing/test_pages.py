@@ -68,6 +68,7 @@ def test_translated_documents_are_paired_corrected_aligned_and_searched(page, pr
     expect(other).to_have_value("")
 
     # On a slow connection, choices and the button come while the first choice is still being saved.
+    page.get_by_label("Then find the terms").uncheck()
     held = []
     page.route("**/pairs/", lambda route: route.continue_() if held else held.append(route))
     choice.select_option(label="No translation")
