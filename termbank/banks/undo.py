@@ -1,5 +1,6 @@
 """Take steps of the history back, and keep what has been done since."""
 
+import time
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import Max
 
 from termbank.banks.differences import label
 from termbank.banks.editing import ConflictError
@@ -42,6 +44,12 @@ class Left(NamedTuple):
     fields: tuple[str, ...] = ()  # their labels, where only some of its values stay
 
 
+class _Plan(NamedTuple):
+    steps: Collection[int]
+    revisions: dict[int, Revision]
+    left: list[Left]
+
+
 @dataclass(eq=False)
 class _Recorded:
     """A step as the history has it: one row, or the two of a merge or a split."""
@@ -64,11 +72,19 @@ def undo_batch(*, bank: Bank, user: User | None, batch: uuid.UUID, signer: Signe
     """Take back one action, however many entries it changed. Safe to repeat."""
     waiting = Change.objects.filter(batch=batch, undone=False).order_by("-pk").values_list("pk", "concept_id")
     undoing, left = uuid.uuid4(), []
-    for number, steps in enumerate(in_portions(list(waiting), _CHUNK, itemgetter(1))):
-        if number:
-            give_way()
+    written = 0.0
+    for steps in in_portions(list(waiting), _CHUNK, itemgetter(1)):
+        # The merge takes longest, so it is tried before the lock is taken.
+        epoch, last = _epoch(bank), bank.changes.aggregate(last=Max("pk", default=0))["last"]
+        plan = _planned(bank, dict(steps))
+        if written:
+            give_way(since=written)
         with locked(bank):
-            left += undo_changes(bank, dict(steps), user=user, batch=undoing, signer=signer)
+            since = bank.changes.filter(pk__gt=last).values_list("concept_id", flat=True)
+            if epoch != _epoch(bank) or not plan.revisions.keys().isdisjoint(since):
+                plan = _planned(bank, dict(steps))
+            left += _carry_out(plan, bank, user=user, batch=undoing, signer=signer)
+        written = time.monotonic()
     return list(dict.fromkeys(left))
 
 
@@ -86,6 +102,14 @@ def undo_changes(
     What an earlier undo had to leave goes too, once nothing holds it any more, unless its step is in `spare`, and
     so about to stand again.
     """
+    return _carry_out(_planned(bank, ids, spare), bank, user=user, batch=batch, signer=signer)
+
+
+def _epoch(bank: Bank) -> int:
+    return Bank.objects.values_list("epoch", flat=True).get(pk=bank.pk)
+
+
+def _planned(bank: Bank, ids: Iterable[int], spare: Collection[int] = ()) -> _Plan:
     asked = Change.objects.filter(pk__in=listed(ids), undone=False).values_list("pk", "concept_id", "bank_id")
     targets = {pk: concept for pk, concept, own in asked if own == bank.pk}
     untouched = _untouched(targets)
@@ -96,9 +120,13 @@ def undo_changes(
     left = [one for family in _families(rows, revisions) for one in _undo_in(family, targets, spare, bank)]
     for concept in targets.values():
         revisions[concept].vouched = {}
-    save(bank, revisions.values(), user=user, action=Action.UNDO, batch=batch, signer=signer)
-    Change.objects.filter(pk__in=listed(targets)).update(undone=True)
-    return list(dict.fromkeys(left))
+    return _Plan(targets, revisions, list(dict.fromkeys(left)))
+
+
+def _carry_out(plan: _Plan, bank: Bank, **options: Any) -> list[Left]:
+    save(bank, plan.revisions.values(), action=Action.UNDO, **options)
+    Change.objects.filter(pk__in=listed(plan.steps)).update(undone=True)
+    return plan.left
 
 
 def _untouched(targets: dict[int, int]) -> set[int]:

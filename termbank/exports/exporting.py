@@ -77,14 +77,17 @@ def start_release(*, scope: Scope, user: User, format: str, name: str) -> Output
     if not (name := clean(name)):
         raise UserError(_("A release needs a name."))
     profile = get_profile(format)
-    alike = scope.bank.outputs.filter(kind=Output.Kind.RELEASE, name=name, format=profile.name, domain=scope.domain)
+    alike = scope.bank.outputs.filter(kind=Output.Kind.RELEASE, format=profile.name, domain=scope.domain)
     if profile.holds != "concepts":
         alike = alike.filter(**scope.pair)
     with locked(scope.bank):
+        # Their files would have one name. SQLite compares only ASCII without case.
+        names = [held for held in alike.values_list("name", flat=True) if held.casefold() == name.casefold()]
+        alike = alike.filter(name__in=names)
         # One that failed gives way, and so cannot be tried again beside this one.
         alike.filter(finished_at=None).exclude(job__in=Job.objects.active()).delete()
-        if alike.exists():
-            raise UserError(_("There is already a release “%(name)s” in this format.") % {"name": name})
+        if taken := alike.first():
+            raise UserError(_("There is already a release “%(name)s” in this format.") % {"name": taken.name})
         return outputs.start(Output.Kind.RELEASE, scope, user, name=name, format=profile.name)
 
 

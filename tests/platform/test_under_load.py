@@ -1,5 +1,6 @@
 """One heavy user, or two things at once, must not harm the others."""
 
+import json
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,11 +11,12 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.files.base import ContentFile
 from django.http import HttpResponse
 
+from aligner.errors import UserError
 from termbank.api.turns import AT_WORK, THREADS, TakeTurnsMiddleware
 from termbank.approval.verdicts import SIGN_ALL, UNDO_ALL
 from termbank.backups import writing
-from termbank.banks import store
-from termbank.banks.editing import add_entry
+from termbank.banks import store, undo
+from termbank.banks.editing import add_entry, edit_entry
 from termbank.banks.locking import ClosedError
 from termbank.banks.models import Bank, Term
 from termbank.banks.services import create_bank
@@ -77,11 +79,13 @@ def test_an_answer_that_would_be_huge_is_refused(bank, admin, viewer, client):
     synonyms = [{"language": "ar", "text": f"قناع {number}"} for number in range(100)]
     add_entry(bank=bank, user=admin, fields={}, terms=[{"language": "fr", "text": "loi"}, *synonyms])
     client.force_login(viewer)
-    few, many = (
+    few, more, many = (
         client.post("/api/banks/heritage/matches/", {"texts": ["loi " * times]}, content_type="application/json")
-        for times in (3, 20_000)
+        for times in (3, 100, 20_000)
     )
     assert [len(match["targets"]) for match in few.json()["matches"][0]] == [100] * 3
+    assert [match["start"] for match in json.loads(more.getvalue())["matches"][0]] == list(range(0, 400, 4))
+    assert more.streaming
     assert (many.status_code, many.json()["error"]["code"]) == (413, "too_large")
 
 
@@ -100,6 +104,27 @@ def test_entries_with_many_synonyms_are_imported_and_undone_a_few_at_a_time(bank
     sizes.clear()
     person.undo_import(first)
     assert (sizes, bank.terms.count()) == ([2, 2], 0)
+
+
+def test_an_edit_made_while_an_undo_is_worked_out_stays(bank, admin, monkeypatch):
+    person = Person(bank, admin)
+    imported, plan = person.bring_in("fr,ar\nloi,قانون\nmois,شهر\n"), undo._planned
+
+    def meanwhile(*given):
+        monkeypatch.setattr(undo, "_planned", plan)
+        planned, entry = plan(*given), bank.concepts.get(terms__text="loi")
+        edit_entry(entry, user=admin, version=entry.version, fields={"note": "Checked."})
+        return planned
+
+    monkeypatch.setattr(undo, "_planned", meanwhile)
+    person.undo_import(imported)
+    assert list(bank.concepts.values_list("note", flat=True)) == ["Checked."]
+
+
+def test_release_names_differ_by_more_than_case(bank, admin):
+    release(bank, admin, "Été 1")
+    with pytest.raises(UserError, match="already a release “Été 1”"):
+        release(bank, admin, "éTÉ 1")
 
 
 def test_an_entry_too_large_for_one_transaction_is_refused(bank, admin, run_jobs, monkeypatch):

@@ -1,8 +1,10 @@
 import json
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,6 +19,7 @@ from termbank.wording import gettext as _
 
 MAX_TEXTS = 2000
 MAX_ANSWER = 32 << 20  # bytes. Each match repeats its entry, whatever the size of that
+_IN_MEMORY = 1 << 20
 
 
 class MatchQuery(Direction):
@@ -83,16 +86,25 @@ def _as_json(match: Occurrence) -> str:
     return f'{{"start":{match.start},"end":{match.end},"text":{_encode(match.text)},{described}'
 
 
-def _answer(found: list[list[Occurrence]]) -> bytes:
-    lists, size = [], 0
-    for matches in found:
-        written = []
-        for match in matches:
-            written.append(_as_json(match).encode())
-            if (size := size + len(written[-1])) > MAX_ANSWER:
-                raise TooManyMatchesError
-        lists.append(b"[%s]" % b",".join(written))
-    return b'{"matches":[%s]}' % b",".join(lists)
+def _answer(found: list[list[Occurrence]]) -> HttpResponseBase:
+    """A large one waits for its reader on disk."""
+    with ExitStack() as closing:
+        file = closing.enter_context(SpooledTemporaryFile(_IN_MEMORY))
+        file.write(b'{"matches":[')
+        for number, matches in enumerate(found):
+            file.write(b",[" if number else b"[")
+            for place, match in enumerate(matches):
+                file.write(f"{',' * bool(place)}{_as_json(match)}".encode())
+                if file.tell() > MAX_ANSWER:
+                    raise TooManyMatchesError
+            file.write(b"]")
+        file.write(b"]}")
+        size = file.tell()
+        file.seek(0)
+        if size <= _IN_MEMORY:
+            return HttpResponse(file.read(), content_type="application/json")
+        closing.pop_all()
+        return FileResponse(file, content_type="application/json")
 
 
 def _values(holder: object, names: list[str]) -> dict[str, Any]:
@@ -105,9 +117,9 @@ class Matches(BankResource):
     only_reads = True
 
     @extend_schema(request=MatchQuery, responses={200: MatchResult})
-    def create(self, request: Request, **kwargs: Any) -> HttpResponse:
+    def create(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         """Find the bank's terms in texts, in any inflected form. Where two overlap, the longer wins."""
         sent = self.sent(MatchQuery)
         scope = Scope(self.bank, *direction(self.bank, sent))
         found = recognize(self.bank, sent["texts"], *scope.languages, drafts=sent["drafts"])
-        return HttpResponse(_answer(found), content_type="application/json")
+        return _answer(found)
