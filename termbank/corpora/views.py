@@ -218,7 +218,11 @@ def original(request: HttpRequest, slug: str, pk: int) -> FileResponse:
 @require_http_methods(["GET", "POST"])
 def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     bank = get_bank(request.user, slug, Role.ADMIN)
-    chosen = _document(bank, pk)
+    try:
+        chosen = _document(bank, pk)
+    except Http404:
+        messages.info(request, _("That file is no longer in this bank."))
+        return redirect("corpora:list", slug)
     corpus, leaving = chosen.corpus, services.leaving_with(chosen)
     if request.method == "POST":
         try:

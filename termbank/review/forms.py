@@ -12,8 +12,8 @@ from termbank.banks.columns import choices
 from termbank.banks.forms import LongText
 from termbank.glossary.entries import PARTS_OF_SPEECH
 from termbank.review import bulk
-from termbank.review.models import Action, Card, Decision, Draft
-from termbank.review.queue import BEST_FIRST, Queue
+from termbank.review.models import Action, Card, Draft
+from termbank.review.queue import BEST_FIRST, Queue, mentioning
 
 State = Card.State
 BULK_LIMIT = 1000
@@ -152,12 +152,8 @@ class FilterForm(forms.Form):
         chosen = self.cleaned_data
         state = chosen["state"] or State.PENDING
         cards = queue.cards(None if state == "all" else state)
-        said = Decision.objects.filter(**queue.fields, withdrawn_by=None)
         for word in fold(clean(chosen["q"])).split():
-            found = Q(folded__contains=word)
-            if state != State.PENDING:  # what people typed or corrected is in their decisions
-                found |= Q(pk__in=said.filter(found).values("card"))
-            cards = cards.filter(found)
+            cards = cards.filter(Q(folded__contains=word) if state == State.PENDING else mentioning(queue.bank, word))
         # The bounds go by the rounded figure that the table shows.
         if chosen["least"] is not None:
             cards = cards.filter(confidence__gte=(chosen["least"] - 0.5) / 100)

@@ -44,6 +44,12 @@ class Queue:
         return cards.filter(state=state) if state else cards.exclude(state=Card.State.HIDDEN)
 
 
+def mentioning(bank: Bank, folded: str) -> Q:
+    """Cards that hold this text. What people typed or corrected is in their decisions."""
+    found = Q(folded__contains=folded)
+    return found | Q(pk__in=bank.decisions.filter(found, withdrawn_by=None).values("card"))
+
+
 def live_leases() -> QuerySet[Lease]:
     return Lease.objects.filter(expires__gt=timezone.now())
 

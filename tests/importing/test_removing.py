@@ -73,6 +73,7 @@ def test_a_file_is_gone_for_everyone_before_the_worker_comes(client, upload, adm
     assert concordance(bank, STORY[0][0], "fr").total == 0
     assert client.get(f"{PAGES}files/{pk}/original/").status_code == 404
     assert client.delete(f"{API}documents/{pk}/").status_code == 404
+    assert "no longer in this bank" in client.post(f"{PAGES}files/{pk}/remove/", follow=True).text
     run_jobs()
     assert Segment.objects.count() == Corpus.objects.get().segment_count == len(STORY) - 3
 

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 
 import pytest
 
@@ -207,14 +208,17 @@ def test_a_highlight_knows_the_letters_that_a_prefix_swallowed(text, term, elide
     assert (len(sentence.spans), sentence.elided) == (1, elided)
 
 
-def test_the_table_finds_what_was_typed_or_corrected_until_it_is_undone(amel, finish_run):
+def test_the_table_finds_what_was_typed_or_corrected_until_it_is_undone(amel, finish_run, client, viewer):
     finish_run()
     token = amel.decide("minaret", "صَوْمعة", source="minaret carré")
 
     for words in ("صومعة", "CARRE", "carré قبة"):
         assert rows(amel.get("table", q=words, state="all")) == ["minaret"]
+    client.force_login(viewer)
+    ask = partial(client.get, "/api/banks/heritage/proposals/", {"q": "صَوْمعة"})
+    assert [row["text"] for row in ask().json()["results"]] == ["minaret"]
     amel.undo(token)
-    assert rows(amel.get("table", q="صومعة", state="all")) == []
+    assert rows(amel.get("table", q="صومعة", state="all")) == ask().json()["results"] == []
 
 
 def test_a_card_names_a_related_entry_once(amel, finish_run):

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -21,7 +21,7 @@ from termbank.review.drafts import drafts_of
 from termbank.review.filled import entries_to_fill
 from termbank.review.models import Card, Draft, Proposal
 from termbank.review.offers import offers_for
-from termbank.review.queue import BEST_FIRST
+from termbank.review.queue import BEST_FIRST, mentioning
 from termbank.runs import services
 from termbank.runs.models import Run
 from termbank.wording import gettext as _
@@ -142,7 +142,7 @@ class ProposalSerializer(serializers.ModelSerializer):
 
 
 class ProposalFilters(serializers.Serializer):
-    q = serializers.CharField(source="folded__contains", required=False, help_text="In the source or any target.")
+    q = serializers.CharField(required=False, help_text="In the source or any target, also as a decision typed it.")
     run = Id(required=False)
     state = serializers.ChoiceField(_SHOWN_STATES, required=False)
     source_language = Language()
@@ -176,6 +176,11 @@ class Proposals(mixins.ListModelMixin, mixins.RetrieveModelMixin, BankResource):
     def rows(self) -> QuerySet[Card]:
         targets = Prefetch("proposals", Proposal.objects.defer("evidence", "segments"))
         return shown_cards(self.bank).order_by(*BEST_FIRST).prefetch_related(targets)
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        asked = self.asked(ProposalFilters) if self.action == "list" else {}
+        text = asked.pop("q", "")
+        return queryset.filter(mentioning(self.bank, text) if text else Q(), **asked)
 
     def get_serializer(self, *args: Any, **options: Any) -> Any:
         if args:
