@@ -89,14 +89,14 @@ def test_everything_follows_a_language_to_its_new_code(world, admin, translator)
 
 
 def test_a_large_bank_takes_a_new_code_in_a_job_while_people_work(bank, admin, run_jobs, monkeypatch):
-    def add(text):
+    def add(text, **fields):
         terms = [{"language": "fr", "text": text}, {"language": "ar", "text": f"كلمة {text}"}]
-        return editing.add_entry(bank=bank, user=admin, fields={"sections": {"fr": {"note": text}}}, terms=terms)
+        return editing.add_entry(bank=bank, user=admin, fields=fields, terms=terms)
 
     def codes_found():
         return [match.sense.term.language for match in recognize(bank, ["abri, grotte, luth"], "fr-FR", "ar")[0]]
 
-    first, second, last = add("abri"), add("grotte"), add("luth")
+    first, second, last = add("abri"), add("grotte", sections={"fr": {"note": "Creuse."}}), add("luth")
     monkeypatch.setattr(configuring, "AT_ONCE", 0)
     monkeypatch.setattr(relabelling, "_CHUNK", 1)
     change_settings(bank, {"languages": ["fr-FR", "ar"]})
@@ -115,7 +115,7 @@ def test_a_large_bank_takes_a_new_code_in_a_job_while_people_work(bank, admin, r
     assert {job.state for job in run_jobs()} == {"done"}
     assert codes_found() == ["fr-FR"] * 3
     assert '"fr"' not in serializers.serialize("json", [*bank.changes.all(), *bank.terms.all(), *bank.concepts.all()])
-    assert bank.concepts.get(pk=second.pk).sections == {"fr-FR": {"note": "grotte"}}
+    assert bank.concepts.get(pk=second.pk).sections == {"fr-FR": {"note": "Creuse."}}
 
 
 def test_an_entry_with_both_codes_keeps_one_preferred_term(client, bank, admin):
