@@ -115,9 +115,8 @@ def in_quotes(text: str) -> Message:
     return say("“%(text)s”", text=text)
 
 
-@lru_cache(maxsize=1024)
 def language_name(code: str) -> Message:
-    return Message(code, context=_LANGUAGE)
+    return Message(code, context=_LANGUAGE, follows_reader=True)
 
 
 @lru_cache(maxsize=4096)

@@ -22,6 +22,7 @@ import polib
 from django.utils.translation.template import templatize
 
 from aligner.messages import PLACEHOLDER
+from termbank.glossary.languages import direction
 from termbank.wording import catalogues
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -117,6 +118,8 @@ def fault(text: Text, forms: list[str], catalogue: polib.POFile) -> str:
             return "has a stray %"
         if sorted(catalogues.TAG.findall(form)) != sorted(catalogues.TAG.findall(english)):
             return "needs the same HTML tags"
+        if "→" in form and direction(catalogue.metadata["Language"]) == "rtl":
+            return "needs its arrow turned round"
         if set('"<>') & set(catalogues.TAG.sub("", form)) - set(catalogues.TAG.sub("", english)):
             return 'has ", < or >, which a page would take for markup'
     return ""

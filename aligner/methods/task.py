@@ -1,6 +1,7 @@
 """What every published method starts from, and how its scores become cards."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,7 +37,7 @@ class Scores:
     values: np.ndarray
     measure: str = say("cosine")
     floor: float = 0.0  # the score that is shown as no confidence
-    remarks: dict[int, str] = field(default_factory=dict)  # by source
+    remarks: Mapping[int, str] = field(default_factory=dict)  # by source
 
 
 class Task:

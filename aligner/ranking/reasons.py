@@ -39,12 +39,12 @@ def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]
         say("built like other pairs"): both("lexicon") > 0.35,
         say("used among similar words"): signal("contexts") > 0.35,
     }
-    said: list[str] = [reason for reason, holds in found.items() if holds][:MOST_REASONS] or [say("loosely related")]
+    said = [reason for reason, holds in found.items() if holds][:MOST_REASONS] or [say("loosely related")]
     if signal("target_free") < -3 and signal("odds") < 0:
         said.append(say("fits another term better"))
     if shifts_category(source, target):
         said.append(say("part of speech differs: %(shift)s", shift=shift(source, target)))
-    return said
+    return list(said)
 
 
 def part_of_speech(pos: str) -> str:

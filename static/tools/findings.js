@@ -13,7 +13,7 @@ export function problemItem(problem, pane) {
   place.addEventListener("click", () => pane.select(problem));
   Object.assign(item.querySelector(".badge"), { textContent: label(problem.kind) }).classList.add(problem.kind);
   // Each quotation keeps its own direction.
-  item.querySelector(".message").textContent = problem.message.replace(/“(.*?)”/g, "“\u2068$1\u2069”");
+  item.querySelector(".message").textContent = problem.message.replace(/([“«]\s?)(.*?)(\s?[”»])/g, "$1\u2068$2\u2069$3");
   for (const text of ["forbidden", "deprecated"].includes(problem.kind) ? problem.replacements : []) {
     const button = make("button", { type: "button", className: "small" });
     button.append(inLanguage(text, pane.language));

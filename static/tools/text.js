@@ -73,9 +73,9 @@ function show(answer, sent) {
   entries = new Map(answer.entries.map((entry) => [entry.id, entry]));
   byId("problems").replaceChildren(...problems.slice(0, LISTED).map(([problem, pane]) => problemItem(problem, pane)));
   byId("entries").replaceChildren(...answer.entries.slice(0, LISTED).map((one) => entryItem(one, addresses.entries)));
-  byId("problem-count").textContent = problems.length.toLocaleString();
+  byId("problem-count").textContent = problems.length.toLocaleString(document.documentElement.lang);
   byId("problem-count").classList.toggle("bad", problems.length > 0);
-  byId("entry-count").textContent = entries.size.toLocaleString();
+  byId("entry-count").textContent = entries.size.toLocaleString(document.documentElement.lang);
   byId("more").hidden = Math.max(problems.length, entries.size) <= LISTED;
   byId("untranslated").hidden = !answer.untranslated.length;
 }

@@ -22,8 +22,8 @@ class SignInForm(auth.AuthenticationForm):
         if not name or not self.cleaned_data.get("password") or self.request is None:
             return self.cleaned_data
         if not throttle.allow_attempt(name, self.request.META.get("REMOTE_ADDR", "")):
-            message = _("Too many failed attempts. Try again in %(minutes)s minutes.")
-            raise forms.ValidationError(message, code="throttled", params={"minutes": throttle.WINDOW_MINUTES})
+            message = _("Too many failed attempts. Try again in %(count)s minutes.")
+            raise forms.ValidationError(message, code="throttled", params={"count": throttle.WINDOW_MINUTES})
         if user := find_user(name):
             self.cleaned_data["username"] = user.username
         cleaned = super().clean()

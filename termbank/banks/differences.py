@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.formats import number_format
+
 from termbank.formats.images import FOLDER
 from termbank.glossary.approval import REMOVED
 from termbank.glossary.cells import HOME, Derived, Owner, Values, bare, field_of, parts_of
@@ -91,7 +93,13 @@ def shown(owner: Owner, name: str, value: Any, linked: Mapping[str, str] = {}) -
         return f"{_(RELATIONS.get(text, text))}: {linked.get(key, key)}"
     if group == "pictures":  # the address of a file that the bank keeps tells a reader nothing
         return (text or _("with no caption")) if key.startswith(FOLDER) else f"{text} {key}".strip()
-    text = f"{text:.2f}" if isinstance(text, float) else _(field.choices[text]) if text in field.choices else str(text)
+    text = (
+        number_format(round(text, 2), 2)
+        if isinstance(text, float)
+        else _(field.choices[text])
+        if text in field.choices
+        else str(text)
+    )
     if isinstance(value, Derived) and value.derivation == Derivation.GUESS:
         return _("%(value)s (a guess)") % {"value": text}
     return text

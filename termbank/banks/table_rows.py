@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.formats import number_format
+
 from termbank.banks.keys import heading
 from termbank.banks.models import Bank
 from termbank.banks.search import excerpt
@@ -99,5 +101,7 @@ def shown(column: Column, value: Any) -> str:
     elif value in column.field.choices and not column.own_name:
         value = _(column.field.choices[value])
     elif not isinstance(value, str):
-        value = _("yes") if value is True else f"{value:.2f}" if isinstance(value, float) else str(value)
+        value = (
+            _("yes") if value is True else number_format(round(value, 2), 2) if isinstance(value, float) else str(value)
+        )
     return value if len(value) <= _SHOWN_LENGTH else f"{value[:_SHOWN_LENGTH]}…"

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import User
 from django.db.models import Max
 
+from aligner.messages import in_quotes, verbatim
 from termbank.banks.differences import label
 from termbank.banks.editing import ConflictError
 from termbank.banks.keys import heading
@@ -229,7 +230,9 @@ def undo_step(change: Change, *, bank: Bank, user: User) -> list[Left]:
 
 def in_words(left: Sequence[Left]) -> str:
     """For the person who asked for the undo."""
-    texts = ", ".join(
-        f"“\u2068{one.text}\u2069”" + (f" ({', '.join(one.fields)})" if one.fields else "") for one in left[:10]
-    ) + ("…" if len(left) > 10 else "")
+    texts = [
+        _("“%(term)s” (%(fields)s)") % {"term": term, "fields": list(one.fields)} if one.fields else in_quotes(term)
+        for one in left[:10]
+        for term in [f"\u2068{one.text}\u2069"]
+    ] + [verbatim("…")] * (len(left) > 10)
     return _("Left in the bank, because other work has changed or relied on it since: %(terms)s.") % {"terms": texts}

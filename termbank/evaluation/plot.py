@@ -35,7 +35,7 @@ def precision_recall(curves: Sequence[tuple[str, list[Point], Point]], precision
         ]
     parts += [
         f'<text x="{(LEFT + RIGHT) / 2}" y="{BOTTOM + 34}" text-anchor="middle">{escape(recall)}</text>',
-        f'<text transform="rotate(-90)" x="-{middle}" y="12" text-anchor="middle">{escape(precision)}</text>',
+        f'<g transform="rotate(-90)"><text x="-{middle}" y="12" text-anchor="middle">{escape(precision)}</text></g>',
     ]
     for number, (name, curve, marked) in enumerate(curves):
         thinned = [*curve[:: len(curve) // MOST_POINTS + 1], *curve[-1:]]

@@ -13,6 +13,7 @@ from termbank.banks.models import Bank
 from termbank.banks.selection import Selection
 from termbank.exports.scope import Scope, bank_domains, parallel_corpora
 from termbank.formats.writers import PROFILES
+from termbank.glossary.languages import pair_name
 from termbank.usage.layouts import LAYOUTS
 
 FORMATS = [(name, profile.label) for name, profile in PROFILES.items()]
@@ -29,7 +30,7 @@ class ScopeForm(forms.Form):
         self.choose(
             "direction",
             [
-                (f"{source}:{target}", f"{language_name(source)} → {language_name(target)}")
+                (f"{source}:{target}", pair_name(source, target))
                 for source in bank.languages
                 for target in bank.languages
                 if source != target

@@ -140,12 +140,12 @@ def check_rows(output: Output) -> list[dict[str, Any]]:
 
 def send_rivals(output: Output, sources: Collection[str] | None = None) -> int:
     """Queue the rival translations of these source terms, or of all, once, and give the number of cards."""
-    note = _("“%(name)s” translates it another way in %(missed)s of %(segments)s segments.")
+    note = _("“%(name)s” translates it another way in %(missed)s of %(count)s segments.")
     items = [
         Item(
             row["source"],
             [text for text, _count in row["rivals"]],
-            note % (row | {"name": output.name}),
+            note % (row | {"name": output.name, "count": row["segments"]}),
             row["segments"],
         )
         for row in check_rows(output)

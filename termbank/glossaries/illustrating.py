@@ -27,9 +27,9 @@ def take_pictures(
             keep_image(bank, image)
     readdress(entries, addresses)
     refusals = [_("%(problem)s Only its name is kept.") % {"problem": problem} for problem in problems]
-    counts = {"found": len(addresses), "named": len(wanted)}
+    counts = {"found": len(addresses), "count": len(wanted)}
     return (
-        [_("The ZIP holds %(found)s of the %(named)s pictures that it names.") % counts, *refusals[:_SHOWN]]
+        [_("The ZIP holds %(found)s of the %(count)s pictures that it names.") % counts, *refusals[:_SHOWN]]
         if wanted
         else []
     )

@@ -196,8 +196,8 @@ def _read(glossary: GlossaryImport, given: dict[str, Any], monitor: JobMonitor, 
     entries = consolidate(read, languages, are_rows=glossary.format not in ("tbx", "multiterm", "turtle", "rdf"))
     if huge := next((entry for entry in entries if len(entry.terms) > TERMS_OF_AN_ENTRY), None):
         raise UserError(
-            _("The entry “%(term)s” has more than the limit of %(limit)s terms.")
-            % {"term": huge.terms[0].text[:40], "limit": f"{TERMS_OF_AN_ENTRY:,}"}
+            _("The entry “%(term)s” has more than the limit of %(count)s terms.")
+            % {"term": huge.terms[0].text[:40], "count": TERMS_OF_AN_ENTRY}
         )
     return entries
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from aligner.messages import say
 from aligner.text.normalize import base_language, clean, fold
 from termbank.banks.keys import folded
 from termbank.banks.models import Action, Bank, Change, Concept, Term
@@ -27,7 +28,7 @@ CORRECTED = "corrected"  # those of the conflicts in which the file only spells 
 OUTDATED = "outdated"  # the bank has changed or deleted it since the file was exported
 RELATED = "related"  # it is new, and another entry is spelled alike
 
-_SAID = {"True": "yes", "False": "no", "None": ""}
+_SAID = {"True": say("yes"), "False": say("no"), "None": ""}
 _VERSIONS = 30  # of an entry, among which the one that was exported is looked for
 _EXAMPLES = {OUTDATED: 200, RELATED: 200, NEW: 20, SAME: 5, EXTENDED: 20, CONFLICT: 200, CORRECTED: 200}
 
@@ -201,4 +202,4 @@ def _row(clash: Clash) -> list[str]:
         name = "term"
     else:
         name = field_of(clash.owner, clash.name).column or clash.name.partition(":")[2]
-    return [name, clash.language, *(_SAID.get(repr(value), str(value))[:300] for value in (clash.theirs, clash.mine))]
+    return [name, clash.language, *(_SAID.get(repr(value), str(value)[:300]) for value in (clash.theirs, clash.mine))]

@@ -163,6 +163,12 @@ def english_name(code: str) -> str:
     return language_name(code).worded(ENGLISH)
 
 
+def pair_name(source: str, target: str) -> str:
+    if not target:
+        return language_name(source)
+    return str(say("%(source)s → %(target)s", source=language_name(source), target=language_name(target)))
+
+
 def list_languages(codes: Iterable[str], joint: str = "and") -> str:
     return listed(
         (say("%(language)s (%(code)s)", language=language_name(code), code=code) for code in dict.fromkeys(codes)),

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from django import forms
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
@@ -32,8 +33,8 @@ def written(code: str) -> str:
 
 
 @cache
-def offered_languages() -> list[tuple[str, str, str]]:
-    """Each one's name, its code, and what choosing it types."""
+def offered_languages(interface: str) -> list[tuple[str, str, str]]:
+    """Each one's name in the current interface, its code, and what choosing it types."""
     short = ("".join(letters) for letters in product(ascii_lowercase, repeat=2))
     codes = [*(code for code in short if common_tag(code) == code), *_ALSO_OFFERED.split()]
     return sorted((language_name(code), code, written(code)) for code in codes)
@@ -46,7 +47,7 @@ class LanguagePicker(forms.TextInput):
         return super().format_value(", ".join(map(written, value)) if isinstance(value, list) else value)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        return super().get_context(name, value, attrs) | {"offered": offered_languages()}
+        return super().get_context(name, value, attrs) | {"offered": offered_languages(get_language())}
 
 
 class BankForm(forms.Form):

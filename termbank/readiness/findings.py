@@ -88,11 +88,11 @@ class Finding:
 
 
 def finding(
-    rule: str, source: Source, reason: str, evidence: list[str], fixes: list[Fix], pair: Pair | None = None
+    rule: str, source: Source, reason: str, evidence: Sequence[str], fixes: list[Fix], pair: Pair | None = None
 ) -> Finding:
     pair = pair or source.leaders[0]
     ids = [term.id for term in source.terms if term.id]
-    return Finding(rule, ids, source.text, pair.target.text, pair.entry.id, reason, evidence, fixes)
+    return Finding(rule, ids, source.text, pair.target.text, pair.entry.id, reason, list(evidence), fixes)
 
 
 def finding_of(row: dict[str, Any]) -> Finding:

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from django.contrib.auth.models import User
 from django.db.models import F, Q
+from django.utils.formats import number_format
 
 from termbank.banks.accepting import Pair, foreseen_refusal
 from termbank.banks.columns import choices
@@ -188,7 +189,9 @@ class ShownCard:
     @property
     def idfs(self) -> str:
         values = {_("corpus IDF"): self.row.corpus_idf, _("general IDF"): self.row.general_idf}
-        return " · ".join(f"{label} {value:.1f}" for label, value in values.items() if value is not None)
+        return " · ".join(
+            f"{label} {number_format(round(value, 1), 1)}" for label, value in values.items() if value is not None
+        )
 
     @property
     def variants(self) -> list[tuple[str, int]]:

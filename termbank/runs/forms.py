@@ -8,15 +8,12 @@ from django.utils.translation import gettext_lazy
 from aligner.messages import language_name
 from termbank.banks.models import Bank
 from termbank.corpora.models import Corpus
+from termbank.glossary.languages import pair_name
 from termbank.runs.services import MAX_TOP
 from termbank.wording import gettext as _
 from termbank.wording import ngettext
 
 MAX_LIST_SIZE = 20 << 20
-
-
-def pair_name(source: str, target: str) -> str:
-    return " → ".join(map(language_name, filter(None, (source, target))))
 
 
 def _directions(corpus: Corpus, bank: Bank) -> list[tuple[str, str]]:

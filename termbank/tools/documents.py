@@ -34,8 +34,8 @@ def _lines(file: InputFile, pairs: Iterable[tuple[str, str]]) -> tuple[str, str]
         sources.append(source)
         targets.append(target)
         if (size := size + len(source) + len(target) + 2) > MAX_CHARACTERS:
-            message = _("%(name)s has more than %(limit)s characters. Check it in parts, or under Export › Check.")
-            raise UserError(message % {"name": file.name, "limit": f"{MAX_CHARACTERS:,}"})
+            message = _("%(name)s has more than %(count)s characters. Check it in parts, or under Export › Check.")
+            raise UserError(message % {"name": file.name, "count": MAX_CHARACTERS})
     if not any(sources):
         raise file.nothing_read(say("%(file)s has no text to check."))
     return "\n".join(sources), "\n".join(targets)

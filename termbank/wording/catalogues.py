@@ -15,7 +15,7 @@ from aligner.messages import PLACEHOLDER
 
 FOLDER = Path(__file__).parent / "locale"
 TAG = re.compile(r"<[^<>]+>")
-_PIECE = re.compile(rf"{TAG.pattern}|{PLACEHOLDER.pattern}")
+_PIECE = re.compile(rf"<code>.*?</code>|{TAG.pattern}|{PLACEHOLDER.pattern}")
 
 
 def read(language: str) -> polib.POFile:

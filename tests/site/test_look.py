@@ -52,11 +52,20 @@ def test_every_page_passes_axe_and_fits_a_phone(live_server, world, admin, page,
     sign_in(page, admin)
     client = Client()
     client.force_login(admin)
+    paths = []
     for name, path, _ in pages(world, client):
         page.goto(live_server.url + path)
         if name == "api:reference":
             page.get_by_text("/api/banks/").first.wait_for()
+        else:
+            paths.append(path)
         problems += [*serious_problems(page), *overflow(page)]
+    page.goto(live_server.url + "/?interface=ar")
+    page.set_viewport_size(PHONE)
+    for path in paths:
+        page.goto(live_server.url + path)
+        assert page.evaluate("document.dir") == "rtl"
+        problems += [f"In Arabic, {problem}" for problem in overflow(page)]
     assert not problems, "\n".join(problems)
 
 

@@ -9,9 +9,11 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language_bidi
 
 from aligner.messages import language_name
 from termbank.glossary import languages
+from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS
 from termbank.wording import gettext as _
 from termbank.wording.choosing import PARAMETER
 
@@ -61,6 +63,25 @@ def interface_languages(context: template.Context) -> list[tuple[str, str, str]]
     """Each one's code, its own name for itself, and the address of this page in it."""
     query = dict(context["request"].GET.lists()) if "request" in context else {}
     return [(code, name, f"?{urlencode(query | {PARAMETER: [code]}, doseq=True)}") for code, name in settings.LANGUAGES]
+
+
+@register.simple_tag
+def arrow() -> str:
+    """From a source to its target, the way that the page reads."""
+    return "←" if get_language_bidi() else "→"
+
+
+@register.filter
+def worded(stored: Any) -> Any:
+    """Earlier releases stored sentences. Those that have no values are still the codes of their messages."""
+    return list(map(worded, stored)) if isinstance(stored, list) else _(stored)
+
+
+@register.filter
+def field_label(column: str) -> str:
+    """A field's name for the reader, from its heading in files."""
+    fields = (field for table in (TERM_FIELDS, SECTION_FIELDS, CONCEPT_FIELDS) for field in table.values())
+    return _("Term") if column == "term" else next((one.label for one in fields if one.column == column), column)
 
 
 @register.filter

@@ -13,5 +13,5 @@ def quotations(text: str) -> SafeString:
 
     A sentence quoted after a colon takes a line of its own, in its own direction.
     """
-    marked = re.sub(r": “(.*)”$", r':<bdi class="quoted">\1</bdi>', escape(text))
-    return mark_safe(re.sub("“([^”<]*)”", r"“<bdi>\1</bdi>”", marked))
+    marked = re.sub(r": [“«]\s?(.*?)\s?[”»]$", r':<bdi class="quoted">\1</bdi>', escape(text))
+    return mark_safe(re.sub(r"([“«]\s?)([^”»<]*?)(\s?[”»])", r"\1<bdi>\2</bdi>\3", marked))

@@ -27,7 +27,7 @@ def compare(
             return {first: second, second: first}, [
                 note % {"first": language_name(first), "second": language_name(second)}
             ]
-    notes = []
+    notes: list[str] = []
     for code, sample in samples.items():
         # Terms have too few common words to tell languages of one script apart.
         doubted = len(texts[code]) >= _ENOUGH_TEXTS and (sentences or identify.script_share(sample, code) < 0.1)
