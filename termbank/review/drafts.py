@@ -16,7 +16,7 @@ from termbank.wording import gettext as _
 
 KIND = "draft"
 CARDS_AT_ONCE = 200
-MOST_JOBS = 5  # of one bank at a time, since a slow server holds up the worker's other jobs
+MOST_JOBS = 5  # of one bank at a time
 
 
 def allowed_server(bank: Bank) -> Server | None:
@@ -85,6 +85,6 @@ def drafts_of(cards: Sequence[Card]) -> dict[str, dict[int, Draft]]:
     found: dict[str, dict[int, Draft]] = {kind: {} for kind in Draft.Kind.values}
     ids = {(card.source_language, card.target_language, card.text, card.fills): card.pk for card in cards}
     for draft in Draft.objects.filter(bank=cards[0].bank_id, source__in=[card.text for card in cards]) if cards else ():
-        if pk := ids.get((draft.source_language, draft.target_language, draft.source, draft.fills)):
+        if draft.text and (pk := ids.get((draft.source_language, draft.target_language, draft.source, draft.fills))):
             found[draft.kind][pk] = draft
     return found

@@ -134,7 +134,7 @@ class Draft(models.Model):
     source = models.CharField(max_length=500)
     fills = models.BigIntegerField(null=True, blank=True)  # as on its card
     kind = models.CharField(max_length=12, choices=Kind)
-    text = models.TextField()
+    text = models.TextField()  # empty if the answer was of no use
     model = models.TextField()
     occurrences = models.PositiveIntegerField(default=0)  # segments of the corpora that have it
     together = models.PositiveIntegerField(default=0)  # of those that were read, how many have the source term too

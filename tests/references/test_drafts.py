@@ -2,7 +2,7 @@ import json
 import threading
 import time
 import uuid
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 
 from aligner.errors import UserError
 from termbank import environment
-from termbank.review import drafts
+from termbank.jobs.runner import execute
+from termbank.review import drafting, drafts
 from termbank.review.language_model import named_server
 from termbank.review.models import Decision, Draft
+from termbank.review.queue import Queue
 from tests.references.conftest import offered
 
 
@@ -136,7 +138,56 @@ def test_many_drafts_skip_cards_with_evidence_and_go_on_after_a_failure(
     assert "503" in run_jobs()[0].error
     api(admin, "POST", f"jobs/{job['id']}/retry/")
     assert run_jobs()[0].result == {"drafts": 1, "useless": 1}
-    assert dict(Draft.objects.values_list("source", "text")) == {"foggara": "فقارة", "ksar": "قصر"}
+    assert dict(Draft.objects.exclude(text="").values_list("source", "text")) == {"foggara": "فقارة", "ksar": "قصر"}
+
+
+def test_many_drafts_get_past_the_cards_that_the_model_fails_on(
+    server, turned_on, bank, finish_run, admin, amel, api, run_jobs, settings, monkeypatch
+):
+    def press(*answers):
+        server.answers = list(map(chat, answers))
+        api(admin, "POST", "languagemodel/batch/", {}, 202)
+        return run_jobs()[0].state, server.answers
+
+    monkeypatch.setattr(drafting, "_GIVE_UP_AFTER", 2)
+    finish_run({"foggara": {}, "burnous": {}, "ksar": {}})
+    assert [press("", ""), press("قصر"), press()] == [("failed", []), ("done", []), ("done", [])]
+    assert (offered(amel, "foggara"), offered(amel, "ksar")) == ([], [("قصر", "Draft")])
+    settings.LLM_MODEL = "better"
+    drafts.turn_on(bank, user=admin, recipient=named_server().recipient)
+    assert press("فقارة", "برنس") == ("done", [])
+    assert Draft.objects.count() == 3
+
+
+def test_slow_drafts_leave_the_worker_room_for_other_jobs(turned_on, bank, finish_run, admin, monkeypatch):
+    finish_run({"foggara": {}, "ksar": {}})
+    jobs = [drafts.request_drafts(Queue(bank, *pair), user=admin) for pair in (("fr", "ar"), ("ar", "fr"))]
+    jobs += [drafts.request_draft(bank, card, "translation", user=admin) for card in bank.cards.all()]
+    waiting, begun = iter(jobs), []
+
+    def meanwhile(job=None, monitor=None):
+        begun.append(job)
+        for other in waiting:
+            execute(other.pk)
+
+    monkeypatch.setattr(drafting, "_make_drafts", meanwhile)
+    meanwhile()
+    assert (begun[1:], list(bank.jobs.queued().filter(kind="draft").order_by("pk"))) == (jobs[::2], jobs[1::2])
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind", "language", "reason"),
+    [
+        ('The French term "vitesse" is "vitesse" in its dictionary form.', "translation", "en", "talked about"),
+        ('The term "vitesse" refers to how fast a machine turns.', "definition", "fr", "not in French"),
+        ('The term "vitesse" refers to how fast a machine turns.', "definition", "en", ""),
+        ("La « vitesse » est la distance parcourue par unité de temps.", "definition", "fr", ""),
+        ('"Vitesse"', "translation", "en", ""),
+    ],
+)
+def test_what_a_small_model_says_is_told_from_an_answer(answer, kind, language, reason):
+    with pytest.raises(UserError, match=reason) if reason else nullcontext():
+        assert drafting._usable(answer, "vitesse", kind, language) in answer
 
 
 def test_a_server_that_is_down_is_named_as_the_reason(server, turned_on, finish_run, ask):
