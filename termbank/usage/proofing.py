@@ -53,6 +53,9 @@ def replacements(seen: str, wrong: Term, right: Iterable[Term]) -> list[str]:
 def _dressed(term: Term, seen: str, wrong: str) -> str:
     text = term.text
     if base_language(term.language) == "ar":
+        if seen.startswith("ل") and not wrong.startswith("ل"):  # after ل the article loses its alif
+            text = _dressed(term, "ا" + seen, wrong)
+            return text.removeprefix(_ARTICLE if text.startswith("الل") else "ا" * text.startswith(_ARTICLE))
         # Where the article goes in a phrase depends on its grammar.
         gains = seen.startswith(_ARTICLE) and not wrong.startswith(_ARTICLE)
         return (

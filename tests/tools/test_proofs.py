@@ -50,6 +50,7 @@ def test_a_text_alone_shows_its_terms_and_what_to_write_instead(proof):
     assert [[term["text"] for term in entry["targets"]] for entry in answer["entries"]] == [["بريد إلكتروني"], ["متحف"]]
     assert "muséum" not in str(answer) and len(proof(text, drafts=True)["text"]["terms"]) == 5
     assert problems(proof("نعتني بالإرث")["text"]) == [("الإرث", "forbidden", ["التراث"])]
+    assert problems(proof("يوم للإرث")["text"]) == [("لإرث", "forbidden", ["لتراث"])]
 
 
 def test_a_word_is_not_wrong_where_it_may_be_right(proof, add, bank):
