@@ -20,6 +20,7 @@ from termbank.glossary.languages import closest, same_language
 from termbank.home.jobs import RELABEL, unfinished
 from termbank.jobs.services import enqueue
 from termbank.review.models import Card
+from termbank.tools.models import Key
 from termbank.wording import gettext as _
 
 SETTINGS = ("name", "domain", "languages", "guidelines")
@@ -94,6 +95,7 @@ def _uses(bank: Bank, code: str) -> list[str]:
         _("terms"): any(closest(language, bank.languages) == code for language in present),
         _("cards to review"): bank.cards.filter(either, state__in=[Card.State.PENDING, Card.State.FLAGGED]).exists(),
         _("corpora"): bank.corpora.kept().filter(either).exists(),
+        _("glossary addresses and links"): bank.keys.filter(either).exclude(purpose=Key.Purpose.CHECKING).exists(),
     }
     return [name for name, used in uses.items() if used]
 

@@ -14,7 +14,7 @@ from aligner.errors import UserError
 from aligner.text.normalize import clean
 from termbank.accounts.models import digest
 from termbank.banks.access import get_bank
-from termbank.banks.models import Bank, ListChange, Role
+from termbank.banks.models import Bank, Role
 from termbank.exports.exporting import file_name
 from termbank.exports.scope import Scope
 from termbank.formats.writers import get_profile
@@ -80,28 +80,7 @@ def find_key(secret: str, purpose: str) -> Key | None:
         return None
     if key.used_at is None or timezone.now() - key.used_at > _USE_PRECISION:
         Key.objects.filter(pk=key.pk).update(used_at=timezone.now())
-    _follow_renaming(key)
     return key
-
-
-def _follow_renaming(key: Key) -> None:
-    """Not into another domain that was there already, whose entries the key was never meant to open."""
-    if not key.domain or key.domain in key.bank.domains:
-        return
-    name = key.domain
-    renamed = [
-        one
-        for one in key.bank.list_changes.filter(before__level=ListChange.DOMAIN).order_by("pk")
-        if one.renames and not one.joins
-    ]
-    # Those that were undone lead back, and those that stand lead on.
-    steps = [(one.after, one.before) for one in reversed(renamed) if one.undone]
-    for old, new in steps + [(one.before, one.after) for one in renamed if not one.undone]:
-        if old["name"] == name and name not in key.bank.domains:
-            name = new["name"]
-    if name in key.bank.domains:
-        key.domain = name
-        Key.objects.filter(pk=key.pk).update(domain=name)
 
 
 def keys_for(bank: Bank, user: User) -> QuerySet[Key]:

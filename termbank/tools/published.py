@@ -40,7 +40,7 @@ def languages_of(key: Key) -> list[str]:
 def listed(key: Key, query: str = "") -> list[int]:
     """The entries with an approved source term: in its alphabetical order, or the best match first."""
     bank = key.bank
-    name, version = f"published:{key.digest}", (bank.revision, bank.analysis)
+    name, version = f"published:{key.digest}", (key.domain, bank.revision, bank.analysis)
     made_for, ids = cache.get(name, (None, []))
     if made_for != version:
         cache.set(name, (version, ids := _alphabetical(key)))

@@ -14,6 +14,7 @@ from django.test import Client
 from rest_framework.throttling import UserRateThrottle
 from translate.storage import omegat, tbx
 
+from aligner.errors import UserError
 from termbank.accounts.locking_out import block, unblock
 from termbank.approval import policy
 from termbank.banks import editing, lists
@@ -195,6 +196,29 @@ def test_a_key_follows_its_domain_to_a_new_name_but_not_into_another(client, add
     assert shown() == ["patrimoine"]
     rename("Culture", "Secret")
     assert shown() == []
+
+
+def test_an_unused_key_does_not_open_the_domain_that_takes_its_domains_old_name(
+    fetch, address, bank, admin, add, terms, run_jobs
+):
+    add("fr fusion", "ar اندماج", domain="Secret")
+    bank.refresh_from_db()
+    scope = Scope(bank, "fr", "ar", "Culture")
+    exporting.start_release(scope=scope, user=admin, format="csv", name="1")
+    run_jobs()
+    paths = [address("page", scope=scope), *(address("file", scope=scope, format="csv", release=on) for on in (0, 1))]
+    for old, new in (("Culture", "Arts"), ("Secret", "Culture")):
+        relisting.follow(lists.rename_domain(bank, old, user=admin, name=new), admin)
+    for path in paths:
+        assert "patrimoine" in (text := fetch(path).data.decode()) and "fusion" not in text
+
+
+def test_a_language_stays_while_an_address_needs_it(address, bank):
+    address("checking"), address("file", format="tbx2")
+    with pytest.raises(UserError, match="glossary addresses"):
+        change_settings(bank, {"languages": ["fr"]})
+    Key.objects.filter(purpose="file").delete()
+    change_settings(bank, {"languages": ["fr"]})
 
 
 def test_a_change_that_waits_for_sign_off_stays_inside(client, fetch, address, bank, translator, terms):
