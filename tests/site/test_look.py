@@ -80,7 +80,7 @@ def test_styles_use_logical_properties():
 def test_all_text_in_templates_is_marked_for_translation():
     names = r'{% block width %}.*?{% endblock %}|class="[^"]*"'
     marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% comment.*?endcomment %}|{%.*?%}|{{.*?}}|{#.*?#}"
-    not_prose = r"""<(code|kbd|pre)\b.*?</\1>|<(?:"[^"]*"|[^>"])*>|&\w+;|Termbank|\b[A-Z]+\b"""
+    not_prose = r"""<(code|kbd|pre)\b.*?</\1>|<(?:"[^"]*"|[^>"])*>|&\w+;|Termbank|LibreOffice|OmegaT|\b[A-Z]+\b"""
     found = []
     for path in ROOT.glob("templates/**/*.html"):
         source = re.sub(f"{names}|{marked}", "", path.read_text(), flags=re.S)

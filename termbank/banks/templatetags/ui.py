@@ -1,17 +1,20 @@
 """Tags that every template has. They are the only way users' text gets a language, a direction or highlights."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language_bidi
 
-from aligner.messages import language_name
+from aligner.messages import language_name, say
 from termbank.glossary import languages
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS
 from termbank.wording import gettext as _
@@ -82,6 +85,27 @@ def field_label(column: str) -> str:
     """A field's name for the reader, from its heading in files."""
     fields = (field for table in (TERM_FIELDS, SECTION_FIELDS, CONCEPT_FIELDS) for field in table.values())
     return _("Term") if column == "term" else next((one.label for one in fields if one.column == column), column)
+
+
+@register.filter
+def against_the_page(language: str) -> bool:
+    """Whether its lines start where the page's end."""
+    return (languages.direction(language) == "rtl") != get_language_bidi()
+
+
+@register.filter
+def ago(when: datetime | None) -> str:
+    """Django's own wording lacks Arabic's plural forms."""
+    if when is None or (age := timezone.now() - when) < -timedelta(minutes=1):
+        return naturaltime(when)
+    spans = [
+        (age.days // 365, say("a year ago", "%(count)s years ago")),
+        (age.days // 30, say("a month ago", "%(count)s months ago")),
+        (age.days, say("a day ago", "%(count)s days ago")),
+        (age // timedelta(hours=1), say("an hour ago", "%(count)s hours ago")),
+        (age // timedelta(minutes=1), say("a minute ago", "%(count)s minutes ago")),
+    ]
+    return next((text % {"count": count} for count, text in spans if count > 0), _("just now"))
 
 
 @register.filter
