@@ -78,9 +78,16 @@ def renderings(own: Sequence[str], longer: Iterable[tuple[str, str]], language: 
 
     counts = Counter(own)
     for key, count in Counter(key for words in held for key in words).most_common(1):
-        if count >= max(FEWEST_USES, len(held) * USUAL_SHARE) and not any(key in _keyed(one, language) for one in own):
+        is_usual = count >= max(FEWEST_USES, len(held) * USUAL_SHARE)
+        holders = (term for term, words in by_term.items() if key in words)
+        if is_usual and not any(key in _keyed(one, language) for one in own) and not _share_more(holders):
             counts[min((words[key] for words in held if key in words), key=len)] = 0
     return sorted(counts, key=lambda text: (-uses(text) - counts[text], len(text.split())))
+
+
+def _share_more(terms: Iterable[str]) -> bool:
+    """If they have a second word in common, what their translations share may stand for that one."""
+    return len(set.intersection(*({word for word in term.split() if len(word) > 3} for term in terms))) > 1
 
 
 @lru_cache(maxsize=50_000)

@@ -74,8 +74,9 @@ def offers_for(
     for card in cards:
         by_target[card.target_language].append(card)
     for target, some in by_target.items():
-        if target and references:
-            _add_loans(bank, references, {card.pk: _wordings(card, entries) for card in some}, target, offers)
+        asked = {card.pk: _wordings(card, entries) for card in some if references or lacks_evidence(offers[card.pk])}
+        if target and asked:
+            _add_loans(bank, references, asked, target, offers)
     for pk, own in offers.items():
         if pk in drafts:
             _offer(own, drafts[pk].text).draft = drafts[pk]

@@ -97,6 +97,20 @@ def test_longer_terms_tell_how_a_part_is_translated(reference, admin, finish_run
     assert [text for text, _origin in offered(chief, "pompe solaire")] == ["مضخة شمسية", "أبهة شمسية"]
 
 
+def test_a_word_does_not_get_the_translation_of_its_constant_companion(reference, admin, finish_run, chief):
+    enter(reference, admin, fr="force électromotrice", ar="قوة دافعة كهربائية")
+    enter(reference, admin, fr="force électromotrice induite", ar="قوة محركة مستحثة")
+    finish_run({"électromotrice": {}})
+    assert offered(chief, "électromotrice") == []
+
+
+def test_the_banks_own_entries_are_pieced_together_with_no_reference(bank, admin, finish_run, amel):
+    enter(bank, admin, fr="pompe", ar="مضخة")
+    enter(bank, admin, fr="eau", ar="ماء")
+    finish_run({"pompe à eau": {}})
+    assert offered(amel, "pompe à eau") == [("مضخة الماء", "Pieced together")]
+
+
 WORDS = {
     "ar": {"pompe": "مضخة", "eau": "ماء", "énergie": "طاقة", "solaire": "شمسي", "moteur": "محرك", "balai": "فرشاة"},
     "en": {"pompe": "pump", "eau": "water", "énergie solaire": "solar energy", "stockage": "storage"},
