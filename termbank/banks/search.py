@@ -20,7 +20,7 @@ from termbank.banks.models import Bank, Concept, Term
 from termbank.banks.store import open_entries
 from termbank.glossary.cells import parts_of
 from termbank.glossary.entries import MAX_TERM_LENGTH, Entry, domains_of
-from termbank.glossary.languages import script
+from termbank.glossary.languages import same_language, script
 
 _MAX_WORDS = 12
 _SHORTEST_INFIX = 3  # fewer letters match only at the start of a word
@@ -115,7 +115,7 @@ def _is_short(typed: str, least: int) -> bool:
 
 
 def _in_language(index: Index, language: str) -> np.ndarray:
-    return index.of_terms["language"].where(lambda code: base_language(code) == base_language(language))
+    return index.of_terms["language"].where(partial(same_language, language))
 
 
 class _Search:

@@ -242,13 +242,19 @@ def _refused(cards: list[Card]) -> dict[int | None, list[str]]:
 
 
 def _drop_needless(bank: Bank, target: str) -> None:
-    """The waiting cards of entries that have gained the language, or have been deleted or respelled."""
+    """The waiting cards of entries that have gained the language, or have been deleted or respelled.
+
+    So is an entry's second card, which it has when the decision on its first is undone.
+    """
     waiting = bank.cards.filter(target_language=target, fills__isnull=False, state=State.PENDING)
-    for some in batches(list(waiting.values_list("pk", "fills", "text")), 500):
+    rows = list(waiting.order_by("pk").values_list("pk", "fills", "text"))
+    firsts = {(term, text): pk for pk, term, text in reversed(rows)}
+    for some in batches(rows, 500):
         with locked(bank):
             homes = Term.objects.filter(pk__in=[term or 0 for _pk, term, _text in some]).values_list(
                 "concept_id", flat=True
             )
             leads = {(terms[0].pk, terms[0].text) for terms in _lacking(bank, list(homes), target).values()}
-            release_cards(bank.cards.filter(pk__in=[pk for pk, *term in some if tuple(term) not in leads]))
+            needed = {firsts.get(lead) for lead in leads}
+            release_cards(bank.cards.filter(pk__in=[pk for pk, *_term in some if pk not in needed]))
         give_way()

@@ -90,3 +90,18 @@ def test_a_rejected_card_is_not_asked_again_and_waiting_ones_can_be_removed(bank
     delete_run(later)
     api(admin, "POST", "fills/withdraw/", {"language": "ar"}, 204)
     assert list(bank.cards.filter(state="pending").values_list("text", "run", "fills")) == [("tapis", earlier.pk, None)]
+
+
+def test_an_entry_is_left_with_one_card_after_an_undo(bank, admin, fill, api):
+    enter(bank, admin, fr="bijou")
+    fill()
+    step = decide(api, admin, bank.cards.get(), "untranslated")
+    fill()
+    api(admin, "POST", "decisions/undo/", {"batch": step["batch"]})
+    assert fill()["cards"] == bank.cards.filter(state="pending").count() == 1
+
+
+def test_another_script_is_a_language_to_fill(bank, admin, fill):
+    change_settings(bank, {"languages": ["fr", "zh-Hans", "zh-Hant"]})
+    enter(bank, admin, **{"fr": "logiciel", "zh-Hans": "软件"})
+    assert fill("zh-Hant")["cards"] == 1
