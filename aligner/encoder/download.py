@@ -72,6 +72,7 @@ def save_model(name: str, target: Path, monitor: Monitor) -> None:
     if target.exists():
         raise UserError(say("%(target)s exists already; name a new folder.", target=target))
     source = model_folder(name, monitor)
+    target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent) as draft:
         Path(shutil.copytree(source, Path(draft, "model"))).rename(target)
 

@@ -1,6 +1,9 @@
 """Setha and Aliane's baselines: the cosine of two terms, in lower case, in one encoder's space."""
 
+from pathlib import Path
+
 from aligner.encoder import LABSE, Encoder
+from aligner.encoder.known import known_as
 from aligner.evidence.search import nearest, row_pairs
 from aligner.methods.task import Scores, Task
 
@@ -21,7 +24,7 @@ def minilm(task: Task) -> Scores:
 
 
 def _cosines(task: Task, model: str) -> Scores:
-    encoder = task.encoder if task.encoder.name == model else Encoder(model)
+    encoder = task.encoder if model in (task.encoder.name, known_as(Path(task.encoder.name))) else Encoder(model)
     source, target = (encoder.encode([term.text.lower() for term in side.terms], task.monitor) for side in task.terms)
     cosines, places = nearest(source, target, task.count)
     return Scores(row_pairs(places), cosines.ravel())

@@ -2,6 +2,7 @@ import json
 import shutil
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,8 +16,9 @@ from aligner.encoder.device import hardware
 from aligner.encoder.library import LibraryModel
 from aligner.encoder.network import Network
 from aligner.errors import UserError
+from aligner.methods import encoders
 from aligner.monitor import Monitor
-from aligner.records import Side
+from aligner.records import Side, Term
 from aligner.text.corpus import analyze
 from aligner.text.lexicon import frequencies
 from aligner.text.tagging.head import head_for
@@ -189,15 +191,23 @@ def test_a_model_is_known_by_its_weights_and_not_its_name(folder, tmp_path):
     assert head_for(Encoder(str(other)).identity(), "fr") is None
 
 
+def test_a_published_method_uses_the_saved_copy_of_its_model(folder, tmp_path, monkeypatch):
+    copy = Encoder(str(linked_copy(folder, tmp_path / "offline", {})))
+    monkeypatch.setattr(encoders, "Encoder", None)  # which would download it
+    terms = [SimpleNamespace(terms=[Term(text)]) for text in ("Maison", "maison")]
+    task = SimpleNamespace(encoder=copy, terms=terms, monitor=Monitor(), count=1)
+    assert encoders._cosines(task, MINILM).values[0] == pytest.approx(1, abs=0.01)
+
+
 def test_a_saved_model_has_files_of_its_own(tmp_path, capsys):
     (source := tmp_path / "snapshot").mkdir()
     (tmp_path / "blob").write_text("weights")
     (source / "model.safetensors").symlink_to(tmp_path / "blob")
-    command = ["save-model", str(tmp_path / "saved"), "--encoder", str(source)]
+    command = ["save-model", str(tmp_path / "new/saved"), "--encoder", str(source)]
     assert (main(command), main(command)) == (0, 1)
     assert "exists already" in capsys.readouterr().err
     (tmp_path / "blob").unlink()
-    assert (tmp_path / "saved/model.safetensors").read_text() == "weights"
+    assert (tmp_path / "new/saved/model.safetensors").read_text() == "weights"
 
 
 def test_a_default_prompt_is_used_as_the_library_does(folder, tmp_path):
