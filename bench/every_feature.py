@@ -137,6 +137,8 @@ class Pass:
     def lookups(self) -> None:
         self.ask("preview the TBX again", f"{API}glossaries/", file=self.files / "glossary.tbx")
         self.get(f"{API}entries/?page=last&page_size=1000", f"{API}history/?page=last&page_size=1000")
+
+    def matches(self) -> None:
         texts = list(self.bank.corpora.earliest("pk").documents.get().segments.values_list("source", flat=True)[:1500])
         timed("terms in 1,500 sentences", partial(self.send, "post", f"{API}matches/", {"texts": texts}), warm=True)
 
@@ -178,12 +180,16 @@ class Pass:
         self.ask("upload a reference", f"{PAGES}compare/references/", file=self.files / "reference.tsv")
         self.ask("compare the runs, first visit", f"{PAGES}compare/", "get")
         self.get(f"{PAGES}compare/?page=2")
+        self.ask("delete the second run", f"{API}runs/{self.bank.runs.latest('pk').pk}/", "delete")
 
     def backup(self) -> None:
         self.command("backup -o backup.zip")
         self.command("restore backup.zip --replace")
         self.client.logout()  # a backup holds no sessions
         self.client.force_login(self.user)
+
+    def languages(self) -> None:
+        self.ask("change fr to fr-FR", API, "patch", languages=["fr-FR", "ar"])
 
     def undoing(self) -> None:
         self.ask("undo the TBX import", f"{API}glossaries/{self.bank.glossary_imports.earliest('pk').pk}/undo/")
@@ -194,8 +200,8 @@ class Pass:
 
 
 PARTS = [
-    *("commands", "corpus", "documents", "glossary", "lookups", "readiness"),
-    *("releases", "review", "backup", "undoing", "deleting"),
+    *("commands", "corpus", "documents", "glossary", "lookups", "matches", "readiness"),
+    *("releases", "review", "backup", "languages", "undoing", "deleting"),
 ]
 
 

@@ -41,10 +41,21 @@ def words_of(text: str, language: str) -> list[Word]:
     return words
 
 
-@lru_cache(maxsize=200_000)
-def outline(chunk: str, language: str) -> str:
-    """A run of characters between spaces, and the keys of its words, folded."""
-    return fold(" ".join([chunk, *(word_key(token.text, language) for token in split_chunk(chunk, language))]))
+@lru_cache(maxsize=300_000)
+def keyed_tokens(chunk: str, language: str) -> tuple[tuple[str, str], ...]:
+    """The tokens of a run of characters between spaces, each with its key."""
+    return tuple((token.text, word_key(token.text, language)) for token in split_chunk(chunk, language))
+
+
+class Outlines(dict[str, str]):
+    """For each run of characters between spaces: itself and the keys of its words, folded."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __missing__(self, chunk: str) -> str:
+        outline = self[chunk] = fold(" ".join([chunk, *(key for _, key in keyed_tokens(chunk, self.language))]))
+        return outline
 
 
 def may_hold(outlined: str, target: str, language: str) -> bool:

@@ -8,8 +8,8 @@ from math import inf
 from typing import NamedTuple
 
 from aligner.text.lemmas import lemma, word_key
-from aligner.text.tokens import is_word, split_chunk, tokenize
-from termbank.usage.near import Span, is_function_word, overlaps
+from aligner.text.tokens import is_word, tokenize
+from termbank.usage.near import Span, is_function_word, keyed_tokens, overlaps
 
 MOST_RIVALS = 3
 LONGEST = 4  # tokens
@@ -52,8 +52,8 @@ class ContentWords:
         return tuple(set(chain.from_iterable(map(self.of_chunk, text.split()))))
 
     def _read_chunk(self, chunk: str) -> list[str]:
-        words = [token.text for token in split_chunk(chunk, self.language) if any(map(str.isalpha, token.text))]
-        return [word_key(word, self.language) for word in words if not is_function_word(word, self.language)]
+        words = ((word, key) for word, key in keyed_tokens(chunk, self.language) if any(map(str.isalpha, word)))
+        return [key for word, key in words if not is_function_word(word, self.language)]
 
 
 class RivalFinder:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from aligner.text.matcher import Matcher
 from termbank.glossary.entries import Term
 from termbank.usage.direction import Source
-from termbank.usage.near import Span, loose_spans, may_hold, outline, overlaps
+from termbank.usage.near import Outlines, Span, loose_spans, may_hold, overlaps
 
 Hit = tuple[str, Span]  # a target, and where it stands
 
@@ -16,7 +16,7 @@ class Targets:
 
     def __init__(self, sources: Sequence[Source], language: str) -> None:
         terms = [term for source in sources for term in (*(pair.target for pair in source.pairs), *source.banned)]
-        self.language = language
+        self.language, self.outlines = language, Outlines(language)
         self.keys = list(dict.fromkeys((term.text, term.case_sensitive) for term in terms))
         texts, cased = [text for text, _ in self.keys], [cased for _, cased in self.keys]
         self.matcher = Matcher(texts, language, case_sensitive=cased)
@@ -83,7 +83,7 @@ class Translation:
         return hits
 
     def _may_hold(self, term: Term) -> bool:
-        self._outline = self._outline or " ".join([outline(chunk, self.language) for chunk in self.text.split(" ")])
+        self._outline = self._outline or " ".join(map(self.targets.outlines.__getitem__, self.text.split(" ")))
         # A word's key is that of a noun, which says nothing of an irregular verb's forms.
         return term.pos == "verb" or may_hold(self._outline, term.text, self.language)
 
@@ -95,7 +95,7 @@ class Translation:
             return [(0, self.text)]
         stretches, offset = [], 0
         for chunk in self.text.split(" "):
-            if may_hold(outline(chunk, self.language), term.text, self.language):
+            if may_hold(self.targets.outlines[chunk], term.text, self.language):
                 stretches.append((offset, chunk))
             offset += len(chunk) + 1
         return stretches
