@@ -42,7 +42,7 @@ class Text(NamedTuple):
 
     @property
     def id(self) -> str:
-        return sha256(repr(tuple(self)).encode()).hexdigest()[:6]
+        return sha256(repr(tuple(self)).encode()).hexdigest()[:8]
 
     @classmethod
     def of(cls, entry: polib.POEntry) -> "Text":

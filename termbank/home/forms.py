@@ -28,7 +28,7 @@ _ALSO_OFFERED = """
 
 def written(code: str) -> str:
     """A language's name, or its code if the name would be read as another."""
-    name = language_name(code)
+    name = str(language_name(code))
     return name if declared_language(name) == code and not _BETWEEN_LANGUAGES.search(name) else code
 
 

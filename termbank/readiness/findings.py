@@ -1,7 +1,7 @@
 """What the rules report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from aligner.messages import say
@@ -98,4 +98,4 @@ def finding(
 def finding_of(row: dict[str, Any]) -> Finding:
     """The inverse of `asdict`."""
     fixes = [Fix(**fix | {"edits": [Edit(**one) for one in fix["edits"]]}) for fix in row["fixes"]]
-    return Finding(**row | {"fixes": fixes})
+    return replace(Finding(**row), fixes=fixes)

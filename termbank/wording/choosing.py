@@ -32,6 +32,11 @@ class LanguageMiddleware(LocaleMiddleware):
             translation.activate(settings.LANGUAGE_CODE)
         return None
 
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        response = super().process_response(request, response)
+        translation.deactivate()  # what this thread does next, such as streaming a file, is not for this reader
+        return response
+
 
 def _choose(request: HttpRequest) -> HttpResponseRedirect:
     query = request.GET.copy()

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 from django.template import Context, Template
+from django.utils import translation
 
 from termbank.banks.models import Bank
 from termbank.home.forms import BankForm, offered_languages
@@ -33,8 +34,11 @@ def test_lists_of_languages_are_read_as_people_type_them(client, owner, typed, c
     assert Bank.objects.get().languages == codes.split()
 
 
-def test_each_language_that_the_picker_offers_is_read_as_itself():
-    for _name, code, text in offered_languages():
+@pytest.mark.parametrize("interface", ["en", "fr", "ar"])
+def test_each_language_that_the_picker_offers_is_read_as_itself(interface):
+    with translation.override(interface):
+        offered = offered_languages(interface)
+    for _name, code, text in offered:
         form = BankForm({"name": "Culture", "languages": f"{text}, gsw, "})
         assert form.is_valid()
         assert form.cleaned_data["languages"] == [code, "gsw"]

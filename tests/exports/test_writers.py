@@ -188,5 +188,5 @@ def test_json_lines(export):
 
 
 def test_an_empty_export_is_refused_with_its_causes(export, entry):
-    with pytest.raises(UserError, match=r"Every term was left out: too general \(1\)"):
+    with pytest.raises(UserError, match=r"Every term was left out: Too general \(1\)"):
         export([entry("sport", "sports")], "deepl")

@@ -94,9 +94,9 @@ def against_the_page(language: str) -> bool:
 
 
 @register.filter
-def ago(when: datetime | None) -> str:
+def ago(when: datetime) -> str:
     """Django's own wording lacks Arabic's plural forms."""
-    if when is None or (age := timezone.now() - when) < -timedelta(minutes=1):
+    if not when or (age := timezone.now() - when) < -timedelta(minutes=1):
         return naturaltime(when)
     spans = [
         (age.days // 365, say("a year ago", "%(count)s years ago")),
