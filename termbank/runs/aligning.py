@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from io import StringIO
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -20,6 +20,7 @@ from termbank.formats.proposals import write_proposals
 from termbank.jobs.monitor import JobMonitor
 from termbank.review.learning import decisions_for, request_rerank
 from termbank.runs.cards import as_rows, offered_definitions, save_rows
+from termbank.runs.lessons import BankShelf
 from termbank.runs.models import Run
 from termbank.runs.publishing import publish
 from termbank.runs.seeds import Seeds, seeds_for
@@ -54,7 +55,8 @@ class Alignment(Monitor):
         self.stage("run early cards", lambda: self.show(cards()[:EARLY_CARDS], _("Saving the first cards")))
 
     def learned(self, gain: Gain) -> None:
-        Run.objects.filter(pk=self.run.pk).update(gain=asdict(gain))
+        shelf = cast(BankShelf, self.request.shelf)
+        Run.objects.filter(pk=self.run.pk).update(gain=asdict(gain) | {"teachers": shelf.teachers})
 
     def finish(self) -> dict[str, int]:
         run = self.run

@@ -3,11 +3,14 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from termbank.banks.models import Bank
+from termbank.banks.access import readable_banks
+from termbank.banks.models import Bank, Consultation
 from termbank.jobs.storage import LESSONS
+from termbank.runs.models import Run
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class BankShelf:
 
     source: str
     target: str
-    teachers: tuple[int, ...]  # the bank, and then its references
+    teachers: tuple[int, ...]  # the bank, and then those of its references that gave pairs
 
     @property
     def _parts(self) -> list[str]:
@@ -32,14 +35,21 @@ class BankShelf:
         return b""
 
     def write(self, data: bytes) -> None:
-        """It takes the place of the bank's last lesson in this direction."""
+        """Those of admins who read other references stay, as long as the bank names these."""
+        named = set(map(str, Consultation.objects.filter(bank=self.teachers[0]).values_list("reference", flat=True)))
         for path, parts in _kept():
-            if parts[:3] == self._parts[:3]:
+            if path == self._path or (parts[2] == self._parts[2] and not named.issuperset(parts[3:])):
                 default_storage.delete(path)
         path = default_storage.save(self._path, ContentFile(data))
         # Another worker may have written it meanwhile, or a bank that taught it may have been deleted.
         if path != self._path or Bank.objects.filter(pk__in=self.teachers, closed=False).count() < len(self.teachers):
             default_storage.delete(path)
+
+
+def may_read_teachers(run: Run, user: User) -> bool:
+    """A run's gain tells how large its references are, and how well they teach."""
+    teachers = run.gain.get("teachers", [])
+    return readable_banks(user).filter(pk__in=teachers).count() == len(teachers)
 
 
 def forget_lessons(bank_id: int) -> None:

@@ -31,7 +31,7 @@ class Run(models.Model):
     top = models.PositiveSmallIntegerField(default=5)
     encoder = models.CharField(max_length=255, blank=True)
     hardware = models.JSONField(default=dict, blank=True)  # an `aligner.encoder.device.Hardware`
-    gain = models.JSONField(default=dict, blank=True)  # what its seeds taught, as the aligner's `Gain`
+    gain = models.JSONField(default=dict, blank=True)  # the aligner's `Gain`, and the banks that were its `teachers`
     timings = MessagesField(default=list, blank=True)  # [stage, seconds] in order
     results = models.FileField(blank=True)  # every proposal as it was found, also those kept out of the queue
     found = models.PositiveIntegerField(default=0)

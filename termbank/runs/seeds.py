@@ -19,7 +19,7 @@ class Seeds(NamedTuple):
 
 def seeds_for(bank: Bank, user: User | None, source: str, target: str) -> Seeds:
     """Each pair once, in an order that lasts. Only the references that `user` may read take part."""
-    own, references = usable_pairs(bank, source, target), list(references_for(bank, user))
-    borrowed = (usable_pairs(reference, source, target) for reference in references)
-    shelf = BankShelf(source, target, tuple(teacher.pk for teacher in (bank, *references)))
-    return Seeds(list(dict.fromkeys(chain(own, chain.from_iterable(borrowed)))), own, shelf)
+    own = usable_pairs(bank, source, target)
+    borrowed = {one.pk: pairs for one in references_for(bank, user) if (pairs := usable_pairs(one, source, target))}
+    shelf = BankShelf(source, target, (bank.pk, *borrowed))
+    return Seeds(list(dict.fromkeys(chain(own, *borrowed.values()))), own, shelf)

@@ -13,6 +13,7 @@ from termbank.review.models import Proposal
 from termbank.review.queue import BEST_FIRST
 from termbank.runs import fills, services
 from termbank.runs.forms import RunForm
+from termbank.runs.lessons import may_read_teachers
 from termbank.wording import gettext as _
 
 
@@ -56,6 +57,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "bank": bank,
         "run": run,
         "job": run.job,
+        "shows_gain": bank.can_manage and may_read_teachers(run, signed_in(request)),
         "states": dict(cards.values_list("state").annotate(Count("pk"))),
         "best": cards.order_by(*BEST_FIRST).prefetch_related(
             Prefetch("proposals", Proposal.objects.all()[:1], to_attr="first")

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from termbank.backups.writing import stored_files
-from termbank.banks.references import name_reference
+from termbank.banks.references import name_reference, share
 from termbank.banks.services import create_bank
 from termbank.home.deleting import delete_bank
 from termbank.jobs.storage import LESSONS, delete_folder
@@ -29,13 +29,19 @@ def shelf(bank, user):
     return seeds_for(bank, user, "fr", "ar").shelf
 
 
-def test_a_run_keeps_its_lesson_and_tells_the_admin_alone(client, bank, admin, translator, reference, lists, run_jobs):
+def test_a_run_keeps_its_lesson_and_tells_only_admins_who_may_read_its_teachers(
+    client, bank, admin, translator, reference, lists, run_jobs
+):
     run = start_run(bank=bank, user=admin, corpora=[lists])
     run_jobs()
     assert shelf(bank, admin).read()
     assert not any(name.startswith(LESSONS) for name in stored_files())
     client.force_login(admin)
     assert "Learned from 1 known pair" in client.get(run.get_absolute_url()).text
+    reference.memberships.all().delete()
+    assert "Learned from" not in client.get(run.get_absolute_url()).text
+    share(reference, True)
+    assert "Learned from" in client.get(run.get_absolute_url()).text
     Run.objects.update(gain={"seeds": 9000, "held_back": 1400, "before": 0.61, "after": 0.78, "weight": 0.8})
     assert (
         "matched 61% rightly. After learning from the others, it matched <strong>78%"
@@ -48,8 +54,24 @@ def test_a_run_keeps_its_lesson_and_tells_the_admin_alone(client, bank, admin, t
 def test_a_lesson_serves_no_other_bank_and_nobody_who_may_not_read_its_teachers(bank, admin, translator, reference):
     shelf(bank, admin).write(b"both")
     assert shelf(reference, admin).read() == shelf(bank, translator).read() == b""
+
+
+def test_people_who_read_other_references_each_keep_a_lesson_while_the_bank_names_them(
+    bank, admin, translator, reference
+):
+    both = shelf(bank, admin)
+    both.write(b"both")
     shelf(bank, translator).write(b"own")
-    assert len(default_storage.listdir(LESSONS)[1]) == 1
+    assert both.read() == b"both"
+    bank.consultations.all().delete()
+    shelf(bank, admin).write(b"newer")
+    assert (both.read(), shelf(bank, translator).read()) == (b"", b"newer")
+
+
+def test_a_reference_in_other_languages_leaves_the_lesson_as_it_is(bank, admin):
+    shelf(bank, admin).write(b"own")
+    name_reference(bank, create_bank(name="German", languages=["fr", "de"], user=admin).slug, user=admin)
+    assert shelf(bank, admin).read() == b"own"
 
 
 def test_deleting_a_bank_removes_every_lesson_that_it_taught(bank, admin, reference, run_jobs):
