@@ -9,25 +9,26 @@ import numpy as np
 
 from aligner.encoder import Encoder
 from aligner.encoder.cache import fingerprint
-from aligner.evidence.meaning import centred
+from aligner.evidence.phrases import Phrases
 from aligner.lessons.checking import check, held_back
 from aligner.lessons.fitting import Fitting
 from aligner.lessons.lesson import Lesson
 from aligner.lessons.sample import closest
+from aligner.lessons.skimming import READING, skimmed
 from aligner.lessons.space import Reading
 from aligner.lessons.words import WordPairs
 from aligner.messages import say
-from aligner.monitor import Monitor
+from aligner.monitor import Monitor, PartMonitor
 from aligner.records import Gain, Request
 
 Glossary = Sequence[tuple[str, str]]
 
-FORMAT = 1  # raise it when a kept lesson would be read or learned differently
+FORMAT = 2  # raise it when a kept lesson would be read or learned differently
 FEWEST_SEEDS = 500  # for a space; with fewer, too few can be held back to tell a gain from chance
 MOST_SEEDS = 100_000
 MOST_IN_A_HURRY = 5000
 TOLERANCE = 0.01  # the share of seeds that may come or go before a lesson is learned anew
-READING, LEARNING = say("Reading the seeds"), say("Learning from the seeds")
+LEARNING = say("Learning from the seeds")
 
 
 def study(seeds: Glossary, request: Request, encoder: Encoder, monitor: Monitor) -> Lesson | None:
@@ -41,7 +42,7 @@ def study(seeds: Glossary, request: Request, encoder: Encoder, monitor: Monitor)
         if lesson and np.isin(lesson.seeds, digests(seeds)).mean() >= 1 - TOLERANCE:
             return lesson
         chosen = closest(seeds, request, MOST_IN_A_HURRY)
-        return Lesson(Gain(len(chosen)), WordPairs.fitted(_sides(chosen), languages), (), digests(chosen))
+        return Lesson(Gain(len(chosen)), WordPairs.fitted(*_sides(chosen, languages)), (), digests(chosen))
     chosen = closest(seeds, request, MOST_SEEDS)
     if not lesson or len(np.setxor1d(lesson.seeds, digests(chosen))) > TOLERANCE * len(chosen):
         lesson = learn(chosen, languages, encoder, monitor)
@@ -56,22 +57,24 @@ def digests(seeds: Glossary) -> np.ndarray:
     return np.frombuffer(b"".join(each.digest() for each in hashed), np.uint64)
 
 
-def _sides(seeds: Glossary) -> list[list[str]]:
-    return [[pair[side] for pair in seeds] for side in (0, 1)]
+def _sides(seeds: Glossary, languages: tuple[str, str]) -> list[Phrases]:
+    return [Phrases([pair[side] for pair in seeds], languages[side]) for side in (0, 1)]
 
 
 def learn(seeds: Glossary, languages: tuple[str, str], encoder: Encoder, monitor: Monitor) -> Lesson:
-    texts = _sides(sorted(seeds))
-    gain, readings = _space(texts, encoder, monitor) if len(seeds) >= FEWEST_SEEDS else (Gain(len(seeds)), ())
-    return Lesson(gain, WordPairs.fitted(texts, languages), readings, digests(seeds))
+    monitor.progress(READING)
+    sides = _sides(sorted(seeds), languages)
+    gain, readings = _space(sides, encoder, monitor) if len(seeds) >= FEWEST_SEEDS else (Gain(len(seeds)), ())
+    return Lesson(gain, WordPairs.fitted(*sides), readings, digests(seeds))
 
 
-def _space(texts: list[list[str]], encoder: Encoder, monitor: Monitor) -> tuple[Gain, tuple[Reading, ...]]:
+def _space(sides: list[Phrases], encoder: Encoder, monitor: Monitor) -> tuple[Gain, tuple[Reading, ...]]:
+    texts = [side.texts for side in sides]
     is_held = held_back(texts[0])
     held, others = np.flatnonzero(is_held), np.flatnonzero(~is_held)
     if not len(held):  # all are translations of one term
         return Gain(len(is_held)), ()
-    meanings = [centred(side) for side in np.split(encoder.encode([*texts[0], *texts[1]], monitor, READING), 2)]
+    meanings = [skimmed(sides[n], held, encoder, PartMonitor(monitor, READING, n / 2, 1 / 2)) for n in (0, 1)]
     monitor.progress(LEARNING)
     fitting = Fitting(texts, meanings, others)
     fitting.teach(others, lambda done: monitor.progress(LEARNING, 0.9 * done))

@@ -1,6 +1,6 @@
 """Which words the seeds pair with which. Stems are known by their checksums."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +19,7 @@ class WordPairs:
     counts: np.ndarray
 
     @classmethod
-    def fitted(cls, texts: Sequence[Sequence[str]], languages: tuple[str, str]) -> "WordPairs":
-        source, target = map(Phrases, texts, languages)
+    def fitted(cls, source: Phrases, target: Phrases) -> "WordPairs":
         cells = Cells(source, target, Pairs(np.arange(len(source)), np.arange(len(source))))
         table = Lexicon.fitted(cells, np.full(len(cells.pair), 0.3), np.ones(len(source))).table.tocoo()
         return cls(checksums(source.stems)[table.row], checksums(target.stems)[table.col], table.data)

@@ -63,6 +63,10 @@ def _known_only_if_own(cards: list[Card], request: Request) -> list[Card]:
     """
     accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
     seeds = request.seeds if request.own_seeds is None else [*accepted, *request.own_seeds]
+    known = {fold(card.source.text) for card in cards if any(p.evidence.get("known") for p in card.proposals)}
+    if not known:
+        return cards
+    seeds = [seed for seed in seeds if fold(seed[0]) in known]
     alike, same = {fold(source) for source, _ in seeds}, Spellings(seeds)
 
     def is_own(source: str, target: str) -> bool:
@@ -77,11 +81,7 @@ def _known_only_if_own(cards: list[Card], request: Request) -> list[Card]:
         evidence = {name: value for name, value in proposal.evidence.items() if name != "known"}
         return replace(proposal, evidence=evidence, reasons=reasons(card.source, proposal.target, evidence))
 
-    return (
-        [replace(card, proposals=[checked(card, p) for p in card.proposals]) for card in cards]
-        if request.seeds
-        else cards
-    )
+    return [replace(card, proposals=[checked(card, p) for p in card.proposals]) for card in cards]
 
 
 def _reweighed(

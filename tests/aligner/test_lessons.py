@@ -1,6 +1,7 @@
 """Seeds in an invented language, of which no encoder knows a word."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -61,6 +62,15 @@ def test_the_space_alone_teaches_words_that_the_encoder_does_not_know(encoder, k
     assert len(taught) > 32
     gain = listener.gain
     assert (gain.seeds, gain.weight) == (600, 0.9)
+    assert gain.before < 0.2 < 0.6 < gain.after
+
+
+def test_of_many_seeds_the_encoder_reads_only_the_commoner_words_and_the_held_back_terms(encoder, monkeypatch):
+    read, encode = [], encoder.encode
+    monkeypatch.setattr("aligner.lessons.skimming.MOST_READ", 80)
+    monkeypatch.setattr(encoder, "encode", lambda texts, *rest: read.extend(texts) or encode(texts, *rest))
+    gain = study.learn(SEEDS, ("en", "ru"), encoder, Monitor()).gain
+    assert Counter(len(text.split()) for text in read) == {1: 2 * 80, 2: 2 * gain.held_back}
     assert gain.before < 0.2 < 0.6 < gain.after
 
 
