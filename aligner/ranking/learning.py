@@ -33,6 +33,7 @@ SLIPS = 0.02  # of verdicts go against any evidence, and say nothing of other pa
 BY_CHANCE = 6.0  # the log likelihood that a correction may gain when the shipped odds were right
 BUILT_FROM_ACCEPTED = 1.0  # log odds gained by a pair whose every word the accepted pairs vouch for
 SURE = 0.999
+PLAINLY = 2.2  # log odds
 
 
 def rerank(
@@ -59,7 +60,8 @@ def finished(cards: list[Card], request: Request) -> list[Card]:
 def _known_only_if_own(cards: list[Card], request: Request) -> list[Card]:
     """Evidence is gathered without case or vowels, but a known pair of `can` does not make one of `CAN` sure.
 
-    Nor does another glossary's pair, which a card's reader may not be meant to learn of.
+    Nor does another glossary's pair, which a card's reader may not be meant to learn of. Seeds that may be anyone's
+    give way where the text plainly has another translation.
     """
     accepted = [(d.source, d.target) for d in request.decisions if d.verdict == Verdict.ACCEPT]
     seeds = request.seeds if request.own_seeds is None else [*accepted, *request.own_seeds]
@@ -69,14 +71,16 @@ def _known_only_if_own(cards: list[Card], request: Request) -> list[Card]:
     seeds = [seed for seed in seeds if fold(seed[0]) in known]
     alike, same = {fold(source) for source, _ in seeds}, Spellings(seeds)
 
-    def is_own(source: str, target: str) -> bool:
+    def is_own(card: Card, target: str) -> bool:
+        source = card.source.text
         if request.own_seeds is None:
-            return source in same or fold(source) not in alike
+            gainsaid = any(p.evidence["odds"] > PLAINLY and not p.evidence.get("known") for p in card.proposals)
+            return not gainsaid and (source in same or fold(source) not in alike)
         language = request.target.language
         return term_key(target, language) in {term_key(text, language) for text in same.find(source)}
 
     def checked(card: Card, proposal: Proposal) -> Proposal:
-        if not proposal.evidence.get("known") or is_own(card.source.text, proposal.target.text):
+        if not proposal.evidence.get("known") or is_own(card, proposal.target.text):
             return proposal
         evidence = {name: value for name, value in proposal.evidence.items() if name != "known"}
         return replace(proposal, evidence=evidence, reasons=reasons(card.source, proposal.target, evidence))

@@ -14,7 +14,8 @@ from aligner.lessons.sample import closest, near
 from aligner.lessons.shelf import FileShelf
 from aligner.monitor import Monitor
 from aligner.pipeline import align
-from aligner.records import Kind, Request, Side
+from aligner.ranking.learning import finished
+from aligner.records import Card, Kind, Proposal, Request, Side, Term
 from termbank.cli.main import main
 
 _draw = random.Random(0)
@@ -134,6 +135,14 @@ def test_all_the_pairs_of_a_source_are_held_back_together():
 def test_seeds_of_another_subject_change_nothing(encoder):
     lists = Request(Kind.LISTS, Side("en", ["oil pump", "battery", "sheep"]), Side("ru", ["масляный насос", "батарея"]))
     assert align(replace(lists, seeds=SEEDS[:200]), encoder) == align(lists, encoder)
+
+
+@pytest.mark.parametrize(("odds", "own", "first"), [(3.0, False, "насос"), (1.0, False, "помпа"), (3.0, True, "помпа")])
+def test_only_the_banks_own_pair_outranks_what_the_text_plainly_says(odds, own, first):
+    seeds, evidence = [("pump", "помпа")], {"насос": {"odds": odds}, "помпа": {"odds": -4.0, "known": 1.0}}
+    card = Card(Term("pump"), [Proposal(Term(text), 0.5, [], signals) for text, signals in evidence.items()])
+    request = replace(LISTS, seeds=seeds, own_seeds=seeds if own else None)
+    assert finished([card], request)[0].proposals[0].target.text == first
 
 
 def test_the_seeds_of_the_runs_subject_are_picked_out():
