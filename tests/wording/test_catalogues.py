@@ -34,7 +34,11 @@ def test_every_message_is_translated(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_translations_follow_the_glossary_of_the_interface(language, tmp_path):
-    glossary, catalogue, misses = catalogues.FOLDER / "glossary.tsv", catalogues.read(language), tmp_path / "misses.csv"
+    glossary, catalogue, misses = (
+        catalogues.FOLDER / f"glossary.{language}.tsv",
+        catalogues.read(language),
+        tmp_path / "misses.csv",
+    )
     assert len(glossary.read_text("utf-8").splitlines()) > 10
     arguments = [str(glossary), catalogue.fpath, "--from", "en", "--to", language, "--alarms", str(misses)]
     assert main(["check", *arguments, "--strict"]) == 0, misses.read_text("utf-8")
