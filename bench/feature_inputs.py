@@ -72,7 +72,6 @@ def cards(scale: float) -> Iterator[Card]:
 def add_run(bank: Any, scale: float) -> None:
     """What a run does once the aligner has given its cards."""
     from django.core.files.base import ContentFile
-    from django.db import transaction
 
     from termbank.database import batches
     from termbank.formats.proposals import write_proposals
@@ -83,8 +82,7 @@ def add_run(bank: Any, scale: float) -> None:
     run = bank.runs.create(job=job, name="Made up", kind="lists", source_language="fr", target_language="ar")
     found = list(cards(scale))
     for batch in batches(found, 100):
-        with transaction.atomic():
-            save_rows([as_rows(card, run, [], []) for card in batch])
+        save_rows([as_rows(card, run, [], []) for card in batch])
     publish(run)
     write_proposals(found, table := StringIO())
     run.results.save(f"runs/{run.pk}.tsv", ContentFile(table.getvalue().encode()))

@@ -10,9 +10,9 @@ from django.contrib.auth.models import User
 
 from aligner.errors import UserError
 from termbank.banks import models
-from termbank.banks.keys import folded
+from termbank.banks.keys import folded, keys_of
 from termbank.banks.models import Action, Bank, Change
-from termbank.banks.store import Revision, open_entries, save
+from termbank.banks.store import KnownKeys, Revision, open_entries, save
 from termbank.banks.undo import Left, undo_changes
 from termbank.glossary.cells import cells_from_json
 from termbank.glossary.entries import Approval, Entry, Section, Status, Term
@@ -34,11 +34,17 @@ class Pair:
     companion: Term | None = None  # the source's acronym, or its full form
     section: Section = field(default_factory=Section)  # a definition in the source's language, and its source
     fills: int = 0  # the entry that it must go to
+    keys: KnownKeys = field(default_factory=dict)
     # When it takes the place of an earlier decision:
     own: int = 0  # the entry that the earlier one made, or that its source term has moved to
     joined: Collection[int] = ()  # the entry that it joined
     leads: bool = False  # the earlier one had given the entry its preferred target
     repeats_definition: bool = False  # of the earlier one, so it gives way to whatever the entry has by now
+
+    def with_keys(self) -> "Pair":
+        """Call it before the bank is locked, since it may load dictionaries."""
+        spellings = [(term.language, term.text) for term in (self.source, *self.targets, self.companion) if term]
+        return replace(self, keys={spelling: keys_of(*spelling) for spelling in spellings})
 
     @property
     def full_form(self) -> Term | None:
@@ -53,6 +59,7 @@ class Pair:
 def accept_pairs(bank: Bank, pairs: Sequence[Pair], *, user: User | None, batch: uuid.UUID) -> list[int | UserError]:
     """For each pair, the id of its step in the history, or why the bank refuses it. Call it when `locked`."""
     outcomes: dict[int, int | UserError] = {}
+    keys = {spelling: found for pair in pairs for spelling, found in pair.keys.items()}
     while waiting := {place: pair for place, pair in enumerate(pairs) if place not in outcomes}:
         holders, revisions, seen = _holders(bank, waiting.values()), {}, set[object]()
         for place, pair in waiting.items():
@@ -66,7 +73,7 @@ def accept_pairs(bank: Bank, pairs: Sequence[Pair], *, user: User | None, batch:
                 _join(pair, revision, bank)
                 revisions[place] = revision
             seen |= touched
-        save(bank, revisions.values(), user=user, action=Action.ACCEPT, batch=batch)
+        save(bank, revisions.values(), user=user, action=Action.ACCEPT, batch=batch, keys=keys)
         outcomes.update((place, revision.change) for place, revision in revisions.items())
     return [outcomes[place] for place in range(len(pairs))]
 

@@ -38,7 +38,7 @@ class Step:
     @classmethod
     def prepare(cls, action: str, answer: Answer) -> "Step":
         decisions = [] if action in (Action.SKIP, Action.FLAG) else answer.decisions(action)
-        pair = answer.pair(action) if action in ACCEPTING else None
+        pair = answer.pair(action).with_keys() if action in ACCEPTING else None
         return cls(action, answer.card, decisions, pair, answer.seen, answer.saw_flag)
 
 

@@ -121,6 +121,15 @@ def test_an_edit_made_while_an_undo_is_worked_out_stays(bank, admin, monkeypatch
     assert list(bank.concepts.values_list("note", flat=True)) == ["Checked."]
 
 
+def test_an_acceptance_looks_up_no_word_while_it_holds_the_lock(bank, translator, client, monkeypatch):
+    monkeypatch.setattr(store, "keys_of", None)
+    send_to_review(bank=bank, source_language="fr", target_language="ar", items=[Item("Luths", ["عود"])])
+    client.force_login(translator)
+    sent = {"proposal": bank.cards.get().pk, "verdict": "accept"}
+    assert client.post("/api/banks/heritage/decisions/", sent, content_type="application/json").status_code == 201
+    assert set(bank.terms.values_list("key", flat=True)) == {"luth", "عود"}
+
+
 def test_release_names_differ_by_more_than_case(bank, admin):
     release(bank, admin, "Été 1")
     with pytest.raises(UserError, match="already a release “Été 1”"):
