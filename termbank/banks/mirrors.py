@@ -54,7 +54,10 @@ class _Slot(Generic[M]):
 
 
 class Mirrors(Generic[M]):
-    """Beyond a total size, those used longest ago are let go."""
+    """Beyond a total size, those used longest ago are let go.
+
+    The largest does not count, or a huge reference and the bank that names it would push each other out at each search.
+    """
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -67,7 +70,7 @@ class Mirrors(Generic[M]):
         with self._lock:
             slot = self._slots.setdefault((bank.pk, part), _Slot())
             self._slots.move_to_end((bank.pk, part))
-            while len(self._slots) > 1 and sum(one.size for one in self._slots.values()) > self.most:
+            while sum(sorted(one.size for one in self._slots.values())[:-1]) > self.most:
                 self._slots.popitem(last=False)
         with slot.lock:
             # What the history does not tell of. A restored backup may have another bank under the same id.

@@ -5,7 +5,9 @@ import uuid
 import pytest
 
 from termbank.approval import links, policy
+from termbank.banks import index
 from termbank.banks.editing import add_entry, delete_entry
+from termbank.banks.mirrors import Mirrors
 from termbank.banks.references import name_reference, share
 from termbank.banks.services import create_bank
 from termbank.home.deleting import delete_bank
@@ -114,3 +116,13 @@ def test_only_a_references_own_term_is_accepted_in_bulk_and_only_by_its_reader(b
     assert entries() == []
     chief.post("apply", token=uuid.uuid4(), action="accept", picks=picks)
     assert entries() == [["minaret", "صومعة"]]
+
+
+def test_a_huge_reference_is_not_read_again_at_each_search(bank, admin, reference, chief, monkeypatch):
+    enter(bank, admin, fr="eau de pluie")
+    monkeypatch.setattr(index, "_indexes", Mirrors(3))
+    made, make = [], index.Index
+    monkeypatch.setattr(index, "Index", lambda bank, fields: made.append(bank) or make(bank, fields))
+    for _ in range(2):
+        assert "ماء" in chief.client.get(f"/banks/{bank.slug}/terms/?q=eau").text
+    assert made == [bank, reference]
