@@ -29,10 +29,11 @@ FITTED = [
     *("keyness by frequency", "mutual information", "head frequency", "spread"),
 ]
 # Set from reading the queue. The references do not charge for a date, a stock verb or a target that needs retyping.
-FIXED = {"counted": -3.0, "verb": -1.0, "adjective": -1.0, "sure": 0.5}
+FIXED = {"counted": -3.0, "verb": -1.0, "adjective": -1.0, "sure": 1.5}
 CUTS = {300: 1.0, 1000: 0.5}  # how much the terms found within so many cards count
 SHARPNESS = 5.0  # of a cut. The sharper it is, the smaller the weights, and the more confidence and decisions count
 RESTRAINT = 0.04
+SAY = {"parallel": 1.0, "languages": 0.5}  # the latter's glossaries hold commands and everyday words too
 
 
 @dataclass
@@ -59,7 +60,9 @@ def read_set(folder: Path, scorer: dict[str, Any], encoder: Encoder) -> Set:
     cards, key = discovered(folder, languages, encoder), scorer["key"]
     translated = [card for card in cards if not card.source.signals["untranslated"]]
     gold = {(key(source, a), key(target, b)) for source, target in scorer["gold_pairs"](folder)}
-    right = np.array([(key(card.source.text, a), key(card.proposals[0].target.text, b)) in gold for card in translated])
+    pairs = [(key(card.source.text, a), key(card.proposals[0].target.text, b)) for card in translated]
+    first_place = {pair: n for n, pair in reversed(list(enumerate(pairs)))}
+    right = np.array([pair in gold and first_place[pair] == n for n, pair in enumerate(pairs)])
     table = np.array([[card.source.signals[name] for name in (*FITTED, *FIXED)] for card in translated])
     given = np.log([card.confidence for card in translated]) + table[:, len(FITTED) :] @ list(FIXED.values())
     return Set(folder, cards, table[:, : len(FITTED)], given, right / len({source for source, _ in gold}))
@@ -74,7 +77,7 @@ def found_within(scores: np.ndarray, gain: np.ndarray, cards: int) -> tuple[floa
 
 
 def fit(sets: list[Set]) -> dict[str, float]:
-    """Each subject counts the same, however many sets it has."""
+    """A subject counts no more for having many sets."""
     sizes = Counter(each.subject for each in sets)
     # A signal that is seldom on must not get a large weight cheaply.
     spread = np.vstack([each.signals for each in sets]).std(0).clip(0.4)
@@ -82,10 +85,11 @@ def fit(sets: list[Set]) -> dict[str, float]:
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, gradient = RESTRAINT * np.square(weights * spread).sum(), 2 * RESTRAINT * weights * spread**2
         for each in sets:
+            say = SAY[each.folder.parent.name] / sizes[each.subject]
             for cards, counts in CUTS.items():
                 found, slope = found_within(SHARPNESS * (each.given + each.signals @ weights), each.gain, cards)
-                total -= counts * found / sizes[each.subject]
-                gradient -= counts * SHARPNESS * slope @ each.signals / sizes[each.subject]
+                total -= counts * say * found
+                gradient -= counts * say * SHARPNESS * slope @ each.signals
         return total, gradient
 
     best = minimize(loss, np.zeros(len(FITTED)), jac=True, method="L-BFGS-B").x
@@ -103,11 +107,7 @@ def main() -> None:
     parser.add_argument("gold", type=Path)
     gold, encoder = parser.parse_args().gold, Encoder()
     scorer = runpy.run_path(str(gold / "score.py"))
-    sets = [
-        read_set(folder, scorer, encoder)
-        for kind in ("parallel", "languages")
-        for folder in sorted((gold / kind).iterdir())
-    ]
+    sets = [read_set(folder, scorer, encoder) for kind in SAY for folder in sorted((gold / kind).iterdir())]
     weights = fit(sets)
     without = {
         subject: fit([each for each in sets if each.subject != subject]) for subject in {each.subject for each in sets}

@@ -3,7 +3,8 @@
     python scripts/fit_texts.py parallel GOLD -o aligner/ranking/weights [--without SET...]
 
 GOLD/KIND holds evaluation sets, each a folder with set.json, terms.txt, gold.tsv, and corpus.tsv or the folders
-source and target. Parallel sets also teach the weights for comparable text.
+source and target. The sets in GOLD/languages are parallel too, and those in GOLD/parallel also teach the weights for
+comparable text.
 Fit the lists' weights first: comparable text builds on them.
 """
 
@@ -30,7 +31,8 @@ from termbank.formats.sides import parallel_sides, text_side
 
 SIGNALS = {
     Kind.PARALLEL: """
-        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning""",
+        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning
+        rare_meaning backing""",
     Kind.COMPARABLE: """
         as_lists score meaning kinship best_spelling word_gap letter_gap other_category contexts contexts_gain
         sense sense_source_hub sense_source sense_target sense_worst_source
@@ -81,10 +83,8 @@ def fit_kind(kind: Kind, runs: list[Examples], signals: list[str]) -> Model:
 
 def training_sets(kind: Kind, gold: Path) -> list[Path]:
     own = sorted((gold / kind).iterdir())
-    others = [
-        folder for folder in sorted((gold / "parallel").iterdir()) if folder.name not in {each.name for each in own}
-    ]
-    return own + others
+    more = sorted((gold / ("languages" if kind == Kind.PARALLEL else "parallel")).iterdir())
+    return own + [folder for folder in more if folder.name not in {each.name for each in own}]
 
 
 def main() -> None:

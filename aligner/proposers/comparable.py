@@ -22,7 +22,7 @@ from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, source_terms
 from aligner.proposers.vocabulary import commonest, composed, in_own_language, vocabulary
 from aligner.ranking.cards import SPARE, Shortlist
-from aligner.ranking.copies import in_code
+from aligner.ranking.copies import copy_evidence, in_code
 from aligner.ranking.importance import with_importance
 from aligner.ranking.model import choice_odds, shipped
 from aligner.ranking.pool import Pool
@@ -39,6 +39,7 @@ CONTENDERS = 20
 BY_SENSE = 10
 VIEWS = 2
 UNTRANSLATED = 2.0  # log odds
+BESIDE_DOUBT = 1 / 3  # the power of importance: many pairs are doubtful here, and would crowd out the sure ones
 
 
 def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
@@ -51,12 +52,15 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
     odds = choice_odds(shortlist.pairs.source, shipped("comparable")(shortlist.evidence))
     if request.terms is None:
         # A string that both texts hold, and that is no word of the target language, is often a code or a quotation.
-        shortlist.evidence["untranslated"] = shortlist.untranslated(verdicts.languages(request))
+        shortlist.evidence |= copy_evidence(
+            terms.terms, shortlist.targets, shortlist.pairs, verdicts.languages(request)
+        )
         odds -= UNTRANSLATED * shortlist.evidence["untranslated"]
     places, place_of = shortlist.pairs.target, {term.text: n for n, term in enumerate(shortlist.targets)}
     cards = shortlist.cards(odds, request.top + SPARE, lambda pair: examples(target, spans[places[pair]], request))
     if request.terms is None:
         cards = with_importance(cards, shortlist, terms.spans, source, in_code(source))
+        cards = [replace(card, importance=card.importance**BESIDE_DOUBT) for card in cards]
     for card, plural in zip(cards, terms.plural, strict=True):
         for proposal in card.proposals if plural else ():
             proposal.target = describe(target, spans[place_of[proposal.target.text]], plural=True)

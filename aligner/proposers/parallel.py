@@ -16,7 +16,7 @@ from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
 from aligner.ranking.cards import Shortlist
-from aligner.ranking.copies import in_code
+from aligner.ranking.copies import copy_evidence, in_code
 from aligner.ranking.importance import with_importance
 from aligner.ranking.learning import finished
 from aligner.ranking.model import choice_odds, shipped
@@ -130,8 +130,11 @@ def gather(
     evidence["known"] = pairs.among(Pairs.named(seeds.all, sources, texts))
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
+    # Meaning says most of a term that is seldom seen, and counts say most of the others.
+    evidence["rare_meaning"] = evidence["meaning"] / np.sqrt(evidence["sentences"])
+    evidence["backing"] = np.log1p(evidence["linked"]) * evidence["dice"]
+    evidence |= copy_evidence(terms.terms, targets, pairs, verdicts.languages(request))
     shortlist = Shortlist(terms.terms, targets, pairs, evidence, vectors)
-    evidence["untranslated"] = shortlist.untranslated(verdicts.languages(request))
     return shortlist, [landings.good_spans(pair) for pair in chosen.tolist()]
 
 

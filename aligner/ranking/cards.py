@@ -7,7 +7,6 @@ import numpy as np
 
 from aligner.arithmetic import sigmoid
 from aligner.evidence.pairs import Evidence, Pairs, group_ranks
-from aligner.ranking.copies import is_untranslated
 from aligner.ranking.reasons import reasons
 from aligner.records import Card, Proposal, Term
 
@@ -27,10 +26,6 @@ class Shortlist:
     pairs: Pairs
     evidence: Evidence
     vectors: Sequence[np.ndarray] = ()  # the sources' meanings, and the targets'
-
-    def untranslated(self, languages: tuple[str, str]) -> np.ndarray:
-        rows = zip(self.pairs.source.tolist(), self.pairs.target.tolist(), strict=True)
-        return np.array([is_untranslated(self.sources[s], self.targets[t], languages) for s, t in rows], bool)
 
     def cards(self, odds: np.ndarray, top: int, segments: Callable[[int], list[int]] = lambda _: []) -> list[Card]:
         """A card for each source. `odds` are log odds that a pair is right; `segments` takes a pair's place."""

@@ -1,9 +1,11 @@
 """What a translation leaves as it is: commands, options and identifiers."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from aligner.evidence.pairs import Evidence, Pairs
 from aligner.records import Term
 from aligner.text.corpus import AnalyzedText
 from aligner.text.lexicon import dictionary, zipf
@@ -25,18 +27,25 @@ def in_code(text: AnalyzedText) -> np.ndarray:
     return flags
 
 
-def is_copy(source: Term, target: Term) -> bool:
-    """In any of the forms that the texts show, since each language cites a borrowed word in its own way."""
-    return not _spellings(source).isdisjoint(_spellings(target))
+def copy_evidence(
+    sources: Sequence[Term], targets: Sequence[Term], pairs: Pairs, languages: tuple[str, str]
+) -> Evidence:
+    """Which pairs are copies, and which of those are untranslated: `stdin` in French is, but `index` is French too.
 
-
-def is_untranslated(source: Term, target: Term, languages: tuple[str, str]) -> bool:
-    """`stdin` in French is; `index` is French too."""
-    if not is_copy(source, target):
-        return False
+    Any usual form counts, since each language cites a borrowed word in its own way.
+    """
     there, here = map(base_language, languages)
-    words = _WORD.findall(target.text.lower())
-    return any(word not in dictionary(here) or zipf(word, there) > zipf(word, here) + AT_HOME for word in words)
+
+    def is_foreign(term: Term) -> bool:
+        words = _WORD.findall(term.text.lower())
+        return any(word not in dictionary(here) or zipf(word, there) > zipf(word, here) + AT_HOME for word in words)
+
+    spelled = [list(map(_spellings, side)) for side in (sources, targets)]
+    rows = zip(pairs.source.tolist(), pairs.target.tolist(), strict=True)
+    copy = np.array([not spelled[0][source].isdisjoint(spelled[1][target]) for source, target in rows], bool)
+    untranslated = copy.copy()
+    untranslated[copy] = [is_foreign(targets[target]) for target in pairs.target[copy].tolist()]
+    return {"copy": copy, "untranslated": untranslated}
 
 
 def shares_a_word(source: Term, target: Term) -> bool:
@@ -49,4 +58,4 @@ def _words(term: Term) -> set[str]:
 
 def _spellings(term: Term) -> set[str]:
     usual = (form for form, times in term.variants.items() if 3 * times > term.frequency)
-    return {"".join(_WORD.findall(form.lower())) for form in (term.text, *usual)}
+    return {"".join(_WORD.findall(form.lower())) for form in {term.text, *usual}}

@@ -17,7 +17,6 @@ from aligner.ranking.model import WEIGHTS
 from aligner.records import Card
 from aligner.terms.signals import Signals
 from aligner.text.corpus import AnalyzedText
-from aligner.text.lemmas import term_key
 from aligner.text.tags import NOMINAL, Tag
 
 FILE = WEIGHTS / "importance.json"
@@ -40,8 +39,8 @@ def with_importance(
     if not places:
         return cards
     proposed = [cards[n] for n in places]
-    signals = _pair_signals(proposed) | _use_signals([spans[n] for n in places], text, code)
-    signals["extension"] = _extensions(proposed, text.language)
+    spans = [spans[n] for n in places]
+    signals = _pair_signals(proposed) | _use_signals(spans, text, code) | {"extension": _extensions(spans, text)}
     signals["untranslated"] = np.maximum(signals["untranslated"], signals.pop("code"))
     target_place = {term.text: n for n, term in enumerate(shortlist.targets)}
     firsts = [target_place[card.proposals[0].target.text] for card in proposed]
@@ -83,7 +82,7 @@ def _pair_signals(cards: list[Card]) -> Signals:
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
 
 
-def _use_signals(spans: list[np.ndarray], text: AnalyzedText, code: np.ndarray) -> Signals:
+def _use_signals(spans: Sequence[np.ndarray], text: AnalyzedText, code: np.ndarray) -> Signals:
     times = np.array(list(map(len, spans)))
     term, (first, last) = np.repeat(np.arange(len(spans)), times), np.concatenate(spans).T
     number, lone = text.text_number[first], last - first == 1
@@ -101,12 +100,12 @@ def _use_signals(spans: list[np.ndarray], text: AnalyzedText, code: np.ndarray) 
     }
 
 
-def _extensions(cards: list[Card], language: str) -> np.ndarray:
+def _extensions(spans: Sequence[np.ndarray], text: AnalyzedText) -> np.ndarray:
     """Whether a phrase only adds to a commoner phrase that has a card: `rear brake disc`."""
-    keys = [tuple(term_key(card.source.text, language).split()) for card in cards]
-    frequency = {key: card.source.frequency for key, card in zip(keys, cards, strict=True)}
+    keys = [tuple(text.lemma[each[0, 0] : each[0, 1]].tolist()) for each in spans]
+    frequency = dict(zip(keys, map(len, spans), strict=True))
 
-    def extends(key: tuple[str, ...]) -> bool:
+    def extends(key: tuple[int, ...]) -> bool:
         parts = (key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1))
         return any(frequency.get(part, 0) > frequency[key] for part in parts)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from aligner.evidence.pairs import group_max, group_ranks
 from aligner.ranking.cards import Shortlist
-from aligner.ranking.copies import is_copy
 from aligner.text.lemmas import word_key
 from aligner.text.normalize import fold
 
@@ -77,8 +76,7 @@ def wholes_first(shortlist: Shortlist, scores: np.ndarray, segments: Segments, l
 def translations_first(shortlist: Shortlist, scores: np.ndarray, segments: Segments) -> np.ndarray:
     """A copy means exactly what its source does, and so would beat the translation that is in use."""
     sources, scores = shortlist.pairs.source, scores.copy()
-    rows = zip(sources.tolist(), shortlist.pairs.target.tolist(), strict=True)
-    copies = np.array([is_copy(shortlist.sources[source], shortlist.targets[target]) for source, target in rows])
+    copies = shortlist.evidence["copy"]
     plausible = np.flatnonzero(~copies & (scores > PLAUSIBLE))
     rivals: dict[int, list[int]] = {}
     for source, rival in zip(sources[plausible].tolist(), plausible.tolist(), strict=True):

@@ -8,7 +8,7 @@ import pytest
 from aligner.evidence.pairs import Pairs
 from aligner.pipeline import align
 from aligner.ranking.cards import Shortlist
-from aligner.ranking.copies import in_code, is_untranslated
+from aligner.ranking.copies import copy_evidence, in_code
 from aligner.ranking.learning import rerank
 from aligner.ranking.rivals import owned_by_others, wholes_first
 from aligner.records import Decision, Kind, Request, Side, Term, Verdict
@@ -129,7 +129,9 @@ def test_options_and_identifiers_are_code_and_punctuation_is_not():
 
 @pytest.mark.parametrize(("word", "untranslated"), [("stdin", True), ("checkout", True), ("infection", False)])
 def test_a_word_that_both_languages_have_is_a_translation(word, untranslated):
-    assert is_untranslated(Term(word), Term(word), ("en", "fr-CA")) == untranslated
+    evidence = copy_evidence([Term(word)], [Term(word), Term("mot")], Pairs.of([(0, 0), (0, 1)]), ("en", "fr-CA"))
+    assert evidence["copy"].tolist() == [True, False]
+    assert evidence["untranslated"].tolist() == [untranslated, False]
 
 
 def test_a_derived_word_does_not_get_its_base_words_target():
