@@ -25,15 +25,15 @@ from aligner.records import Card, Kind, Request
 from termbank.formats.sides import parallel_sides
 
 FITTED = [
-    *("uses", "steady", "borrowing", "central", "heading", "set phrase", "extension"),
-    *("keyness by frequency", "mutual information", "head frequency", "spread"),
+    *("uses", "steady", "borrowing", "central", "set phrase", "extension", "series", "long"),
+    *("keyness by frequency", "head frequency", "spread"),
 ]
 # Set from reading the queue. The references do not charge for a date, a stock verb or a target that needs retyping.
 FIXED = {"counted": -3.0, "verb": -1.0, "adjective": -1.0, "sure": 1.5}
 CUTS = {300: 1.0, 1000: 0.5}  # how much the terms found within so many cards count
 SHARPNESS = 5.0  # of a cut. The sharper it is, the smaller the weights, and the more confidence and decisions count
-RESTRAINT = 0.04
-SAY = {"parallel": 1.0, "languages": 0.5}  # the latter's glossaries hold commands and everyday words too
+RESTRAINT = 0.03
+KINDS = ("parallel", "languages")
 
 
 @dataclass
@@ -85,7 +85,7 @@ def fit(sets: list[Set]) -> dict[str, float]:
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, gradient = RESTRAINT * np.square(weights * spread).sum(), 2 * RESTRAINT * weights * spread**2
         for each in sets:
-            say = SAY[each.folder.parent.name] / sizes[each.subject]
+            say = 1 / sizes[each.subject]
             for cards, counts in CUTS.items():
                 found, slope = found_within(SHARPNESS * (each.given + each.signals @ weights), each.gain, cards)
                 total -= counts * say * found
@@ -107,7 +107,7 @@ def main() -> None:
     parser.add_argument("gold", type=Path)
     gold, encoder = parser.parse_args().gold, Encoder()
     scorer = runpy.run_path(str(gold / "score.py"))
-    sets = [read_set(folder, scorer, encoder) for kind in SAY for folder in sorted((gold / kind).iterdir())]
+    sets = [read_set(folder, scorer, encoder) for kind in KINDS for folder in sorted((gold / kind).iterdir())]
     weights = fit(sets)
     without = {
         subject: fit([each for each in sets if each.subject != subject]) for subject in {each.subject for each in sets}

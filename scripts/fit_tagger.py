@@ -60,7 +60,7 @@ def fit_lexical(name: str, data: list[Labelled], features: Callable[[str, str], 
             described.append(features(form, stream.language))
             seen.update(dict.fromkeys(described[-1], times))
     # Row 0 is the edge of a text.
-    names = ["edge", *sorted(feature for feature, times in seen.items() if times > 1)]
+    names = ["edge", *sorted(feature for feature, times in seen.items() if times > 2)]
     rows = {feature: row for row, feature in enumerate(names)}
     bags = [torch.tensor([rows[f] for f in form if f in rows], dtype=torch.long) for form in [*described, ["edge"]]]
     table = nn.utils.rnn.pad_sequence(bags, batch_first=True, padding_value=-1)
@@ -85,7 +85,7 @@ def fit_lexical(name: str, data: list[Labelled], features: Callable[[str, str], 
     parameters = [embeddings, *window.parameters(), output.weight, direct.weight]
     train(parameters, scores, labels, shuffled(len(labels), epochs), rate=0.01)
     learned = array(embeddings * kept[:, None])
-    scale = np.abs(learned).max() / 63
+    scale = np.abs(learned).max() / 15
     np.savez_compressed(
         WEIGHTS / f"lexical-{name}.npz",
         features=np.frombuffer("\n".join(names).encode(), np.uint8),
@@ -149,7 +149,9 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     data = {}
-    for language, sentences in read_treebanks(args.treebanks).items():
+    for language, sentences in read_treebanks(
+        args.treebanks, args.languages if args.only == "lexical" else None
+    ).items():
         stream = token_stream([sentence.text for sentence in sentences[:-HELD_OUT]], language)
         data[language] = stream, token_labels(sentences[:-HELD_OUT], stream)
     if args.only != "heads":

@@ -23,17 +23,20 @@ from aligner.proposers import comparable, parallel
 from aligner.proposers.sources import given
 from aligner.proposers.vocabulary import in_own_language
 from aligner.ranking.cards import Shortlist
+from aligner.ranking.doubts import add_meaning
 from aligner.ranking.model import Model
 from aligner.records import Kind, Request, Side
 from aligner.text.corpus import analyze
 from aligner.text.lemmas import term_key
 from termbank.formats.sides import parallel_sides, text_side
 
+ROUGH = """
+    log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped backing
+    same_pos sketch"""
 SIGNALS = {
-    Kind.PARALLEL: """
-        log_share link_share best_share covered pure missed foreign weakest frequency log_dice shaped meaning
-        rare_meaning backing""",
-    Kind.COMPARABLE: """
+    "parallel-rough": f"{ROUGH} rare_sketch",
+    "parallel": f"{ROUGH} meaning rare_meaning",
+    "comparable": """
         as_lists score meaning kinship best_spelling word_gap letter_gap other_category contexts contexts_gain
         sense sense_source_hub sense_source sense_target sense_worst_source
         frequency_gap target_frequency target_rarer target_shorter target_bound target_foreign""",
@@ -59,9 +62,10 @@ def shortlist(kind: Kind, folder: Path, languages: tuple[str, str], encoder: Enc
     source, target = (analyze(side, encoder) for side in sides)
     terms = given(request.terms, source)
     if kind == Kind.PARALLEL:
-        return parallel.gather(
-            request, terms, word_links(source, target, SILENT, encoder), source, target, encoder, SILENT
-        )[0]
+        links = word_links(source, target, SILENT, encoder)
+        found = parallel.gather(request, terms, links, source, target, encoder, SILENT)[0]
+        add_meaning(found, np.ones(len(found.pairs), bool), languages, encoder, SILENT)
+        return found
     return comparable.gather(request, terms, source, target, encoder, SILENT)[0]
 
 
@@ -89,7 +93,7 @@ def training_sets(kind: Kind, gold: Path) -> list[Path]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("kind", type=Kind, choices=list(SIGNALS))
+    parser.add_argument("kind", type=Kind, choices=[Kind.PARALLEL, Kind.COMPARABLE])
     parser.add_argument("gold", type=Path)
     parser.add_argument("--without", nargs="*", default=[], metavar="SET", help="leave these sets out")
     parser.add_argument("-o", dest="output", type=Path, required=True)
@@ -100,7 +104,8 @@ def main() -> None:
             about = json.loads((folder / "set.json").read_text())
             found = shortlist(args.kind, folder, (about["source"], about["target"]), Encoder())
             runs.append(examples(folder, found, about["target"]))
-    fit_kind(args.kind, runs, SIGNALS[args.kind].split()).save(args.output / f"{args.kind}.json")
+    for name in (name for name in SIGNALS if name.startswith(args.kind)):
+        fit_kind(args.kind, runs, SIGNALS[name].split()).save(args.output / f"{name}.json")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 ENCODING = say("Reading the terms' meaning")
 SAVE_EVERY = 20_000
+SKETCH = 0  # the layer before the first
 
 _networks: dict[str, "Network"] = {}
 
@@ -57,6 +58,10 @@ class Encoder:
             return np.zeros((0, 0), np.float32)
         return np.array(self._remembered(texts, None, monitor, stage), dtype=np.float32)
 
+    def sketch(self, texts: Sequence[str], monitor: Monitor = SILENT) -> np.ndarray:
+        """A rough unit vector for each of one language's texts. It takes less time to make than to look up."""
+        return np.array(self.compute(texts, SKETCH, monitor, ENCODING), dtype=np.float32)
+
     def word_vectors(
         self,
         sentences: Sequence[Sequence[str]],
@@ -69,7 +74,7 @@ class Encoder:
         return flat.reshape(sum(map(len, sentences)), -1)
 
     def compute(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> Sequence[np.ndarray]:
-        """The uncached work: terms' vectors or, with a layer, sentences' word vectors. A subclass may share it out."""
+        """The uncached work, which a subclass may share out: terms' vectors or sketches, or a layer's word vectors."""
         return self.load(monitor).vectors(texts, layer, lambda done: monitor.progress(stage, done))
 
     def _remembered(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> list[np.ndarray]:

@@ -132,7 +132,7 @@ class Bert:
             typical = [torch.tensor([encoding.ids]) for encoding in self.tokenizer.encode_batch_fast(TYPICAL_TEXTS)]
             self.states(typical, len(self.layers))
 
-    def _words(self, ids: Tensor) -> Tensor:
+    def pieces(self, ids: Tensor) -> Tensor:
         if self.words_on_gpu is not None:
             return self.words_on_gpu[ids.to(device())]
         # The table is most of the file, and a batch reads little of it. Mapped anew each time, it takes no memory.
@@ -141,7 +141,7 @@ class Bert:
 
     def states(self, batch: Batch, depth: int) -> Tensor:
         """A row for each token, after `depth` layers."""
-        words = self._words(torch.cat([ids.flatten() for ids in batch])).float()
+        words = self.pieces(torch.cat([ids.flatten() for ids in batch])).float()
         states = self.norm(words + torch.cat([self.places[: ids.shape[1]].repeat(len(ids), 1) for ids in batch]))
         for layer in self.layers[:depth]:
             states = layer(states, batch)

@@ -33,6 +33,9 @@ class LibraryModel:
         self.tokenizer.no_padding()
         self.layers = next(part for part in self.transformer.modules() if isinstance(part, torch.nn.ModuleList))
 
+    def pieces(self, ids: Tensor) -> Tensor:
+        return self.transformer.get_input_embeddings().weight.detach()[ids.to(device())]
+
     def states(self, batch: Batch, depth: int) -> Tensor:
         def stop(_module: Any, _inputs: Any, output: Any) -> None:
             raise _LayerReached(output[0] if isinstance(output, tuple) else output)

@@ -11,9 +11,11 @@ import torch
 from safetensors import SafetensorError
 from torch.nn.functional import normalize
 
+from aligner.encoder import SKETCH
 from aligner.encoder.bert import Batch, Bert, is_plain_bert
 from aligner.encoder.cache import Text
 from aligner.encoder.device import device
+from aligner.encoder.sketch import sketches
 from aligner.errors import UserError
 from aligner.messages import say
 
@@ -56,6 +58,9 @@ class Network:
 
     def vectors(self, texts: Sequence[Text], layer: int | None, report: Report) -> list[np.ndarray]:
         """In half precision, as they are stored."""
+        if layer == SKETCH:
+            self.model.tokenizer.enable_truncation(LONGEST_TERM)
+            return list(sketches(self.model.tokenizer.encode_batch(texts, add_special_tokens=False), self.model.pieces))
         return self._meanings(texts, report) if layer is None else self._word_states(texts, layer, report)
 
     def _meanings(self, texts: Sequence[Text], report: Report) -> list[np.ndarray]:

@@ -12,11 +12,12 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.evidence.comparison import word_likeness
 from aligner.evidence.markov import LONGEST_SEGMENT, REACH, SURE, expect
-from aligner.evidence.meaning import meanings
+from aligner.evidence.meaning import sketched
 from aligner.evidence.pairs import Pairs, group_max
 from aligner.evidence.phrases import readable
+from aligner.evidence.search import products
 from aligner.evidence.spelling import Spelling
-from aligner.lessons.lesson import Lesson, cosines
+from aligner.lessons.lesson import Lesson
 from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.text.corpus import AnalyzedText
@@ -28,6 +29,7 @@ from aligner.threads import in_parts
 
 SMOOTHING = 0.002
 LIKENESS_COUNTS = 3.0  # the links that a sure likeness is worth
+SKETCH_TO_MEANING = 2.5  # between their cosines
 
 
 def stem_ids(text: AnalyzedText) -> tuple[np.ndarray, list[str]]:
@@ -105,7 +107,7 @@ def word_links(
 ) -> Links:
     links, languages = Links(source, target), (source.language, target.language)
     if encoder and len(links.word_pairs):
-        links.prior += LIKENESS_COUNTS * _likeness(links, languages, encoder, monitor, lesson) ** 2
+        links.prior += LIKENESS_COUNTS * _likeness(links, encoder, monitor) ** 2
     if lesson:
         links.prior += LIKENESS_COUNTS * _seeded(links, languages, lesson) ** 2
     links.train(2, False, lambda done: monitor.progress(say("Linking words"), done * 0.3))
@@ -114,13 +116,11 @@ def word_links(
     return links
 
 
-def _likeness(
-    links: Links, languages: tuple[str, str], encoder: Encoder, monitor: Monitor, lesson: Lesson | None
-) -> np.ndarray:
+def _likeness(links: Links, encoder: Encoder, monitor: Monitor) -> np.ndarray:
     words = links.source_words, links.target_words
-    vectors = meanings(list(zip(words, languages, strict=True)), encoder, monitor)
+    source, target = sketched(words, encoder, monitor)
     spelling = Spelling(*words).look_alike_scores(links.word_pairs)
-    return word_likeness(cosines(lesson, words, vectors, links.word_pairs), spelling)
+    return word_likeness(SKETCH_TO_MEANING * products(source, target, links.word_pairs), spelling)
 
 
 def _seeded(links: Links, languages: tuple[str, str], lesson: Lesson) -> np.ndarray:

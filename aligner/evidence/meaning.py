@@ -9,7 +9,7 @@ from aligner.encoder import Encoder
 from aligner.evidence.pairs import Evidence, Pairs
 from aligner.evidence.search import nearest, products, row_pairs
 from aligner.monitor import Monitor
-from aligner.text.lexicon import zipf
+from aligner.text.grammar import grammar
 
 HUB_NEIGHBOURS = 10
 FOLDS = 3
@@ -30,17 +30,17 @@ def unseen_rivals(size: int) -> float:
 def meanings(groups: Sequence[tuple[Sequence[str], str]], encoder: Encoder, monitor: Monitor) -> list[np.ndarray]:
     """Centred vectors for several groups of readable texts, each given with its language."""
     texts = [text for group, _ in groups for text in group]
-    others = [_other_reading(text, language) for group, language in groups for text in group]
+    # Encoders know many nouns only with the article that is written onto them.
+    others = [grammar(language).with_article(text) for group, language in groups for text in group]
     twice = [n for n, other in enumerate(others) if other]
     vectors = encoder.encode([*texts, *filter(None, others)], monitor)
     vectors[twice] = unit(vectors[twice] + vectors[len(texts) :])
     return [centred(part) for part in np.split(vectors, np.cumsum([len(group) for group, _ in groups]))[:-1]]
 
 
-def _other_reading(text: str, language: str) -> str | None:
-    """Arabic nouns mostly stand with their article, and encoders know many of them only so."""
-    definite = "ال" + text
-    return definite if language == "ar" and zipf(definite, language) > max(zipf(text, language) - 1.5, 0) else None
+def sketched(sides: Sequence[Sequence[str]], encoder: Encoder, monitor: Monitor) -> list[np.ndarray]:
+    """Rough centred vectors, for texts too many to encode. Translations have cosines of about 0.2."""
+    return [centred(encoder.sketch(texts, monitor)) for texts in sides]
 
 
 class Meaning:

@@ -12,6 +12,7 @@ from aligner.terms import Candidates
 from aligner.text.corpus import AnalyzedText
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import word_key
+from aligner.text.negation import privatives
 from aligner.text.stream import offsets
 from aligner.text.tags import CONTENT, Tag
 from aligner.threads import in_parts
@@ -20,15 +21,14 @@ LONGEST = 8
 PER_OCCURRENCE = 5
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _FUNCTION, _CONTENT, _BREAK = 0, 1, 2
-# What one language says with a prefix, another says with one of these, and a term must not lose it.
-_NEGATIONS = {"بدون", "دون", "بلا", "غير", "عدم", "non", "sans", "без", "bez", "ohne", "without", "sin", "senza"}
 _MEASURES = ("fit", "covered", "pure", "missed", "foreign", "weakest", "best")
 
 
 def word_kinds(text: AnalyzedText) -> np.ndarray:
     """Terms start and end with content words, and never reach over a break."""
     kinds = np.isin(text.tag, (*CONTENT, Tag.NUM)).astype(np.uint8)
-    kinds[text.per_token(lambda form: form.lower() in _NEGATIONS)] = _CONTENT
+    negating = privatives(text.language)
+    kinds[text.per_token(lambda form: form.lower() in negating)] = _CONTENT
     kinds[(text.tag == Tag.PUNCT) & ~text.per_token(lambda form: form in "-–/")] = _BREAK
     return kinds
 

@@ -16,7 +16,7 @@ from rapidfuzz import fuzz, process
 
 from aligner.arithmetic import sigmoid
 from aligner.evidence.pairs import Pairs, group_max, group_ranks
-from aligner.text.normalize import plain
+from aligner.text.normalize import plain, without_written_article
 from aligner.threads import in_parts
 
 ALPHABET = 64  # letter 0 stands for no letter, and the last for all rare ones
@@ -32,7 +32,7 @@ _SOUND_CLASSES = str.maketrans("pvcqgjxzd", "bfkkkkkst", _WEAK)
 
 def spelled(word: str) -> str:
     """The letters that a loan word would keep."""
-    word = re.sub("^ال(?=...)", "", plain(word))
+    word = without_written_article(plain(word))
     return "".join(c if c < _FIRST_IDEOGRAPH else anyascii(c).lower() for c in word if c.isalnum())[:LONGEST_WORD]
 
 

@@ -21,7 +21,7 @@ from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, source_terms
 from aligner.records import Card, Kind, Proposal, Request, Side
-from aligner.terms import describe, describe_terms, locate
+from aligner.terms import Counterpart, describe, describe_terms, locate
 from aligner.text.corpus import AnalyzedText, analyze
 
 SIDES = ("source", "target")
@@ -158,7 +158,7 @@ class Task:
         (sources, targets), texts = self.terms, self.texts
         spans = targets.spans[target]
         if sources.plural[source]:
-            proposal.target = describe(texts[1], spans, plural=True)
+            proposal.target = describe(texts[1], spans, Counterpart(plural=True))
         if self.request.kind == Kind.PARALLEL:
             shared = np.isin(texts[1].text_number[spans[:, 0]], texts[0].text_number[sources.spans[source][:, 0]])
             spans = spans[shared]

@@ -27,7 +27,7 @@ from aligner.ranking.importance import with_importance
 from aligner.ranking.model import choice_odds, shipped
 from aligner.ranking.pool import Pool
 from aligner.records import Card, Request, Side, Term
-from aligner.terms import candidates, describe, locate
+from aligner.terms import Counterpart, candidates, describe, locate
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.normalize import plain
 
@@ -63,7 +63,7 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
         cards = [replace(card, importance=card.importance**BESIDE_DOUBT) for card in cards]
     for card, plural in zip(cards, terms.plural, strict=True):
         for proposal in card.proposals if plural else ():
-            proposal.target = describe(target, spans[place_of[proposal.target.text]], plural=True)
+            proposal.target = describe(target, spans[place_of[proposal.target.text]], Counterpart(plural=True))
     return terms.with_examples(cards, source, request)
 
 

@@ -6,23 +6,25 @@ from threadpoolctl import threadpool_limits
 from aligner.encoder import Encoder
 from aligner.errors import UserError
 from aligner.evidence.links import Links, word_links
-from aligner.evidence.meaning import meanings
+from aligner.evidence.meaning import sketched
 from aligner.evidence.pairs import Pairs, group_max, group_ranks
 from aligner.evidence.phrases import readable
 from aligner.evidence.projection import Landings, Projection
-from aligner.lessons.lesson import NO_SEEDS, Seeds, cosines
+from aligner.evidence.search import products
+from aligner.lessons.lesson import NO_SEEDS, Seeds
 from aligner.messages import say
 from aligner.monitor import Monitor
 from aligner.proposers import verdicts
 from aligner.proposers.sources import Located, analyzed, examples, found, source_terms
 from aligner.ranking.cards import Shortlist
 from aligner.ranking.copies import copy_evidence, in_code
+from aligner.ranking.doubts import scored
 from aligner.ranking.importance import with_importance
 from aligner.ranking.learning import finished
-from aligner.ranking.model import choice_odds, shipped
+from aligner.ranking.model import choice_odds
 from aligner.ranking.rivals import owned_by_others, translations_first, wholes_first
 from aligner.records import Card, Proposal, Request, Term
-from aligner.terms import candidates, describe
+from aligner.terms import Counterpart, candidates, counterparts, describe
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.lemmas import term_key
 
@@ -30,6 +32,7 @@ MOST_TERMS = 6000
 CONTENDERS = 6
 LONG_RUN = 8000  # segments
 FIRST_TERMS = 200
+SHARES = ("best_share", "link_share")
 OFFCUT = -3.0
 
 
@@ -69,7 +72,11 @@ def _cards(
     code = in_code(source)
     terms = terms.outside(code)  # `--prune` says nothing of how `prune` is translated
     shortlist, spans = gather(request, terms, links, source, target, encoder, monitor, seeds)
-    odds = choice_odds(shortlist.pairs.source, _scores(shortlist, spans, target, request) if spans else np.zeros(0))
+    scores = np.zeros(0)
+    if spans:
+        scores = scored(shortlist, verdicts.languages(request), encoder, monitor, seeds)
+        scores = _corrected(shortlist, scores, spans, target, request)
+    odds = choice_odds(shortlist.pairs.source, scores)
     cards = shortlist.cards(odds, CONTENDERS, lambda pair: examples(target, spans[pair], request))
     for card in cards:
         card.proposals = _without_offcuts(card.proposals, target.language)
@@ -78,11 +85,12 @@ def _cards(
     return [card for card in terms.with_examples(cards, source, request) if card.proposals or request.terms]
 
 
-def _scores(shortlist: Shortlist, spans: list[np.ndarray], target: AnalyzedText, request: Request) -> np.ndarray:
+def _corrected(
+    shortlist: Shortlist, scores: np.ndarray, spans: list[np.ndarray], target: AnalyzedText, request: Request
+) -> np.ndarray:
     def segments(pair: int) -> set[int]:
         return set(target.text_number[spans[pair][:, 0]].tolist())
 
-    scores = shipped("parallel")(shortlist.evidence)
     if request.terms is None:
         scores = scores - owned_by_others(shortlist, scores)
     return wholes_first(shortlist, translations_first(shortlist, scores, segments), segments, target.language)
@@ -117,21 +125,25 @@ def gather(
     best = group_max(landings.pairs.source, promise)[landings.pairs.source]
     floor = 0.02 if request.terms else 0.2
     chosen = np.flatnonzero((group_ranks(landings.pairs.source, promise) < CONTENDERS) & (promise >= floor * best))
-    targets, pairs, chosen = _cited(
-        landings, chosen[np.argsort(-promise[chosen], kind="stable")], terms, target, monitor
-    )
-    evidence = {name: values[chosen] for name, values in landings.evidence.items()}
+    likes = counterparts(source, terms.terms, terms.spans, terms.plural)
+    chosen = chosen[np.argsort(-promise[chosen], kind="stable")]
+    targets, pairs, merged = _cited(landings, chosen, likes, target, monitor)
+    # Landings that come to one citation form add up their shares, and the first speaks for the rest.
+    shares = {name: np.bincount(merged, landings.evidence[name][chosen]).clip(max=1) for name in SHARES}
+    chosen = chosen[np.unique(merged, return_index=True)[1]]
+    evidence = {name: values[chosen] for name, values in landings.evidence.items()} | shares
     if not len(pairs):
         return Shortlist(terms.terms, targets, pairs, {}), []
     sources = [readable(term.text, source.language) for term in terms.terms]
     texts = [readable(term.text, target.language) for term in targets]
-    vectors = meanings([(sources, source.language), (texts, target.language)], encoder, monitor)
-    evidence["meaning"] = cosines(seeds.lesson, (sources, texts), vectors, pairs)
+    vectors = sketched((sources, texts), encoder, monitor)
+    evidence["sketch"] = products(vectors[0], vectors[1], pairs)
     evidence["known"] = pairs.among(Pairs.named(seeds.all, sources, texts))
+    source_pos, target_pos = (np.array([term.pos for term in side]) for side in (terms.terms, targets))
+    evidence["same_pos"] = source_pos[pairs.source] == target_pos[pairs.target]
     evidence["log_share"] = np.log(evidence["link_share"] + 0.01)
     evidence["log_dice"] = np.log(evidence["dice"] + 0.01)
-    # Meaning says most of a term that is seldom seen, and counts say most of the others.
-    evidence["rare_meaning"] = evidence["meaning"] / np.sqrt(evidence["sentences"])
+    evidence["rare_sketch"] = evidence["sketch"] / np.sqrt(evidence["sentences"])
     evidence["backing"] = np.log1p(evidence["linked"]) * evidence["dice"]
     evidence |= copy_evidence(terms.terms, targets, pairs, verdicts.languages(request))
     shortlist = Shortlist(terms.terms, targets, pairs, evidence, vectors)
@@ -139,19 +151,20 @@ def gather(
 
 
 def _cited(
-    landings: Landings, chosen: np.ndarray, terms: Located, target: AnalyzedText, monitor: Monitor
+    landings: Landings, chosen: np.ndarray, likes: list[Counterpart], target: AnalyzedText, monitor: Monitor
 ) -> tuple[list[Term], Pairs, np.ndarray]:
-    """The chosen landings in citation form. Of two that come to the same form, the first stays."""
+    """The chosen landings in citation form, and the pair that each comes to."""
     targets: list[Term] = []
     places: dict[str, int] = {}
     kept: dict[tuple[int, int], int] = {}
+    merged = []
     for done, pair in enumerate(chosen.tolist()):
         if not done % 500:
             monitor.progress(say("Putting terms in citation form"), done / len(chosen))
         source = int(landings.pairs.source[pair])
-        term = describe(target, landings.good_spans(pair), terms.plural[source])
+        term = describe(target, landings.good_spans(pair), likes[source])
         place = places.setdefault(readable(term.text, target.language), len(targets))
         if place == len(targets):
             targets.append(term)
-        kept.setdefault((source, place), pair)
-    return targets, Pairs.of(list(kept)), np.array(list(kept.values()), np.int64)
+        merged.append(kept.setdefault((source, place), len(kept)))
+    return targets, Pairs.of(list(kept)), np.array(merged, np.int64)

@@ -75,8 +75,15 @@ def given(texts: list[str], text: AnalyzedText) -> Located:
     plural = is_plural(texts, text.language)
     for n, each in enumerate(spans):
         if len(each):
-            terms[n] = replace(describe(text, each), text=texts[n])
+            terms[n] = _as_given(terms[n], describe(text, each))
     return Located(terms, spans, plural)
+
+
+def _as_given(bare: Term, in_text: Term) -> Term:
+    """The text takes `translated` for a form of the verb, but whoever lists it means the adjective."""
+    if in_text.pos == "verb" and bare.pos == "adjective":
+        return replace(in_text, text=bare.text, pos=bare.pos, lemma=bare.lemma)
+    return replace(in_text, text=bare.text)
 
 
 def _within_a_token(term: str, text: AnalyzedText) -> np.ndarray:

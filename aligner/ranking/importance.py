@@ -17,7 +17,9 @@ from aligner.ranking.model import WEIGHTS
 from aligner.records import Card
 from aligner.terms.signals import Signals
 from aligner.text.corpus import AnalyzedText
-from aligner.text.tags import NOMINAL, Tag
+from aligner.text.grammar import grammar
+from aligner.text.stream import offsets
+from aligner.text.tags import CONTENT, NOMINAL, Tag
 
 FILE = WEIGHTS / "importance.json"
 FAR_OFF = -1.0  # standard deviations; farther from the subject than this is no worse
@@ -40,7 +42,7 @@ def with_importance(
         return cards
     proposed = [cards[n] for n in places]
     spans = [spans[n] for n in places]
-    signals = _pair_signals(proposed) | _use_signals(spans, text, code) | {"extension": _extensions(spans, text)}
+    signals = _pair_signals(proposed) | _use_signals(spans, text, code) | _phrase_signals(proposed, spans, text)
     signals["untranslated"] = np.maximum(signals["untranslated"], signals.pop("code"))
     target_place = {term.text: n for n, term in enumerate(shortlist.targets)}
     firsts = [target_place[card.proposals[0].target.text] for card in proposed]
@@ -92,7 +94,6 @@ def _use_signals(spans: Sequence[np.ndarray], text: AnalyzedText, code: np.ndarr
         return before | (flags.take(last, mode="clip") & (last < text.bounds[number + 1]))
 
     return {
-        "heading": np.bincount(term, text.per_text(text.tag != Tag.PUNCT)[number] <= last - first) > 0,
         "set phrase": np.log1p(np.bincount(term, ~lone & ~beside(np.isin(text.tag, (*NOMINAL, Tag.ADJ))))),
         # Months, units and "figure" live beside numbers.
         "counted": (np.bincount(term, lone & beside(text.per_token(str.isdigit))) / (times + 1)) ** 2,
@@ -100,8 +101,8 @@ def _use_signals(spans: Sequence[np.ndarray], text: AnalyzedText, code: np.ndarr
     }
 
 
-def _extensions(spans: Sequence[np.ndarray], text: AnalyzedText) -> np.ndarray:
-    """Whether a phrase only adds to a commoner phrase that has a card: `rear brake disc`."""
+def _phrase_signals(cards: list[Card], spans: Sequence[np.ndarray], text: AnalyzedText) -> Signals:
+    """A phrase adds little if it is long, one of a series (`ZIP file`, `CSV file`), or extends a commoner phrase."""
     keys = [tuple(text.lemma[each[0, 0] : each[0, 1]].tolist()) for each in spans]
     frequency = dict(zip(keys, map(len, spans), strict=True))
 
@@ -109,7 +110,15 @@ def _extensions(spans: Sequence[np.ndarray], text: AnalyzedText) -> np.ndarray:
         parts = (key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1))
         return any(frequency.get(part, 0) > frequency[key] for part in parts)
 
-    return np.array(list(map(extends, keys)))
+    first, last = np.array([each[0] for each in spans]).T
+    content = offsets(np.isin(text.tag, CONTENT))
+    words, head = content[last] - content[first], text.lemma[first if grammar(text.language).head_first else last - 1]
+    series = np.bincount(head, (words > 1) * np.array([card.confidence for card in cards]))[head]
+    return {
+        "extension": np.array(list(map(extends, keys))),
+        "series": (words > 1) * np.log1p(series),
+        "long": words > 2,
+    }
 
 
 def _centrality(cards: list[Card], untranslated: np.ndarray, meanings: Sequence[np.ndarray]) -> np.ndarray:

@@ -30,30 +30,40 @@ def owned_by_others(shortlist: Shortlist, scores: np.ndarray) -> np.ndarray:
 
 def _is_the_base_words(shortlist: Shortlist, scores: np.ndarray) -> np.ndarray:
     """`مستشفى` is in every translation of `hospitalisation`, and `رئة` in most of `pulmonaire`, but only as a part."""
-    pairs, meaning = shortlist.pairs, shortlist.evidence["meaning"].tolist()
-    sources = [shortlist.sources[n] for n in pairs.source.tolist()]
-    targets = pairs.target.tolist()
+    pairs, meaning, flags = shortlist.pairs, shortlist.evidence["meaning"], np.zeros(len(shortlist.pairs), bool)
+    for pair, _ in _sharing(shortlist, scores):
+        source, target = shortlist.sources[pairs.source[pair]], shortlist.targets[pairs.target[pair]]
+        flags[pair] = (source.pos, target.pos) == ("adjective", "noun")
+    for pair, base in derived(shortlist, scores):
+        flags[pair] |= meaning[base] > meaning[pair] + CLEARLY_CLOSER
+    return flags
+
+
+def derived(shortlist: Shortlist, scores: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs whose word is built on a noun that has their target, each with that noun's pair."""
+    texts = [shortlist.sources[n].text for n in shortlist.pairs.source.tolist()]
+    return [(pair, base) for pair, base in _sharing(shortlist, scores) if _is_built_on(texts[pair], texts[base])]
+
+
+def _sharing(shortlist: Shortlist, scores: np.ndarray) -> list[tuple[int, int]]:
+    """Each lone word's pair, with each pair that makes its target the first of a lone noun."""
+    pairs = shortlist.pairs
+    sources, targets = [shortlist.sources[n] for n in pairs.source.tolist()], pairs.target.tolist()
     lone = [n for n, source in enumerate(sources) if " " not in source.text]
     is_first = (scores >= group_max(pairs.source, scores)[pairs.source]).tolist()
     owners: dict[int, list[int]] = {}
     for n in lone:
         if is_first[n] and sources[n].pos == "noun":
             owners.setdefault(targets[n], []).append(n)
-
-    def is_base(owner: int, n: int) -> bool:
-        if sources[n].pos == "adjective" and shortlist.targets[targets[n]].pos == "noun":
-            return True
-        return meaning[owner] > meaning[n] + CLEARLY_CLOSER and _is_built_on(sources[n].text, sources[owner].text)
-
-    flags = np.zeros(len(pairs), bool)
-    flags[lone] = [any(is_base(owner, n) for owner in owners.get(targets[n], ())) for n in lone]
-    return flags
+    return [(n, owner) for n in lone for owner in owners.get(targets[n], ())]
 
 
 def _is_built_on(word: str, base: str) -> bool:
+    if len(word) <= len(base) + 1:
+        return False
     word, base = fold(word), fold(base)
     shared = sum(block.size for block in SequenceMatcher(None, word, base).get_matching_blocks() if block.size > 1)
-    return len(word) > len(base) + 1 and shared >= max(4, 0.75 * len(base))
+    return shared >= max(4, 0.75 * len(base))
 
 
 def wholes_first(shortlist: Shortlist, scores: np.ndarray, segments: Segments, language: str) -> np.ndarray:

@@ -1,7 +1,6 @@
 """A term's citation form and metadata, from its spans in a text or from the bare term."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
@@ -11,18 +10,22 @@ import numpy as np
 from aligner.encoder import Encoder
 from aligner.monitor import SILENT, Monitor
 from aligner.records import Side, Term
+from aligner.terms.counterparts import MOSTLY, Counterpart, completed
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.grammar import grammar
-from aligner.text.grammar.base import Grammar, is_symbol
+from aligner.text.grammar.base import Uses, is_symbol
 from aligner.text.idf import general_idf
 from aligner.text.lemmas import COMPOUNDING
 from aligner.text.normalize import plain
-from aligner.text.tags import GENDER_NAMES, NOMINAL, POS_NAMES, Case, Gender, Tag, Word
+from aligner.text.tags import NOMINAL, POS_NAMES, Case, Gender, Number, Tag, Word
 from aligner.text.tokens import term_spellings
 
 VARIANTS_HEARD = 8
 SPANS_HEARD = 25
 ATTESTED = 5  # a form that the corpus shows as it should be cited outvotes this many that rules had to change
+UNSURE = 0.02
+SAME_POS = 6
+ALONE = Counterpart()
 NAME_SHARE = 0.72
 _LOOSE = (Tag.DET, Tag.CCONJ, Tag.SCONJ, Tag.PRON, Tag.PUNCT, Tag.AUX)
 
@@ -38,16 +41,15 @@ class _Variant:
     head: int
 
 
-def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
+def describe(text: AnalyzedText, spans: Spans, like: Counterpart = ALONE) -> Term:
     """The term that these spans show, as a glossary writes it. They need fit no pattern.
 
-    `plural` asks for the plural, where the noun has one in use.
+    It takes after the term that it translates, and is plural with it if the noun has a plural in use.
     """
-    spans = np.asarray(spans).reshape(-1, 2)
+    spans = completed(text, np.asarray(spans).reshape(-1, 2), like)
     by_forms = _by_forms(text, spans)
     variants = [_variant(text, firsts, size) for firsts, size in by_forms[:VARIANTS_HEARD]]
-    citation, chosen = _citation(text, variants, plural)
-    pos = _part_of_speech(text, chosen, citation)
+    citation, chosen = _citation(text, variants, like)
     seen: Counter[str] = Counter()
     for firsts, size in by_forms:
         seen[_joined(text, firsts[0], [text.forms[f] for f in text.form[firsts[0] : firsts[0] + size]])] += len(firsts)
@@ -55,7 +57,7 @@ def describe(text: AnalyzedText, spans: Spans, plural: bool = False) -> Term:
     return Term(
         text=citation,
         lemma=citation,
-        pos=pos,
+        pos=_part_of_speech(text, chosen, citation),
         gender=_gender(text, chosen),
         frequency=len(spans),
         corpus_idf=round(log(len(text.texts) / len(texts)), 2),
@@ -76,13 +78,17 @@ def describe_terms(
 ) -> list[Term]:
     """Bare terms, each spelled as given, with its citation form as `lemma`."""
     text = _analyze_bare(texts, language, encoder, monitor)
-    terms = []
+    rules, terms = grammar(language), []
+    # Where nearly every term has a capital, that marks no name.
+    is_styled = sum(term[:1].isupper() for term in texts) > max(0.8 * len(texts), 4)
     for given, first, last in zip(texts, text.bounds[:-1].tolist(), text.bounds[1:].tolist(), strict=True):
         term = Term(given, lemma=given, pos="other", general_idf=general_idf(given, language))
         if last > first:
             variant = _bare_variant(text, first, last)
             head = variant.words[variant.head]
-            cited = _cite(text, variant, _lives_in_plural(text, variant))
+            stays = rules.is_entered_as_it_stays(head.text) and not (is_styled and given[1:].islower())
+            cited = [word.text for word in variant.words]
+            cited = cited if stays else _cite(text, variant, _lives_in_plural(text, variant))
             may_have_lost_a_letter = len(term_spellings(given.partition(" ")[0], text.language)) > 1
             if cited != [word.text for word in text.words(first, last)] and not may_have_lost_a_letter:
                 term.lemma = _joined(text, variant.firsts[0], cited)
@@ -121,16 +127,10 @@ def _bare_variant(text: AnalyzedText, first: int, last: int) -> _Variant:
     words[:end] = rules.as_noun_phrase(words[:end])
     head = rules.head(words[:end])
     word = words[head]._replace(case=Case.NOM)
-    if end == 1 and word.tag == Tag.VERB and not _is_dictionary_verb(word.text, rules):
-        # A glossary gives verbs in their dictionary form, so "bearing" is a noun.
-        is_participle = rules.letter(word) == "G" and not word.text.endswith("ing")
-        word = word._replace(tag=Tag.ADJ if is_participle else Tag.NOUN)
+    if end == 1 and word.tag == Tag.VERB:
+        word = word._replace(tag=rules.bare_verb_tag(word.text))
     words[head] = word
     return _Variant([first], words, head)
-
-
-def _is_dictionary_verb(word: str, rules: Grammar) -> bool:
-    return plain(rules.lemma(word, Tag.VERB)) == plain(word) and bool(re.search(rules.infinitive, plain(word)))
 
 
 def _by_forms(text: AnalyzedText, spans: np.ndarray) -> list[tuple[list[int], int]]:
@@ -157,44 +157,51 @@ def _variant(text: AnalyzedText, firsts: list[int], size: int) -> _Variant:
 
 def _core(text: AnalyzedText, words: list[Word], first: int) -> tuple[int, int]:
     """Without the articles, conjunctions, clitics and punctuation at the edges."""
+    rules = grammar(text.language)
 
     def is_loose(n: int, leading: bool) -> bool:
         word = words[n]
         if word.text in ")]" and not leading:
             return not any(other.text in "([" for other in words[1:n])
         if leading and word.tag == Tag.PRON and n + 1 < len(words) and words[n + 1].tag == Tag.VERB:
-            return plain(word.text) not in ("se", "s'", "sich")
+            return plain(word.text) not in rules.reflexives
+        if leading and text.is_negation[first + n]:
+            return False
         if word.tag != Tag.ADP:
             return word.tag in _LOOSE and (word.tag == Tag.PUNCT or not word.text.isupper() or len(word.text) < 2)
         # "à domicile" and "в горле" keep their preposition; one that only ties the term to the sentence goes.
         touching = n + 1 < len(words) and text.end[first + n] == text.start[first + n + 1]
-        return not leading or touching or plain(word.text) in ("de", "du", "des", "of")
+        return not leading or touching or plain(word.text) in rules.ties
 
     start = next((n for n in range(len(words)) if not is_loose(n, True)), None)
     end = next((n + 1 for n in reversed(range(len(words))) if not is_loose(n, False)), 0)
     return (0, len(words)) if start is None or end <= start else (start, end)
 
 
-def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tuple[str, _Variant]:
+def _citation(text: AnalyzedText, variants: list[_Variant], like: Counterpart) -> tuple[str, _Variant]:
     """Each variant is put in citation form, and they vote."""
     rules = grammar(text.language)
+    if like.used_in_plural and rules.hides_plurals:
+        for variant in variants:
+            variant.words[variant.head] = variant.words[variant.head]._replace(number=Number.PLUR)
     plurals = [variant for variant in variants if _is_plural(text, variant)]
     plural_share = sum(len(v.firsts) for v in plurals) / sum(len(v.firsts) for v in variants)
-    plural = plural or (plural_share >= 0.8 and _lives_in_plural(text, plurals[0]))
+    is_own_number = like.pos == "proper-noun" or (like.used_in_singular and sum(len(v.firsts) for v in plurals) > 2)
+    plural = like.plural or (plural_share >= MOSTLY and (is_own_number or _lives_in_plural(text, plurals[0])))
     variants = plurals if plural and plural_share > 0.1 else variants
-    votes: Counter[str] = Counter()
+    votes: defaultdict[str, float] = defaultdict(float)
     best: dict[str, tuple[list[str], _Variant]] = {}
     for variant in variants:
-        cited = _cite(text, variant, plural)
-        head = variant.words[variant.head]
+        head = variant.words[variant.head] = rules.as_counterpart(variant.words[variant.head], like.pos)
+        made = rules.cite(variant.words, variant.head, plural, text.vocabulary)
+        cited = made or [word.text for word in variant.words]
         attested = plain(cited[variant.head]) == plain(head.text) and (variant in plurals) == plural
-        weight = ATTESTED if attested else 1
-        if attested and not rules.inflects_phrases and plain(rules.lemma(head.text, head.tag)) == plain(head.text):
-            weight *= ATTESTED**2
+        weight = (ATTESTED if attested else 1) if made else UNSURE
+        weight *= SAME_POS if POS_NAMES.get(head.tag) == like.pos else 1
         key = plain(_joined(text, variant.firsts[0], cited))
         votes[key] += weight * len(variant.firsts)
         best.setdefault(key, (cited, variant))
-    cited, chosen = best[votes.most_common(1)[0][0]]
+    cited, chosen = best[max(votes, key=votes.__getitem__)]
     alike = [variant for variant in variants if len(variant.words) == len(cited)]
     cased = [_cased(text, cited, n, alike) for n in range(len(cited))]
     if cased[0] != cited[0] and all(word.istitle() for word in cased[1:]) and len(cased) > 1:
@@ -205,7 +212,8 @@ def _citation(text: AnalyzedText, variants: list[_Variant], plural: bool) -> tup
 
 
 def _cite(text: AnalyzedText, variant: _Variant, plural: bool) -> list[str]:
-    return grammar(text.language).cite(variant.words, variant.head, plural, text.vocabulary)
+    cited = grammar(text.language).cite(variant.words, variant.head, plural, text.vocabulary)
+    return cited or [word.text for word in variant.words]
 
 
 def _is_plural(text: AnalyzedText, variant: _Variant) -> bool:
@@ -217,9 +225,12 @@ def _lives_in_plural(text: AnalyzedText, variant: _Variant) -> bool:
     if not _is_plural(text, variant):
         return False
     head = variant.words[variant.head]
-    if head.tag == Tag.PROPN and head.text.istitle() and not grammar(text.language).is_common_word(head.text):
-        return head.text.lower() not in text.form_counts
-    return grammar(text.language).lives_in_plural(_cite(text, variant, True), variant.head)
+    rules = grammar(text.language)
+    if head.text.istitle() and head.text.lower() not in text.form_counts and not rules.capitalizes_nouns:
+        is_chosen = text.case_is_chosen[np.array(variant.firsts) + variant.head].any()
+        if is_chosen or (head.tag == Tag.PROPN and not rules.is_common_word(head.text)):
+            return True  # a name
+    return rules.lives_in_plural(_cite(text, variant, True), variant.head)
 
 
 def _cased(text: AnalyzedText, cited: list[str], place: int, variants: list[_Variant]) -> str:
@@ -230,7 +241,7 @@ def _cased(text: AnalyzedText, cited: list[str], place: int, variants: list[_Var
         return word
     if rules.capitalizes_nouns and seen[0].tag in NOMINAL:
         return word.title() if word.isupper() and not is_symbol(word) else word
-    in_lower_case = any(own.text.lower() in text.form_counts for own in seen)
+    in_lower_case = any(rules.lower(own.text) in text.form_counts for own in seen)
     if is_symbol(word):
         shouted = word.isupper() and word.isalpha() and len(cited) > 1 and all(map(str.isupper, cited))
         return word.lower() if shouted and in_lower_case else word
@@ -247,24 +258,20 @@ def _cased(text: AnalyzedText, cited: list[str], place: int, variants: list[_Var
         is_name = not is_common and not is_compound and (seen[0].tag == Tag.PROPN or word.isupper())
     if is_name:
         return word.title() if word.isupper() and any(own.text.istitle() for own in seen) else word
-    return word.lower() if word.isupper() else "-".join(p if is_symbol(p) else p.lower() for p in word.split("-"))
+    if word.isupper():
+        return rules.lower(word)
+    return "-".join(part if is_symbol(part) else rules.lower(part) for part in word.split("-"))
 
 
 def _gender(text: AnalyzedText, variant: _Variant) -> str:
     head = variant.words[variant.head]
     if head.tag not in NOMINAL or is_symbol(head.text):
         return ""
-    rules = grammar(text.language)
-    if not rules.gender_is_tagged:
-        return rules.gender(head, text.vocabulary)
-    tokens = np.array(variant.firsts) + variant.head
-    heard = tokens[:SPANS_HEARD]
-    before = text.form[heard[heard > text.bounds[text.text_number[heard]]] - 1].tolist()
-    marked = {rules.gender_markers.get(text.forms[form].lower()) for form in before} - {None}
-    if len(marked) == 1:
-        return str(marked.pop())
-    votes = np.bincount(text.gender[tokens], text.gender_is_sure[tokens])
-    return GENDER_NAMES[Gender(int(votes.argmax()))] if votes.max() > 0.7 * votes.sum() else ""
+    tokens = np.array(variant.firsts[:SPANS_HEARD]) + variant.head
+    before = text.form[tokens[tokens > text.bounds[text.text_number[tokens]]] - 1].tolist()
+    tagged = list(map(Gender, text.gender[tokens[text.gender_is_sure[tokens]]].tolist()))
+    uses = Uses(text.vocabulary, [text.forms[form].lower() for form in before], tagged)
+    return grammar(text.language).gender(variant.words, variant.head, uses)
 
 
 def _part_of_speech(text: AnalyzedText, variant: _Variant, citation: str) -> str:

@@ -10,7 +10,7 @@ from aligner.text.corpus import AnalyzedText
 from aligner.text.grammar import grammar
 from aligner.text.grammar.base import is_symbol
 from aligner.text.lemmas import hyphen_parts
-from aligner.text.lexicon import dictionary, frequencies, zipf
+from aligner.text.lexicon import frequencies, zipf
 from aligner.text.normalize import unvowelled
 from aligner.text.stream import offsets
 from aligner.text.tags import NOMINAL, Tag
@@ -18,7 +18,6 @@ from aligner.text.tags import NOMINAL, Tag
 Signals = dict[str, np.ndarray]
 
 RAREST = 1.5  # the Zipf frequency given to a word that general language does not list
-_IDEOGRAPHS = re.compile("[\u3040-\u9fff]")
 PARTS = 40
 USUAL_SIZE = 60_000  # tokens in the corpora that the weights were fitted on
 
@@ -130,9 +129,7 @@ def _is_foreign(form: str, language: str) -> bool:
         return zipf(form, language) < 5
     if is_symbol(form):
         return len(form) > 3 and not form[0].isascii() and not form.isupper() and form[1:].isascii()
-    if language != "en" and form.isascii() and frequencies(language):
-        return form.lower() not in dictionary(language) and zipf(form, "en") > zipf(form, language) + 0.8
-    return bool(_IDEOGRAPHS.match(form)) and language not in ("zh", "ja", "ko", "yue")
+    return grammar(language).is_foreign(form)
 
 
 def _lemma_share(text: AnalyzedText, flags: np.ndarray) -> np.ndarray:

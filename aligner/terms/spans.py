@@ -19,7 +19,6 @@ LONGEST = 7  # tokens; their letters must fit one 64-bit number
 LONGEST_WORD = 45
 _BYTE = np.uint64(8)
 _HASH_BASE, _WORD_SIZE = 0x9E3779B97F4A7C15, 2**64
-_LATIN = ("vitro", "vivo", "situ", "silico", "utero")
 _NOT_A_WORD = re.compile(r"^[\W_]|_|['’]$|^[\d\W]+$|^\d+(st|nd|rd|th|e|er|ème|[a-z])$")
 
 
@@ -87,7 +86,7 @@ def _disagrees_with_next(text: AnalyzedText, tokens: np.ndarray) -> np.ndarray:
     """In `vitesse de vent élevée` the adjective is not that of `vent`, so no term starts `vent élevée`."""
     after = np.minimum(tokens + 1, len(text.form) - 1)
     sure = text.gender_is_sure[tokens] & text.gender_is_sure[after]
-    plural = text.per_token(lambda form: form.endswith(("s", "x", "i")))
+    plural = text.per_token(lambda form: form.endswith(grammar(text.language).plural_endings))
     numbers_differ = (text.number[tokens] != text.number[after]) & (plural[tokens] != plural[after])
     differs = (sure & (text.gender[tokens] != text.gender[after])) | numbers_differ
     return differs & (text.tag[tokens] == Tag.NOUN) & np.isin(text.tag[after], (Tag.ADJ, Tag.VERB))
@@ -118,8 +117,8 @@ def _letters(text: AnalyzedText) -> np.ndarray:
             table[code] = ord(letter)
     letters = table[kind]
     # "in vitro" is one adjective, written I and J.
-    latin = np.flatnonzero(text.per_token(_LATIN.__contains__))
-    latin = latin[text.per_token(lambda form: form.lower() in ("in", "ex"))[latin - 1]]
+    latin = np.flatnonzero(text.per_token(rules.latin_phrase[1].__contains__))
+    latin = latin[text.per_token(lambda form: form.lower() in rules.latin_phrase[0])[latin - 1]]
     letters[latin - 1], letters[latin] = b"IJ"
     return letters
 

@@ -14,6 +14,8 @@ from aligner.monitor import SILENT, Monitor
 from aligner.records import Side
 from aligner.text.grammar import grammar
 from aligner.text.lemmas import lemma, word_key
+from aligner.text.negation import negations
+from aligner.text.normalize import plain
 from aligner.text.stream import TokenStream, token_stream
 from aligner.text.tagging.tagger import tag_stream
 from aligner.text.tags import Case, Gender, Number, Tag, Word
@@ -64,6 +66,11 @@ class AnalyzedText(TokenStream):
     def capital(self) -> np.ndarray:
         """For each token, whether it starts with a capital."""
         return self.per_token(lambda form: form[:1].isupper())
+
+    @cached_property
+    def is_negation(self) -> np.ndarray:
+        words = negations(self.language)
+        return self.per_token(lambda form: plain(form) in words)
 
     @cached_property
     def case_is_chosen(self) -> np.ndarray:

@@ -3,10 +3,11 @@
 from functools import lru_cache
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from aligner.text.grammar import grammar
 from aligner.text.lexicon import zipf
-from aligner.text.normalize import base_language, plain
+from aligner.text.normalize import base_language, fold, plain
 from aligner.text.tags import Tag
 from aligner.text.tokens import is_word, tokenize
 
@@ -40,6 +41,37 @@ def term_key(text: str, language: str) -> str:
 def hyphen_parts(word: str) -> list[str]:
     """`COVID-19` and `covid19` have the same parts."""
     return [word] if word.isalpha() else _HYPHEN.split(word)
+
+
+@lru_cache(maxsize=500_000)
+def stands_for(word: str, entered: str, language: str) -> bool:
+    """Whether a word of a text is a form of a term's word, or a compound that is built on it."""
+    rules = grammar(language)
+    key, keys = rules.entered_key(entered), [*rules.opening_readings(word), *rules.verb_readings(word)]
+    if key in keys or rules.key(entered) in keys or plain(word) == plain(entered):
+        return True
+    if word.isupper() or entered.isupper():  # capitals often go without their accents
+        return fold(key) in map(fold, keys)
+    if not entered.isalpha():
+        return False
+    if rules.language in COMPOUNDING and len(key) >= 4 and any(_holds(whole, key, rules.language) for whole in keys):
+        return True
+    # Of a word that no dictionary lists, a short change of ending is taken for inflection.
+    shared = Prefix.similarity(plain(entered), plain(word))
+    is_near = shared >= 5 and len(entered) - shared <= 1 and len(word) - shared <= 2
+    return is_near and not (rules.is_listed(word) and rules.is_listed(entered))
+
+
+def _holds(compound: str, part: str, language: str) -> bool:
+    """What is left of the compound must be a word too: `rapport` holds no `port`."""
+    rules = grammar(language)
+    for cut in range(3, len(compound) - 2):
+        starts, end = rules.compound_modifiers(compound[:cut]), compound[cut:]
+        if (end == part and (cut > 4 or zipf(starts[0], language) > 4.5)) or (
+            cut > 3 and len(end) > 3 and part in map(rules.key, starts) and zipf(end, language) > 3
+        ):
+            return True
+    return False
 
 
 @lru_cache(maxsize=100_000)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from math import log10
 
+import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY, SUPPORTED_LANGUAGES
 
 _DICTIONARY_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
@@ -20,6 +21,21 @@ def dictionary(language: str) -> Mapping[str, str]:
     """One lemma for each known form."""
     code = dictionary_code(language)
     return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if code else {}
+
+
+def dictionary_lemma(word: str, language: str) -> str | None:
+    """Of a word in lower case, and in lower case."""
+    known = dictionary(language)
+    lemma = known.get(word) or known.get(word.capitalize())
+    return lemma and lemma.lower()
+
+
+def listed_lemma(word: str, language: str) -> tuple[str, bool]:
+    """The dictionary's lemma or else its guess, and whether it lists the word."""
+    if lemma := dictionary_lemma(word, language):
+        return lemma, True
+    code = dictionary_code(language)
+    return (simplemma.lemmatize(word, code).lower() if code and word.strip() else word), False
 
 
 @cache

@@ -43,8 +43,8 @@ class Matcher:
             for spelling in [term] if by == "exact" else term_spellings(term, language):
                 node = 0
                 for token in tokenize(spelling, language):
-                    for keys, _ in _keys(token.text, language, by):
-                        node = self._steps.setdefault((node, keys[0]), len(self._steps) + 1)
+                    for key in _entered_keys(token.text, language, by):
+                        node = self._steps.setdefault((node, key), len(self._steps) + 1)
                 self._endings.setdefault(node, []).append(index)
 
     def find(self, text: str, overlapping: bool = False) -> list[Match]:
@@ -84,7 +84,8 @@ class Matcher:
 
     def knows(self, word: str) -> bool:
         """Whether a token can be part of a match."""
-        return all(not self._vocabulary.isdisjoint(keys) for _, keys in _keys(word, self.language, self.by))
+        parts = _keys(word, self.language, self.by)
+        return all(not self._vocabulary.isdisjoint(inside + opening) for inside, opening in parts)
 
     @cached_property
     def _vocabulary(self) -> set[str]:
@@ -120,8 +121,14 @@ class Matcher:
 
 
 @lru_cache(maxsize=200_000)
+def _entered_keys(word: str, language: str, by: By) -> Keys:
+    keys = map(plain if by == "exact" else grammar(language).entered_key, hyphen_parts(word))
+    return tuple(stem(key, language) if by == "stem" else key for key in keys)
+
+
+@lru_cache(maxsize=200_000)
 def _keys(word: str, language: str, by: By) -> tuple[tuple[Keys, Keys], ...]:
-    """For each hyphenated part, the keys that it answers to inside a term and at its start; its own comes first.
+    """For each hyphenated part, the keys that it answers to inside a term and at its start.
 
     Only a term's first word is read as a verb, so `brake lining` is no form of `brake line`.
     """
@@ -132,5 +139,7 @@ def _keys(word: str, language: str, by: By) -> tuple[tuple[Keys, Keys], ...]:
 
     if by == "exact":
         return tuple(((key,), (key,)) for key in map(plain, hyphen_parts(word)))
-    readings = [(rules.readings(part), rules.verb_readings(part)) for part in hyphen_parts(word)]
-    return tuple((distinct(keys), distinct(keys + verbs)) for keys, verbs in readings)
+    return tuple(
+        (distinct(rules.readings(part)), distinct(rules.opening_readings(part) + rules.verb_readings(part)))
+        for part in hyphen_parts(word)
+    )

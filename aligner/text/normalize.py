@@ -32,12 +32,23 @@ def unvowelled(text: str) -> str:
     return text if text.isascii() else _VOWEL_MARKS.sub("", text)
 
 
+def lowered(word: str, language: str) -> str:
+    """In lower case. Turkish has an I with a dot and one without."""
+    word = word.replace("İ", "i").replace("’", "'")
+    return (word.replace("I", "ı") if language in ("tr", "az") else word).lower()
+
+
 def plain(text: str) -> str:
     """Equal for two spellings of one word. Accents stay, since they tell `maïs` from `mais`."""
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("İ", "i").casefold()
     return unvowelled(text).translate(_RESPELLED).replace("œ", "oe")
+
+
+def without_written_article(word: str) -> str:
+    """A guess that needs no dictionary."""
+    return re.sub("^ال(?=...)", "", word)
 
 
 def fold(text: str) -> str:

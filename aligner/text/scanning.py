@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from hashlib import blake2b
-from itertools import chain, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,8 @@ class KeyedText(NamedTuple):
     parts: np.ndarray  # form n has the hyphenated parts parts[n]:parts[n + 1]
     readings: np.ndarray  # part n has the keys readings[n]:readings[n + 1]
     keys: np.ndarray  # as digests
-    opens_only: np.ndarray  # for each key: it counts only at the start of a term
+    inside: np.ndarray  # for each key: it counts after a term's first word
+    opens: np.ndarray  # it counts at the start of a term
 
     @classmethod
     def of(cls, stream: TokenStream, language: str, by: By = "lemma", monitor: Monitor = SILENT) -> "KeyedText":
@@ -40,14 +41,15 @@ class KeyedText(NamedTuple):
             if number % 2000 == 0:
                 monitor.progress(say("Looking up the words"), number / len(stream.forms))
             forms.append(_keys(form, language, by))
-        parts = list(chain.from_iterable(forms))
+        parts = [(dict.fromkeys(inner + opening), inner, opening) for form in forms for inner, opening in form]
         return cls(
             stream.form,
             stream.bounds,
             offsets(np.fromiter(map(len, forms), int)),
-            offsets(np.array([len(opening) for _, opening in parts], int)),
-            _digests([key for _, opening in parts for key in opening]),
-            np.array([key not in inner for inner, opening in parts for key in opening], bool),
+            offsets(np.array([len(keys) for keys, _, _ in parts], int)),
+            _digests([key for keys, _, _ in parts for key in keys]),
+            np.array([key in inner for keys, inner, _ in parts for key in keys], bool),
+            np.array([key in opening for keys, _, opening in parts for key in keys], bool),
         )
 
     def text_of(self, tokens: np.ndarray) -> np.ndarray:
@@ -104,8 +106,9 @@ class _Trie:
 
         count = len(text.readings) - 1
         known, keys = _look_up(vocabulary, text.keys)
-        parts, inner = np.repeat(np.arange(count), np.diff(text.readings))[known], ~text.opens_only[known]
+        parts, inner = np.repeat(np.arange(count), np.diff(text.readings))[known], text.inside[known]
         self.inner = _Rows(parts[inner], keys[inner], count)
+        parts, keys = parts[text.opens[known]], keys[text.opens[known]]
         opens, edges = _look_up(self.edges, keys)  # those of the root, which is node 0
         self.opening = _Rows(parts[opens], self.children[edges], count)
         self.goes_on = np.ones(len(text.form) + 1, bool)

@@ -1,5 +1,6 @@
 """Parts of speech and grammatical features, as in Universal Dependencies."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -29,3 +30,7 @@ class Word(NamedTuple):
     gender: Gender = Gender.MASC
     number: Number = Number.SING
     case: Case = Case.NOM
+
+
+Seen = Mapping[str, int]  # how often a text has each form, in lower case
+NOTHING_SEEN: Seen = {}

@@ -9,7 +9,7 @@ import regex
 from aligner.text.grammar import grammar
 from aligner.text.normalize import clean
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}\xad\u200c\u200d]--[{_UNSPACED}]]*"
 _TOKEN = regex.compile(
     rf"""(?P<unspaced>[{_UNSPACED}]+)
@@ -18,7 +18,8 @@ _TOKEN = regex.compile(
     | &\#?\w{{2,8}}; | </?[a-zA-Z]\w*/?> | (?<!\w)[%$][a-zA-Z_]\w*     # entities, markup and placeholders
     | (?:\p{{L}}\.){{2,}}(?!\w)                                        # U.S.
     | (?<![\w.])\.[A-Z]{{2,}}\b                                        # .NET
-    | {_LETTERS}(?:(?:[\-‐‑'’ʼ_·]|(?<=\d)[.,](?=\d)|(?<=\p{{Lu}})&(?=\p{{Lu}}\b)){_LETTERS})*
+    | {_LETTERS}(?:(?:[\-‐‑'’ʼ_·]|(?<=\d)[.,](?=\d)|(?<=\p{{Hebrew}})[״׳"](?=\p{{Hebrew}})
+      |(?<=\p{{Lu}})&(?=\p{{Lu}}\b)){_LETTERS})*
       (?:(?:\+\+|(?<=\b[A-Za-z])\#)(?!\w))?                            # C++ and C#
     | [^\s\p{{C}}]""",
     regex.VERBOSE | regex.V1,
@@ -42,28 +43,22 @@ def tokenize(text: str, language: str) -> list[Token]:
 
 
 def term_spellings(term: str, language: str) -> list[str]:
-    """The term as given and, if that may split at the wrong place, a form of it that does not."""
-    other = term if term.isascii() else " ".join(map(grammar(language).unmistakable, term.split(" ")))
+    """The term as given and, if that may split in another way, that way too."""
+    other = term if term.isascii() else grammar(language).respelled(term)
     return [term] if other == term else [term, other]
 
 
 @lru_cache(maxsize=250_000)
 def split_chunk(chunk: str, language: str) -> tuple[Token, ...]:
     """The tokens of a run of characters with no space in it."""
-    tokens = []
+    rules, tokens = grammar(language), []
     for found in _TOKEN.finditer(chunk):
         start = found.start()
-        pieces = _segment(found[0]) if found["unspaced"] else grammar(language).split(found[0])
+        pieces = (rules.segment if found["unspaced"] else rules.split)(found[0])
         for text, length in pieces:
             tokens.append(Token(text if text.isascii() else clean(text), start, start + length))
             start += length
     return tuple(tokens)
-
-
-def _segment(run: str) -> list[tuple[str, int]]:
-    from icu4py.breakers import WordBreaker  # loads 30 MB of dictionaries that other scripts never need
-
-    return [(word, len(word)) for word in WordBreaker(run, "und")]
 
 
 def is_word(token: str) -> bool:

@@ -10,8 +10,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # A test fails when these files import a module or a library that is not listed.
-SOURCES = ("aligner/text/**/*.py", "termbank/banks/keys.py", "termbank/review/keys.py", "termbank/corpora/indexing.py")
-LIBRARIES = ("icu4py", "pymorphy3", "PyStemmer", "regex", "simplemma", "wordfreq")
+SOURCES = (
+    "aligner/text/**/*.py",
+    "aligner/text/inflection/tables/*",
+    "termbank/banks/keys.py",
+    "termbank/review/keys.py",
+    "termbank/corpora/indexing.py",
+)
+LIBRARIES = ("icu4py", "pymorphy3", "PyStemmer", "regex", "simplemma", "sudachidict-small", "sudachipy", "wordfreq")
 
 
 def source_files() -> list[Path]:

@@ -57,11 +57,7 @@ def _on_each(sources: list[Source], direction: Direction, vocabulary: Vocabulary
     if not sources:
         return
     pairs = [source.leaders[0] for source in sources]
-    forms = zip(
-        citation_forms([pair.source for pair in pairs], direction.source_language),
-        citation_forms([pair.target for pair in pairs], direction.target_language),
-        strict=True,
-    )
+    forms = citation_forms(pairs, direction.source_language, direction.target_language)
     for source, pair, cited in zip(sources, pairs, forms, strict=True):
         if vocabulary and (found := outside_vocabulary(source, pair, vocabulary)):
             yield found

@@ -9,7 +9,7 @@ from aligner.text.normalize import clean
 from termbank.formats.writers.profile import Pair
 from termbank.readiness.evidence import gather_evidence
 from termbank.readiness.findings import BLOCKING
-from termbank.readiness.forms import citation_forms
+from termbank.readiness.forms import target_lemmas
 from termbank.readiness.rulings import NO_RULINGS, Rulings
 from termbank.readiness.selection import select
 from termbank.usage.direction import Direction, Source
@@ -51,16 +51,12 @@ def annotate(
     matches, _ = find_terms([pair.source for pair in pairs], direction.source_language, lines, by, monitor)
     met = {match.term: pairs[match.term] for found in matches for match in found}
     banned = {pair: source.banned for source in direction.sources for pair in source.pairs}
-    lemmas = citation_forms([pair.target for pair in met.values()], direction.target_language)
+    lemmas = target_lemmas(list(met.values()), direction.source_language, direction.target_language)
     targets = {
-        term: (clean(_lemma(pair, lemma)), clean(pair.target.text), tuple(other.text for other in banned[pair]))
+        term: (clean(lemma), clean(pair.target.text), tuple(other.text for other in banned[pair]))
         for (term, pair), lemma in zip(met.items(), lemmas, strict=True)
     }
     return [
         Sentence(line, [Mark(start, end, *targets[term]) for term, start, end in found])
         for line, found in zip(lines, matches, strict=True)
     ]
-
-
-def _lemma(pair: Pair, derived: str) -> str:
-    return pair.target.text if pair.entry.do_not_translate else pair.target.lemma or derived

@@ -5,6 +5,7 @@ from math import exp
 
 from aligner.messages import in_quotes, listed, say
 from aligner.ranking.reasons import part_of_speech
+from aligner.text.grammar import grammar
 from aligner.text.idf import general_idf
 from aligner.text.lemmas import lemma
 from aligner.text.lexicon import zipf
@@ -15,7 +16,6 @@ from termbank.glossary.status import rank
 from termbank.readiness.evidence import Evidence
 from termbank.readiness.findings import EXCLUDE, Finding, Fix, edit, finding
 from termbank.usage.direction import Source
-from termbank.usage.words import verb_forms
 
 WORD_RULES = ("general", "part-of-speech", "rivals", "preferred")
 # One general sentence in 1,600, or about the 3,000 commonest words of a language.
@@ -53,9 +53,9 @@ def too_general(source: Source, language: str) -> Finding | None:
         forms, limit = [source.text], GENERAL_PHRASE_IDF
     else:
         root = lemma(source.text, language)
-        # Arabic writes its article on the word, which halves the count of either form.
-        forms, limit = [source.text, root, *([f"ال{root}"] if base == "ar" else [])], GENERAL_WORD_IDF
-    if not source.text.replace("-", "").replace(" ", "").isalpha() and base != "ar":
+        # An article that is written onto the word halves the count of either form.
+        forms, limit = [source.text, root, grammar(language).with_article(root) or root], GENERAL_WORD_IDF
+    if not unvowelled(source.text).replace("-", "").replace(" ", "").isalpha():
         return None  # `C++` and `3D` are not their letters
     values = [idf for form in dict.fromkeys(forms) if (idf := general_idf(form, language)) is not None]
     idf = min(values, default=source.term.general_idf)
@@ -162,9 +162,9 @@ def unclear_part_of_speech(source: Source, language: str, evidence: Evidence | N
             parts_of_speech=listed(map(part_of_speech, real)),
         )
         return finding("part-of-speech", source, reason, lines, [EXCLUDE])
-    if source.term.pos or base_language(language) != "en":
+    if source.term.pos:
         return None
-    forms, share = verb_forms(source.text)
+    forms, share = grammar(language).verb_forms(source.text)
     if not VERB_SHARES[0] <= share < VERB_SHARES[1]:
         return None
     labels = {"noun": say("Mark as noun"), "verb": say("Mark as verb"), "adjective": say("Mark as adjective")}

@@ -4,48 +4,72 @@ import re
 from collections.abc import Sequence
 
 from aligner.terms import describe_terms, is_plural
-from aligner.text.normalize import base_language, plain
+from aligner.text.grammar import grammar
+from aligner.text.normalize import plain
+from termbank.formats.writers.profile import Pair
+from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Term
 
 # `poly(vinyl chloride)` and `iron(III)` own their brackets; `organ (music)` and `valve(s)` do not.
 _ASIDE = re.compile(r"(?:^|\s+)[(\[{]([^()\[\]{}]*)[)\]}](?!\w)|\((s|es|e|x|n|en)\)")
 _LIST = re.compile(r"\s*[;|؛]\s*|\s+/\s*|\s*/\s+")
 _SLASH = re.compile(r"(?<=[^\W\d_]{4})/(?=[^\W\d_]{4})")  # not `km/h` or `I/O`
-_ARTICLES = {
-    "en": r"(?:the|an?|to) ",
-    "fr": r"(?:les?|la|une?) |l['’]",
-    "de": r"(?:der|die|das|eine?) ",
-    "es": r"(?:el|las?|los|una?) ",
-    "it": r"(?:il|lo|la|gli|le|un[ao]?) |l['’]",
-}
 
 
-def citation_forms(terms: Sequence[Term], language: str) -> list[str]:
-    """Each term as a dictionary would give it, where the grammar is sure that it is given otherwise.
+def citation_forms(pairs: Sequence[Pair], source_language: str, target_language: str) -> list[tuple[str, str]]:
+    """Each pair as a dictionary would give it, where the grammar is sure that it is given otherwise.
 
-    A fix must not spoil a right term, and a tagger has little to go by in a bare phrase, so a phrase changes only for
-    its article or its plural. A lemma that the entry states comes before the grammar's.
+    If one side is a name, or a plural that stays, then so is the other: `urgences` is `الطوارئ`.
     """
-    bare = [without_article(term) for term in terms]
+    sides = ([pair.source for pair in pairs], source_language), ([pair.target for pair in pairs], target_language)
+    bare = list(
+        zip(*([grammar(code).without_article(term.text) for term in terms] for terms, code in sides), strict=True)
+    )
+    forms = list(zip(*(_cited(terms, language) for terms, language in sides), strict=True))
+    changed = [n for n in range(len(pairs)) if forms[n] != bare[n]]
+    staying = set()
+    for side, (terms, language) in enumerate(sides):
+        kept = [n for n in changed if forms[n][side] == bare[n][side]]
+        plural = is_plural([bare[n][side] for n in kept], language)
+        staying |= {n for n, is_one in zip(kept, plural, strict=True) if is_one or terms[n].pos == "proper-noun"}
+    return [bare[n] if n in staying else forms[n] for n in range(len(pairs))]
+
+
+def target_lemmas(pairs: Sequence[Pair], source_language: str, target_language: str) -> list[str]:
+    """For annotations, which nobody reviews: a plural that translates a plural was meant."""
+    forms = citation_forms(pairs, source_language, target_language)
+    plurals = is_plural([pair.source.text for pair in pairs], source_language)
+    return [
+        pair.target.text
+        if pair.entry.do_not_translate
+        else _stated_lemma(pair.target) or (pair.target.text if plural else form)
+        for pair, (_, form), plural in zip(pairs, forms, plurals, strict=True)
+    ]
+
+
+def _cited(terms: Sequence[Term], language: str) -> list[str]:
+    """A fix must not spoil a right term, and a tagger has little to go by in a bare phrase.
+
+    So a phrase changes only for its article or its plural. A lemma that the entry states comes before the grammar's.
+    """
+    bare = [grammar(language).without_article(term.text) for term in terms]
     doubted = list({text: None for term, text in zip(terms, bare, strict=True) if term.lemma != text})
-    described = dict(zip(doubted, describe_terms(doubted, language), strict=True)) if doubted else {}
+    described = dict(zip(doubted, describe_terms(doubted, language), strict=True))
     phrases = [text for text, found in described.items() if " " in text and found.lemma != text]
-    plural = dict(zip(phrases, is_plural(phrases, language), strict=True)) if phrases else {}
+    plural = dict(zip(phrases, is_plural(phrases, language), strict=True))
     forms = []
     for term, text in zip(terms, bare, strict=True):
         form, found = text, described.get(text)
         if found and plain(found.lemma) != plain(text) and plural.get(text, True):
             # An unstated verb is more often a noun that looks like one: `aquaplaning`.
             sure = found.pos == term.pos if term.pos else found.pos in ("noun", "adjective")
-            form = (term.lemma or found.lemma) if sure and found.pos != "proper-noun" else text
+            form = (_stated_lemma(term) or found.lemma) if sure and found.pos != "proper-noun" else text
         forms.append(form)
     return forms
 
 
-def without_article(term: Term) -> str:
-    """Only an article in lower case goes: `La Poste` is a name."""
-    pattern = _ARTICLES.get(base_language(term.language))
-    return (re.sub(f"^(?:{pattern})", "", term.text) or term.text) if pattern else term.text
+def _stated_lemma(term: Term) -> str:
+    return "" if "lemma" in guessed(term.derived) else term.lemma
 
 
 def without_notes(text: str) -> tuple[list[str], str]:

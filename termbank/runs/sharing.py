@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from aligner.encoder import Encoder
+from aligner.encoder import SKETCH, Encoder
 from aligner.encoder.cache import Text
 from aligner.monitor import Monitor, PartMonitor
 from termbank.database import batches
@@ -28,7 +28,9 @@ class SharedEncoder(Encoder):
         self.job = job
         self.parts_shared = 0
 
-    def compute(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> list[np.ndarray]:
+    def compute(self, texts: Sequence[Text], layer: int | None, monitor: Monitor, stage: str) -> Sequence[np.ndarray]:
+        if layer == SKETCH:
+            return super().compute(texts, layer, monitor, stage)
         parts = list(batches(texts, TERMS_IN_PART if layer is None else SENTENCES_IN_PART))
         offers = self.offer(parts, layer)
         results: dict[int, Sequence[np.ndarray]] = {}

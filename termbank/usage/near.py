@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rapidfuzz.distance import Prefix
-
-from aligner.text.lemmas import COMPOUNDING, hyphen_parts, stem, word_key
+from aligner.text.grammar import grammar
+from aligner.text.lemmas import hyphen_parts, stands_for, word_key
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import base_language, fold
-from aligner.text.tokens import is_word, split_chunk, tokenize
+from aligner.text.tokens import is_word, split_chunk, term_spellings, tokenize
 
 Span = tuple[int, int]
 Word = tuple[str, int, int]  # text, start, end
@@ -54,22 +53,34 @@ class Outlines(dict[str, str]):
         self.language = language
 
     def __missing__(self, chunk: str) -> str:
-        outline = self[chunk] = fold(" ".join([chunk, *(key for _, key in keyed_tokens(chunk, self.language))]))
+        rules = grammar(self.language)
+        parts = [part for token in split_chunk(chunk, self.language) for part in hyphen_parts(token.text)]
+        keys = (key for part in parts for key in (*rules.readings(part), *rules.verb_readings(part)))
+        outline = self[chunk] = fold(" ".join([chunk, *dict.fromkeys(keys)]))
         return outline
 
 
 def may_hold(outlined: str, target: str, language: str) -> bool:
     """A quick test that rules most sentences out: any form of a word starts as the word or its key does."""
-    for spelled, keyed in _starts(target, language):  # noqa: SIM110 (twice as fast as `all`)
-        if spelled not in outlined and keyed not in outlined:
-            return False
-    return True
+    for starts in _starts(target, language):
+        for spelled, keyed in starts:
+            if spelled not in outlined and keyed not in outlined:
+                break
+        else:
+            return True
+    return False
 
 
 @lru_cache(maxsize=50_000)
-def _starts(target: str, language: str) -> list[tuple[str, str]]:
-    forms = [_forms(word, language) for word in _content_words(target, language)]
-    return [(text[: 3 + (len(text) > 6)], fold(key)[: 3 + (len(key) > 6)]) for text, key, _ in forms]
+def _starts(target: str, language: str) -> list[list[tuple[str, str]]]:
+    """For each spelling of a target, how each word and its key start."""
+
+    def start(word: str) -> str:
+        return fold(word)[: 3 + (len(word) > 6)]
+
+    key = grammar(language).entered_key
+    spellings = (_content_words(spelling, language) for spelling in term_spellings(target, language))
+    return [[(start(word), start(key(word))) for word in words] for words in spellings]
 
 
 def loose_spans(target: str, text: str, language: str) -> Iterator[Span]:
@@ -83,7 +94,7 @@ def loose_spans(target: str, text: str, language: str) -> Iterator[Span]:
         return
     places = []
     for own in wanted:
-        if not (found := [place for place, word in enumerate(words) if _same_word(own, word[0], language)]):
+        if not (found := [place for place, word in enumerate(words) if stands_for(word[0], own, language)]):
             return
         places.append(found)
     content = [not is_function_word(word[0], language) for word in words]
@@ -99,23 +110,3 @@ def _content_words(target: str, language: str) -> list[str]:
     # Only the shortest function words may be missing: `de` and `of`, but not `sans`, nor the A of `vitamin A`.
     words = [word for word, _, _ in words_of(target, language)]
     return [word for word in words if not (len(word) < 3 and word == word.lower() and is_function_word(word, language))]
-
-
-@lru_cache(maxsize=500_000)
-def _same_word(own: str, seen: str, language: str) -> bool:
-    (own_text, own_key, own_stem), (text, key, seen_stem) = _forms(own, language), _forms(seen, language)
-    if own_key == key or own_text == text:
-        return True
-    if not (own.isalpha() or own_text.isalpha()) or (own.isupper() and len(own) <= 5):
-        return False
-    if base_language(language) in COMPOUNDING and len(own_key) >= 4 and key[3:].endswith(own_key):
-        return True
-    # An ending is short. A stemmer alone would take `organ` for `organisation`.
-    shared = Prefix.similarity(own_text, text)
-    endings = len(own_text) - shared, len(text) - shared
-    return (own_stem == seen_stem and max(endings) <= 3) or (shared >= 5 and endings[0] <= 1 and endings[1] <= 2)
-
-
-@lru_cache(maxsize=200_000)
-def _forms(word: str, language: str) -> tuple[str, str, str]:
-    return fold(word), word_key(word, language), stem(word, language)

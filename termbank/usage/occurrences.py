@@ -9,15 +9,15 @@ from typing import Protocol
 import numpy as np
 
 from aligner.monitor import SILENT, Monitor
+from aligner.text.grammar import grammar
 from aligner.text.matcher import By, Match, Matcher
-from aligner.text.normalize import base_language
 from aligner.text.scanning import find_all
 from aligner.text.stream import token_stream
 from aligner.text.tagging.lexical import LexicalTagger, neighbours
 from aligner.text.tagging.outputs import probabilities
 from aligner.text.tags import NOMINAL, Tag
 from termbank.glossary.entries import Term
-from termbank.usage.words import acronyms, verb_forms
+from termbank.usage.words import acronyms
 
 TAGS = {"noun": list(NOMINAL), "verb": [Tag.VERB, Tag.AUX], "adjective": [Tag.ADJ], "adverb": [Tag.ADV]}
 IMPLAUSIBLE = 0.03
@@ -68,14 +68,12 @@ def _other_parts_of_speech(
     strays = [
         place for place, row in zip(stated, shares, strict=True) if row[columns[terms[place[1].term].pos]] < IMPLAUSIBLE
     ]
-    if base_language(language) == "en":
-        forms = {
-            term: verb_forms(terms[term].text) for term in {match.term for _, match in words} if not terms[term].pos
-        }
-        for number, match in words:
-            inflected, share = forms.get(match.term, ([], 0))
-            if share < 1 and texts[number][match.start : match.end].lower() in inflected:
-                strays.append((number, match))
+    unstated = {match.term for _, match in words if not terms[match.term].pos}
+    forms = {term: grammar(language).verb_forms(terms[term].text) for term in unstated}
+    for number, match in words:
+        inflected, share = forms.get(match.term, ([], 0))
+        if share < 1 and texts[number][match.start : match.end].lower() in inflected:
+            strays.append((number, match))
     return strays
 
 

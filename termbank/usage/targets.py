@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from aligner.text.matcher import Matcher
+from aligner.text.tokens import split_chunk
 from termbank.glossary.entries import Term
 from termbank.usage.direction import Source
 from termbank.usage.near import Outlines, Span, loose_spans, may_hold, overlaps
@@ -91,7 +92,7 @@ class Translation:
         """The parts of the text worth reading for a term, with their offsets: for one word, only words like it."""
         if not self._may_hold(term):
             return []
-        if not term.text.isalpha() or term.pos == "verb":
+        if not term.text.isalpha() or len(split_chunk(term.text, self.language)) > 1 or term.pos == "verb":
             return [(0, self.text)]
         stretches, offset = [], 0
         for chunk in self.text.split(" "):

@@ -111,9 +111,9 @@ def test_tiny_and_odd_lists_still_get_answers(encoder, sources):
 
 def test_parallel_text_gives_pairs_in_citation_form(parallel_cards):
     found = firsts(parallel_cards)
-    assert found["patrimoine culturel"] == "التراث الثقافي"
+    assert found["patrimoine culturel"] == "تراث ثقافي"
     assert found["mosquée"] == "مسجد"
-    assert found["musique andalouse"] == "الموسيقى الأندلسية"
+    assert found["musique andalouse"] == "موسيقى أندلسية"
 
 
 def test_a_proposal_points_to_the_sentences_that_show_it(parallel_cards, heritage):
@@ -158,7 +158,7 @@ def test_a_long_run_offers_its_best_cards_first(encoder, heritage, monkeypatch):
     monkeypatch.setattr("aligner.proposers.parallel.LONG_RUN", 100)
     cards = align(Request(Kind.PARALLEL, *heritage), encoder, Impatient())
     assert len(early) < len(cards)
-    assert firsts(early)["patrimoine culturel"] == "التراث الثقافي"
+    assert firsts(early)["patrimoine culturel"] == "تراث ثقافي"
 
 
 def test_a_run_resumes_from_its_saved_stages(encoder, heritage, parallel_cards):

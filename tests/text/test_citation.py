@@ -6,7 +6,7 @@ from safetensors.numpy import save_file
 
 from aligner.encoder import Encoder
 from aligner.records import Side
-from aligner.terms import describe, describe_terms, is_plural, locate
+from aligner.terms import Counterpart, describe, describe_terms, is_plural, locate
 from aligner.text.corpus import analyze
 from aligner.text.tags import Tag
 
@@ -15,7 +15,7 @@ def cited(language, sentence, phrase, encoder, plural=False):
     text = analyze(Side(language, [sentence]), encoder)
     start = sentence.index(phrase)
     inside = [n for n in range(len(text.form)) if start <= text.start[n] < start + len(phrase)]
-    return describe(text, [(inside[0], inside[-1] + 1)], plural)
+    return describe(text, [(inside[0], inside[-1] + 1)], Counterpart(plural))
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,11 @@ def cited(language, sentence, phrase, encoder, plural=False):
         ("ru", "Люди заражаются [зоонозными вирусами] от животных.", "зоонозный вирус"),
         ("ru", "Мощность [ветряных электростанций] растёт.", "ветряная электростанция"),
         ("ru", "Завод занимается очисткой [сточных вод].", "сточные воды"),
+        ("ru", "Он умер от [СПИДа].", "СПИД"),
         ("ru", "Болезнь была [бессимптомной].", "бессимптомный"),
         ("ru", "Он жалуется на [боли в горле].", "боль в горле"),
         ("lv", "Noņemiet [radiatora vāciņu] un pārbaudiet līmeni.", "radiatora vāciņš"),
-        ("lv", "Satveriet vadu ar [knaiblēm].", "knaibles"),
+        ("lv", "Pārgrieziet vadu ar [šķērēm].", "šķēres"),
         ("lv", "Pievelciet [regulējošo skrūvi].", "regulējošā skrūve"),
         ("fr", "Le pays investit dans les [énergies renouvelables].", "énergie renouvelable"),
         ("fr", "La ville traite ses [eaux usées].", "eaux usées"),
@@ -36,8 +37,8 @@ def cited(language, sentence, phrase, encoder, plural=False):
         ("fr", "Les médecins [traitent] les malades.", "traiter"),
         ("fr", "[Vaccins] et masques manquent.", "vaccin"),
         ("fr", "Le rapport de [l’Organisation mondiale de la Santé] est paru.", "Organisation mondiale de la Santé"),
-        ("ar", "يلتزم المسافرون بالفحص [وبالحجر الصحي] عند الوصول.", "الحجر الصحي"),
-        ("ar", "تنتشر [الأمراض المزمنة] بين كبار السن.", "المرض المزمن"),
+        ("ar", "يلتزم المسافرون بالفحص [وبالحجر الصحي] عند الوصول.", "حجر صحي"),
+        ("ar", "تنتشر [الأمراض المزمنة] بين كبار السن.", "مرض مزمن"),
         ("ar", "ارتدت العروس [قفطاناً] جميلاً.", "قفطان"),
         ("de", "Das Land setzt auf den Ausbau der [erneuerbaren Energien].", "erneuerbare Energie"),
         ("en", "The blades of [HAWTs] are long.", "HAWT"),

@@ -1,25 +1,45 @@
 """The grammar of a language that has no module of its own, and the interface of those that do."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import simplemma
 import Stemmer
 
 from aligner.text import lexicon
+from aligner.text.gender import stated_gender
 from aligner.text.grammar.lists import word_set
-from aligner.text.normalize import plain
-from aligner.text.tags import CONTENT, NOMINAL, Number, Tag, Word
+from aligner.text.inflection.model import inflections
+from aligner.text.normalize import lowered, plain
+from aligner.text.tags import CONTENT, NOMINAL, Gender, Number, Seen, Tag, Word
 
 Piece = tuple[str, int]  # a token's text, and how many characters of the word it covers
 
 _ELIDED = re.compile(r"(?i)(?:[cdjlmnst]|qu|\w+qu|un|[dn]ell|[ad]?all|sull|quest)['’ʼ](?=\w)")
 _ROMANCE = word_set("""fr es it pt ca gl ro""")
-_HEAD_FIRST = _ROMANCE | word_set("""ar he fa id ms vi th km sw ga cy tl sq pl ru uk be cs sk sl hr sr bs""")
-_GENDER_TAGGED = word_set("""fr es it de pl""")
+_HEAD_FIRST = _ROMANCE | word_set("""ar he fa id ms vi th km sw ga cy tl sq pl ru uk be cs sk sl hr sr bs el bg mk""")
+_LOOSELY_SPACED = word_set("fa ko")  # writers join or part the words of a compound as they please
+_OPENING_ARTICLES = {
+    "en": r"(?:the|an?|to) ",
+    "fr": r"(?:les?|la|une?) |l['’]",
+    "de": r"(?:der|die|das|eine?) ",
+    "es": r"(?:el|las?|los|una?) ",
+    "it": r"(?:il|lo|la|gli|le|un[ao]?) |l['’]",
+    "nl": r"(?:de|het|een) ",
+    "pt": r"(?:os|as|uma?) ",
+}
 PLURAL_DOMINANCE = 1.3  # a noun lives in the plural when that is twenty times as common as its singular
+
+
+class Uses(NamedTuple):
+    """What a text shows of a noun."""
+
+    seen: Seen
+    before: Sequence[str]  # the word before each use
+    genders: Sequence[Gender]  # the tagger's verdicts, where it was sure
 
 
 class Grammar:
@@ -31,10 +51,15 @@ class Grammar:
     pattern = "[AG]{0,2}N{1,3}[AG]{0,2}(PA?NA?)?|A|V"
     unfinished = "(?!)"  # the last two letters of a span and the letter after it, where the span stops short
     links = frozenset(["de", "del", "di", "della", "dei", "da", "do", "das", "dos", "d'"])
+    reflexives: frozenset[str] = frozenset(["se", "s'", "sich", "zich"])  # part of a verb's citation form
+    ties: frozenset[str] = frozenset(["de", "du", "des", "of"])  # prepositions that open no term
+    latin_phrase = word_set("in ex"), word_set("vitro vivo situ silico utero")  # two words that are one adjective
+    plural_endings = ("s", "x", "i")  # where adjectives follow their nouns and agree
     fixed_tags: Mapping[str, Tag] = {}
     capitalizes_nouns = False
+    hides_plurals = False  # many a plural is spelled as a singular could be
+    splits_affixes = False
     articles: frozenset[str] = frozenset()
-    gender_markers: Mapping[str, str] = {}  # words that settle the gender of a noun after them
     participle = "(?!)"  # the endings of verb forms that can qualify a noun
     infinitive = ""  # the endings of a verb's dictionary form, where they tell it from other words
     vague: frozenset[str] = frozenset()  # lemmas that count, order or point, and so are part of no term
@@ -44,9 +69,11 @@ class Grammar:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.gender_is_tagged = language in _GENDER_TAGGED
         self.links_nouns = language in _ROMANCE
         self.head_first = language in _HEAD_FIRST
+        self.has_number = bool(lexicon.dictionary_code(language))
+        if self.links_nouns and "pattern" not in vars(type(self)):
+            self.pattern = "A?N[NA]?A{0,2}(PD?NA?){0,2}|[AV]"
         # Every other rule asks for lemmas, mostly of the same few thousand words.
         self.lemma = lru_cache(maxsize=200_000)(self.lemma)  # type: ignore[method-assign]
 
@@ -59,7 +86,7 @@ class Grammar:
 
     def is_common_word(self, word: str) -> bool:
         """Whether the dictionary has it in lower case."""
-        return word.lower() in self.dictionary
+        return self.is_listed(word)
 
     def split(self, word: str) -> list[Piece]:
         """A written word as its tokens."""
@@ -69,13 +96,46 @@ class Grammar:
             start = elided.end()
         return [*pieces, (word[start:], len(word) - start)]
 
-    def unmistakable(self, word: str) -> str:
-        """A form of a term's word in which its first letters cannot be taken for a clitic."""
-        return word
+    def segment(self, run: str) -> list[Piece]:
+        """The words of a script that is written without spaces."""
+        from icu4py.breakers import WordBreaker  # loads 30 MB of dictionaries that other scripts never need
 
-    @property
-    def inflects_phrases(self) -> bool:
-        return type(self).inflect is not Grammar.inflect
+        return [(word, len(word)) for word in WordBreaker(run, "und")]
+
+    def is_affixed(self, left: str, right: str) -> bool:
+        """Where `splits_affixes`: whether one of two tokens only builds a word on the other."""
+        return False
+
+    def respelled(self, term: str) -> str:
+        """Another way to write a term that must match too."""
+        if "\u200c" in term:
+            return term.replace("\u200c", " ")
+        return term.replace(" ", "") if self.language in _LOOSELY_SPACED and term.count(" ") == 1 else term
+
+    def without_article(self, term: str) -> str:
+        """Only an article in lower case goes: `La Poste` is a name."""
+        article = _OPENING_ARTICLES.get(self.language)
+        return (re.sub(f"^(?:{article})", "", term) or term) if article else term
+
+    def verb_forms(self, word: str) -> tuple[list[str], float]:
+        """Where any noun may be a verb: the forms that only the verb has, and their uses for each of the bare word."""
+        return [], 0.0
+
+    def is_foreign(self, word: str) -> bool:
+        """An English word in another language, or an ideograph where none are written."""
+        if self.language != "en" and word.isascii() and lexicon.frequencies(self.language):
+            return not self.is_listed(word) and lexicon.zipf(word, "en") > self.zipf(word) + 0.8
+        return "\u3040" <= word[:1] <= "\u9fff" and self.language not in ("zh", "ja", "ko", "yue")
+
+    def is_listed(self, word: str) -> bool:
+        return word.lower() in self.dictionary
+
+    def with_article(self, text: str) -> str | None:
+        """Where the article is written onto a word, and this one takes it."""
+        return None
+
+    def lower(self, word: str) -> str:
+        return word.lower()
 
     def lemma(self, word: str, tag: Tag) -> str:
         code = lexicon.dictionary_code(self.language)
@@ -85,6 +145,14 @@ class Grammar:
         """Equal for the forms of a word that has no hyphen."""
         return plain(self.lemma(word, Tag.NOUN))
 
+    def entered_key(self, word: str) -> str:
+        """The key of a word of a term that someone entered, which is presumed to be in its form."""
+        return self.key(word)
+
+    def is_entered_as_it_stays(self, head: str) -> bool:
+        """Whether a bare term's head is written as that of a name, which has no other form."""
+        return head[:1].isupper() and not self.capitalizes_nouns
+
     def modifier_key(self, key: str) -> str:
         """The key of a word that follows a term's first."""
         return key
@@ -92,6 +160,10 @@ class Grammar:
     def readings(self, word: str) -> list[str]:
         """The word's key, then the keys of the other nouns and adjectives that it may be a form of."""
         return [self.key(word), self.key(self.lemma(word, Tag.ADJ)), plain(word)]
+
+    def opening_readings(self, word: str) -> list[str]:
+        """Those that need no word before them to make them likely: `porte` is no `port`."""
+        return self.readings(word)
 
     def verb_readings(self, word: str) -> list[str]:
         return [self.key(self.lemma(word, Tag.VERB))]
@@ -111,8 +183,17 @@ class Grammar:
         if self.vague and (lower in self.vague or plain(self.lemma(word.text, word.tag)) in self.vague):
             return "-"
         if word.tag == Tag.VERB:
-            return "G" if re.search(self.participle, lower) else "V"
+            return "G" if self.is_participle(word.text) else "V"
         return "N" if word.tag in NOMINAL else "A" if word.tag == Tag.ADJ else "R"
+
+    def bare_verb_tag(self, word: str) -> Tag:
+        """A glossary gives verbs in their dictionary form, so any other form is a noun or an adjective."""
+        if plain(self.lemma(word, Tag.VERB)) == plain(word) and re.search(self.infinitive, plain(word)):
+            return Tag.VERB
+        return Tag.ADJ if self.letter(Word(word, Tag.VERB)) == "G" else Tag.NOUN
+
+    def is_participle(self, word: str) -> bool:
+        return bool(re.search(self.participle, plain(word)))
 
     def as_noun_phrase(self, words: list[Word]) -> list[Word]:
         """Most terms are noun phrases, so a verb that can be read as part of one probably was mistagged."""
@@ -120,10 +201,15 @@ class Grammar:
             return [words[0]._replace(tag=Tag.NOUN), *words[1:]]
         return words
 
+    def as_counterpart(self, word: Word, pos: str) -> Word:
+        """A term's head, given the part of speech of the term that it translates."""
+        is_adjective = word.tag == Tag.VERB and pos in ("noun", "adjective") and self.is_participle(word.text)
+        return word._replace(tag=Tag.ADJ) if is_adjective else word
+
     def head(self, words: list[Word]) -> int:
         """The place of the word that the others depend on."""
         content = [n for n, word in enumerate(words) if word.tag in CONTENT] or [0]
-        if words[content[0]].tag == Tag.VERB and not re.search(self.participle, plain(words[content[0]].text)):
+        if words[content[0]].tag == Tag.VERB and not self.is_participle(words[content[0]].text):
             return content[0]
         link = next(
             (n for n, word in enumerate(words) if n > content[0] and word.tag in (Tag.ADP, Tag.DET)), len(words)
@@ -134,8 +220,8 @@ class Grammar:
         )
         return nouns[0] if self.head_first else nouns[-1]
 
-    def cite(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
-        """Each word as a glossary writes the term. `seen` holds the corpus's forms, in lower case."""
+    def cite(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str] | None:
+        """Each word as a glossary writes the term, or None if unsure."""
         texts = [word.text for word in words]
         if words[0].tag == Tag.ADP:
             return texts
@@ -145,11 +231,12 @@ class Grammar:
             texts[head] = self.lemma(texts[head], words[head].tag)
         return texts
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str] | None:
         """A noun phrase in the nominative. With no rules of agreement, only a lone noun is safe to change."""
         if len(words) == 1 and not plural:
             return [cased_like(self.lemma(words[0].text, Tag.NOUN), words[0].text)]
-        return [word.text for word in words]
+        texts = [word.text for word in words]
+        return texts if plain(self.lemma(texts[head], Tag.NOUN)) == plain(texts[head]) else None
 
     def is_plural(self, noun: Word) -> bool:
         return noun.number == Number.PLUR and plain(self.lemma(noun.text, Tag.NOUN)) != plain(noun.text)
@@ -166,13 +253,22 @@ class Grammar:
     def plural_dominates(self, noun: str) -> bool:
         return self.zipf(noun) > max(self.zipf(self.lemma(noun, Tag.NOUN)), 1.5) + PLURAL_DOMINANCE
 
-    def counts(self, singular: str, plural: str, seen: Container[str]) -> bool:
+    def counts(self, singular: str, plural: str, seen: Seen) -> bool:
         """Whether a plural that a rule made is in use; `software` and `équipement` differ in this."""
         return plural.lower() in seen or self.zipf(plural) > max(self.zipf(singular) - 1.3, 0)
 
-    def gender(self, noun: Word, seen: Container[str]) -> str:
-        """For a language whose nouns show their gender; see `gender_is_tagged` for the others."""
-        return ""
+    def gender(self, words: list[Word], head: int, uses: Uses) -> str:
+        """Empty where it is not sure."""
+        if not (model := inflections(self.language)):
+            return ""
+        tags = [*(word.tag for word in words), Tag.PUNCT, Tag.PUNCT]
+        beside = [head - 1] * (head > 0) + [head + 1] * (tags[head + 2] not in NOMINAL)
+        adjectives = [self.lower(words[n].text) for n in beside if tags[n] == Tag.ADJ]
+        lemma = self.lower(self.cited_noun(words[head].text, uses.seen))
+        return stated_gender(model, lemma, adjectives, uses.before, uses.genders)
+
+    def cited_noun(self, word: str, seen: Seen) -> str:
+        return self.lemma(word, Tag.NOUN)
 
     def join(self, left: str, right: str, touching: bool) -> str:
         """Two neighbouring tokens as text. `touching` says that the corpus has no space between them."""
@@ -197,13 +293,15 @@ def is_symbol(word: str) -> bool:
     return any(c.isdigit() for c in word) or (not word.isupper() and any(c.isupper() for c in word.split("-")[-1][1:]))
 
 
-def cased_like(word: str, model: str) -> str:
+def cased_like(word: str, model: str, language: str = "") -> str:
     """`word` with the capitals that `model` has, where they share their start."""
     if model.islower():
         return word
     if model.isupper() and len(model) > 1:
         return word.upper()
-    shared = next((n for n, (a, b) in enumerate(zip(word.lower(), model.lower(), strict=False)) if a != b), len(word))
+    shared = next(
+        (n for n, (a, b) in enumerate(zip(word.lower(), lowered(model, language), strict=False)) if a != b), len(word)
+    )
     shared = min(shared, len(model))
     if not shared and model[:1].isupper():
         return word.capitalize()

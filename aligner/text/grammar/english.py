@@ -1,11 +1,11 @@
 """English."""
 
 import re
-from collections.abc import Container
 
+from aligner.text import lexicon
 from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol
 from aligner.text.grammar.lists import phrases, word_set
-from aligner.text.tags import NOMINAL, Tag, Word
+from aligner.text.tags import NOMINAL, Seen, Tag, Word
 
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$")
 _IRREGULAR = dict(
@@ -84,7 +84,7 @@ class English(Grammar):
             return words
         return [word._replace(tag=Tag.NOUN) if word.tag == Tag.VERB else word for word in words]
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         texts = [word.text for word in words]
         singular = self.lemma(texts[head], Tag.NOUN)
         if not plural:
@@ -96,6 +96,31 @@ class English(Grammar):
 
     def is_plural(self, noun: Word) -> bool:
         return self.lemma(noun.text, Tag.NOUN) != noun.text
+
+    def verb_forms(self, word: str) -> tuple[list[str], float]:
+        """Those in -ed and -ing.
+
+        The share is near 0 for a plain noun, about 0.2 for `control`, and over 1 for a plain verb such as `tighten`.
+        """
+        shares, word = lexicon.frequencies("en"), word.lower()
+        if word not in shares or len(word) < 3:
+            return [], 0.0
+        if word[-1] == "e":
+            spellings = [(word + "d", word[:-1] + "ing")]
+        elif word[-1] == "y" and word[-2] not in "aeiou":
+            spellings = [(word[:-1] + "ied", word + "ing")]
+        else:
+            spellings = [(word + word[-1] + "ed", word + word[-1] + "ing")]
+            # `pined` and `pining` belong to `pine`.
+            if shares.get(word + "e", 0) < shares[word] / 20:
+                spellings.append((word + "ed", word + "ing"))
+        # A true verb has both forms, so the rarer one counts: `bearded` is common, but `bearding` is not.
+        share, forms = max((2 * min(shares.get(form, 0) for form in forms), forms) for forms in spellings)
+        return list(forms), share / shares[word]
+
+    def bare_verb_tag(self, word: str) -> Tag:
+        tag = super().bare_verb_tag(word)
+        return Tag.NOUN if tag == Tag.ADJ and word.endswith("ing") else tag
 
     def _singular(self, word: str) -> str:
         if word in _IRREGULAR:

@@ -1,14 +1,15 @@
 """French."""
 
 import re
-from collections.abc import Container
 from functools import cached_property
+from typing import cast
 
 from aligner.text import lexicon
-from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol
+from aligner.text.grammar.base import Grammar, Piece, Uses, cased_like, is_symbol
 from aligner.text.grammar.lists import phrases, word_set
+from aligner.text.inflection.model import Inflections, Kind, inflections
 from aligner.text.normalize import fold, plain
-from aligner.text.tags import CONTENT, NOMINAL, Tag, Word
+from aligner.text.tags import CONTENT, NOMINAL, Seen, Tag, Word
 
 _INVERTED_PRONOUN = re.compile(r"(?i)(?<=\w)(?<!rendez)(?:-t)?-(?:je|tu|ils?|elles?|on|[nv]ous|ce|moi|toi|les?|y)$")
 _CONTRACTED = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "l'": "le", "la": "le", "les": "le"}
@@ -23,8 +24,6 @@ class French(Grammar):
     pattern = "A?N[NAG]?[AG]{0,2}(PD?A?N[NAG]?[AG]?){0,2}|[AGVR]"
     links = phrases("de, d', du, des, à, au, aux, en, par, sans, sur")
     articles = phrases("le, la, les, l'")
-    gender_markers = dict.fromkeys(word_set("le un du au ce cet"), "masculine")
-    gender_markers |= dict.fromkeys(word_set("la une cette"), "feminine")
     infinitive = "(r|[diu]re|[tiîu]tre|ivre|[pco]re)$"
     participle = "(é|[^oa]i|[^qg]u|ant|int|[ucr]it|ert|is)e?s?$"
     vague = phrases(
@@ -61,6 +60,13 @@ class French(Grammar):
     def key(self, word: str) -> str:
         return _CONTRACTED.get(plain(word)) or plain(self.singular(self._accented(word))).replace("güe", "guë")
 
+    def opening_readings(self, word: str) -> list[str]:
+        """A feminine is read as its masculine only if it can be an adjective."""
+        masculine, lower = self.lemma(word, Tag.ADJ).lower(), self._accented(word)
+        readings = cast(Inflections, inflections("fr")).readings(lower) if masculine != self.singular(lower) else []
+        chance = sum(r.chance for r in readings if r.kind == Kind.PARTICIPLE or (r.kind, r.lemma) == ("A", masculine))
+        return self.readings(word) if chance > 0.1 else [self.key(word), plain(word)]
+
     def letter(self, word: Word) -> str:
         letter = super().letter(word)
         lower = word.text.lower()
@@ -72,7 +78,15 @@ class French(Grammar):
             return "G" if self.zipf(masculine) and self.zipf(masculine + "e") and not lower.endswith("ue") else "V"
         return letter
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def gender(self, words: list[Word], head: int, uses: Uses) -> str:
+        """An adjective that had to change shows the feminine, whatever the noun's ending says: `toux sèche`."""
+        for word in words[head + 1 : head + 2]:
+            form = word.text.lower().removesuffix("s")
+            if word.tag == Tag.ADJ and form.endswith("e") and not self.lemma(form, Tag.ADJ).endswith("e"):
+                return "feminine"
+        return super().gender(words, head, uses)
+
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         texts = [word.text for word in words]
         noun = self.lemma(texts[head], Tag.NOUN)
         if plural and not self.is_plural(words[head]) and not self.counts(noun, _plural(noun), seen):

@@ -1,12 +1,13 @@
 """German."""
 
 import re
-from collections.abc import Container
+from typing import cast
 
 from aligner.text.grammar.base import Grammar, is_symbol
 from aligner.text.grammar.lists import phrases, word_set
+from aligner.text.inflection.model import Inflections, inflections
 from aligner.text.normalize import plain
-from aligner.text.tags import NOMINAL, Case, Gender, Number, Tag, Word
+from aligner.text.tags import NOMINAL, Case, Gender, Number, Seen, Tag, Word
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
 
@@ -44,7 +45,7 @@ class German(Grammar):
         # A glossary may write a noun in lower case, and a sentence may start with an adjective.
         return [*super().readings(word), self.key(word.lower()), self.key(word.capitalize())]
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         """Adjectives take the strong ending, as they do with no article."""
         texts = [word.text for word in words]
         noun = words[head]
@@ -57,7 +58,11 @@ class German(Grammar):
         elif re.search("(er|el|e)n$", noun.text) and not singular.endswith(("e", "n")):
             short = noun.text[:-1]  # the dative adds an n, unless the plural has one
             texts[head] = short if self.zipf(short) > self.zipf(noun.text) - 0.5 else noun.text
-        ending = "e" if plural else {Gender.MASC: "er", Gender.FEM: "e", Gender.NEUT: "es"}[noun.gender]
+        genders = cast(Inflections, inflections("de")).genders(singular.lower())
+        # In the plural nothing around a noun shows its gender.
+        tagged = {Gender.MASC: "m", Gender.FEM: "f", Gender.NEUT: "n"}[noun.gender] * (noun.number == Number.SING)
+        gender = max("mfn", key=lambda own: (genders.get(own, 0) + 0.03) * (4 if own == tagged else 1))
+        ending = "e" if plural else {"m": "er", "f": "e", "n": "es"}[gender]
         for n in range(head):
             is_place_name = (
                 texts[n][0].isupper() and texts[n].endswith("er") and texts[n].lower() not in self.dictionary

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from math import log
 from typing import NamedTuple
 
-from aligner.text.grammar.base import Grammar, cased_like, is_symbol
-from aligner.text.grammar.lists import phrases, word_set
+from aligner.text.grammar.base import Grammar, Uses, cased_like, is_symbol
+from aligner.text.grammar.lists import phrases
 from aligner.text.normalize import plain
-from aligner.text.tags import GENDER_NAMES, NOMINAL, Case, Gender, Number, Tag, Word
+from aligner.text.tags import GENDER_NAMES, NOMINAL, Case, Gender, Number, Seen, Tag, Word
 
 _ENDING = re.compile(
     r"(?:(?<=...)(?:aj(?:iem|ām|ās|am|ai|os|ā)|ais|iem?|[aāeēiī][ms]|ai|ei|[ou]s)|(?<=..)[aāeēiīouūsš])$"
@@ -43,12 +43,6 @@ _SURE_ENDINGS = ("iņš", "iņa", "tājs", "ējs", "ums", "šana", "ība", "āci
 # Nouns in -s that decline as those in -is do, and nouns in -us.
 _CONSONANT_STEMS = ("ūdens", "akmens", "asmens", "rudens", "zibens")
 _U_STEMS = ("tirgus", "vidus", "medus", "ledus", "lietus")
-_PLURAL_ONLY = tuple(
-    word_set(
-        """knaibles šķēres durvis brilles dati bikses atkritumi apavi izmaksas finanses ziepes vārti griesti
-        kāpnes svētki beigas dubļi tauki bailes putekļi"""
-    )
-)
 
 
 class Noun(NamedTuple):
@@ -69,7 +63,6 @@ class Latvian(Grammar):
         """cits, dažāds, šāds, tāds, vairāki, daudzi, attiecīgs, noteikts, konkrēts, nākamais, iepriekšējais, minēts,
         viss, katrs, pats, iespējams, nepieciešams, utt, piem, u.c., šis"""
     )
-    plural_terms = phrases("cilvēktiesības, tiesības, notekūdeņi, elpceļi, remontdarbi, vēlēšanas, sakari, nokrišņi")
 
     def key(self, word: str) -> str:
         if is_symbol(word):
@@ -81,7 +74,7 @@ class Latvian(Grammar):
     def lemma(self, word: str, tag: Tag) -> str:
         lower = word.lower()
         if tag in NOMINAL:
-            return self.inflect([Word(word)], 0, False, ())[0]
+            return self.inflect([Word(word)], 0, False, {})[0]
         if tag == Tag.ADJ and lower.isalpha() and (stem := _ENDING.sub("", lower)) != lower:
             return cased_like(
                 stem + ("ais" if stem.endswith(("ēj", "galven")) else "š" if stem[-1] in "ļņ" else "s"), word
@@ -103,7 +96,7 @@ class Latvian(Grammar):
         letter = super().letter(word)
         if letter != "N":
             return letter
-        noun = self._noun(word, ())
+        noun = self._noun(word, {})
         only_genitive = not noun or {case for _, case in noun.slots(word.text)} == {Case.GEN}
         return "g" if word.case == Case.GEN or only_genitive else "N"
 
@@ -125,7 +118,7 @@ class Latvian(Grammar):
             return head - 1 if words[head - 1].case not in (Case.GEN, Case.LOC) else head
         return head
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         texts = [word.text for word in words]
         noun = self._noun(words[head], seen)
         if not noun:
@@ -133,7 +126,7 @@ class Latvian(Grammar):
         slots = noun.slots(texts[head])
         if plural and all(number == Number.SING for number, _ in slots):
             plural = self.counts(noun.forms[0], noun.forms[7], seen)
-        slot = 5 if plural or noun.forms[5].endswith(_PLURAL_ONLY) else 0
+        slot = 5 if plural or self._has_no_singular(noun, seen) else 0
         texts[head] = cased_like(noun.forms[slot], texts[head])
         for n in range(head):
             if words[n].tag not in (Tag.ADJ, Tag.VERB) or not (reading := _agreement(texts[n], noun.gender, slots)):
@@ -144,7 +137,20 @@ class Latvian(Grammar):
                 texts[n] = cased_like(stem + ("š" if ending == "s" and stem[-1] in "ļņ" else ending), texts[n])
         return texts
 
-    def _qualifies_genitive(self, adjective: Word, between: list[Word], seen: Container[str]) -> bool:
+    def _has_no_singular(self, noun: Noun, seen: Seen) -> bool:
+        """Only the datives and locatives tell the numbers apart. A compound is as its last part is."""
+        singulars, plurals = ([noun.forms[slot] for slot in slots] for slots in ((0, 2, 4), (7, 9)))
+        if any(form in seen for form in singulars if form not in noun.forms[5:]):
+            return False
+        for cut in (0, *range(3, len(noun.forms[0]) - 3)):
+            one, many = (max(self.zipf(form[cut:]) for form in forms) for forms in (singulars, plurals))
+            if self.dictionary.get(noun.forms[7][cut:]) == noun.forms[5][cut:] and one < many:
+                return True
+            if one or many:
+                return many > max(one, 2) + 1
+        return False
+
+    def _qualifies_genitive(self, adjective: Word, between: list[Word], seen: Seen) -> bool:
         """As `karstā` does in `karstā gaisa pistole`, although it would agree with the head too."""
         word = next((word for word in between if word.tag in NOMINAL), None)
         noun = word and self._noun(word, seen)
@@ -154,21 +160,20 @@ class Latvian(Grammar):
         return adjective.case == Case.GEN and bool(_agreement(adjective.text, noun.gender, genitives))
 
     def is_plural(self, noun: Word) -> bool:
-        found = self._noun(noun, ())
+        found = self._noun(noun, {})
         numbers = {number for number, _ in found.slots(noun.text)} if found else set()
         return numbers == {Number.PLUR} or (Number.PLUR in numbers and noun.number == Number.PLUR)
 
     def plural_dominates(self, noun: str) -> bool:
-        # Only the datives and locatives tell the numbers apart.
-        found = self._noun(Word(noun, number=Number.PLUR), ())
-        common = [self.zipf(form) for form in found.forms] if found else [0.0] * len(_SLOTS)
-        return max(common[7], common[9]) > max(common[0], common[2], common[4], 3) + 1
+        found = self._noun(Word(noun, number=Number.PLUR), {})
+        return bool(found and self._has_no_singular(found, {}))
 
-    def gender(self, noun: Word, seen: Container[str]) -> str:
-        found = self._noun(noun, seen)
+    def gender(self, words: list[Word], head: int, uses: Uses) -> str:
+        noun = words[head]
+        found = self._noun(noun, uses.seen)
         return GENDER_NAMES[found.gender] if found else ""
 
-    def _noun(self, word: Word, seen: Container[str]) -> Noun | None:
+    def _noun(self, word: Word, seen: Seen) -> Noun | None:
         """The declension that best fits the dictionary, the corpus and the tagger."""
         lower = word.text.lower()
         if is_symbol(word.text.rpartition("-")[2]) or lower.endswith(("šanās", "šanos", "o")):

@@ -1,19 +1,20 @@
 """Russian, on pymorphy3's dictionary."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from aligner.text.grammar.base import Grammar, cased_like, is_symbol
+from aligner.text.grammar.base import Grammar, Uses, cased_like, is_symbol
 from aligner.text.grammar.lists import phrases
 from aligner.text.lexicon import zipf
 from aligner.text.normalize import plain
-from aligner.text.tags import Case, Number, Tag, Word
+from aligner.text.tags import Case, Number, Seen, Tag, Word
 
 Parse = Any  # pymorphy3 has no type hints
 
 _CYRILLIC = re.compile(r"(?i)[а-яё]{2}$")
+_DECLINED_ACRONYM = re.compile("^([А-ЯЁ]{3,})(а|у|е|ом|ы|ов|ам|ами|ах)$")
 _ENDING = re.compile(r"(?<=...)(?:ого|его|ому|ему|[аяыи]ми|ов|ев|[аеиоуыьэюяй]{1,2}[мх]?)$")
 _CASES = dict(zip(Case, ("nomn", "gent", "datv", "accs", "loct", "ablt"), strict=True))
 _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn"}
@@ -104,18 +105,19 @@ class Russian(Grammar):
         cases = {parse.tag.case for parse in _parses_as(word.text, Tag.NOUN)}
         return "g" if word.case == Case.GEN or cases <= {"gent", None} else "N"
 
-    def cite(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def cite(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         if len(words) == 1 and words[0].tag == Tag.VERB and self.letter(words[0]) == "G":
             return [self.lemma(words[0].text, Tag.ADJ)]
-        texts = super().cite(words, head, plural, seen)
+        texts = super().cite(words, head, plural, seen) or [word.text for word in words]
         if [word.tag for word in words[head : head + 3]] == [Tag.NOUN, Tag.CCONJ, Tag.NOUN] and not head:
             texts[2] = self.inflect(words[2:3], 0, plural, seen)[0]
         return texts
 
-    def inflect(self, words: list[Word], head: int, plural: bool, seen: Container[str]) -> list[str]:
+    def inflect(self, words: list[Word], head: int, plural: bool, seen: Seen) -> list[str]:
         texts = [word.text for word in words]
         noun = _noun_parse(words[head])
-        if not noun:
+        if not noun or _DECLINED_ACRONYM.match(texts[head]):
+            texts[head] = _DECLINED_ACRONYM.sub(r"\1", texts[head])
             return self._agree(texts, range(head), {"nomn", "sing", ("masc", "femn", "neut")[words[head].gender]})
         singular, many = noun.inflect({"nomn", "sing"}), noun.inflect({"nomn", "plur"})
         if plural and singular and many and noun.tag.number == "sing":
@@ -155,7 +157,8 @@ class Russian(Grammar):
         one, many = (parse and parse.inflect({"ablt", number}) for number in ("sing", "plur"))
         return bool(one and many and self.zipf(plain(many.word)) > max(self.zipf(plain(one.word)), 3) + 1.2)
 
-    def gender(self, noun: Word, seen: Container[str]) -> str:
+    def gender(self, words: list[Word], head: int, uses: Uses) -> str:
+        noun = words[head]
         parse = _noun_parse(noun)
         return _GENDERS.get(str(parse.tag.gender), "") if parse else ""
 
