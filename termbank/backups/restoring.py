@@ -90,7 +90,7 @@ def protect_files(path: Path) -> None:
             if not default_storage.exists(name):
                 continue
             with default_storage.open(name) as held, zipped.open(archive.FILES + name) as brought:
-                if file_digest(held, "sha256").digest() != file_digest(brought, "sha256").digest():  # type: ignore[arg-type]
+                if file_digest(held, "sha256").digest() != file_digest(brought, "sha256").digest():  # type: ignore[call-overload]
                     raise UserError(f"The file storage already has another {name}; set TERMBANK_FILES to a new folder.")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
@@ -82,14 +83,18 @@ def _without_camera_data(image: "Image") -> bytes | None:
     """It can say where, when and by whom a photo was taken, and pictures leave in exports. None if there is none."""
     from PIL import Image, JpegImagePlugin
 
-    exif, kept = image.getexif(), Image.Exif()
-    if not (set(exif) - {_ORIENTATION} or {"xmp", "photoshop"} & set(image.info)):
+    exif, kept = Image.Exif(), Image.Exif()
+    with suppress(SyntaxError):
+        exif = image.getexif()
+    is_unreadable = "exif" in image.info and not exif
+    if not (is_unreadable or set(exif) - {_ORIENTATION} or {"xmp", "photoshop"} & set(image.info)):
         return None
     if _ORIENTATION in exif:
         kept[_ORIENTATION] = exif[_ORIENTATION]
     options: dict[str, Any] = {"format": image.format, "save_all": True, "quality": 95}
     if isinstance(image, JpegImagePlugin.JpegImageFile):  # with its own tables, it loses next to nothing
         options = {"format": "JPEG", "qtables": image.quantization, "subsampling": JpegImagePlugin.get_sampling(image)}
-    image.info = {key: image.info[key] for key in ("icc_profile", "transparency", "duration") if key in image.info}
-    image.save(out := BytesIO(), **options, **image.info, exif=kept.tobytes() if kept else b"")
+    options |= {key: image.info[key] for key in ("icc_profile", "transparency", "duration") if key in image.info}
+    image.info.clear()
+    image.save(out := BytesIO(), **options, exif=kept.tobytes() if kept else b"")
     return out.getvalue()

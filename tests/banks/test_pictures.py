@@ -82,6 +82,10 @@ def test_a_photo_loses_its_camera_data_and_stays_upright(amel, entry, format):
     add_picture(entry, ContentFile(kept, "again"), user=amel.user)
     assert amel.bank.pictures.count() == 1
 
+    image.save(damaged := io.BytesIO(), format, exif=b"Exif\0\0Secret rubbish")
+    add_picture(entry, ContentFile(damaged.getvalue(), "damaged"), user=amel.user)
+    assert b"Secret" not in amel.bank.pictures.latest("pk").file.read()
+
 
 def test_an_address_shows_neither_another_banks_picture_nor_a_foreign_one(amel, entry, client):
     other = Person(create_bank(name="Other", languages=["fr", "ar"], user=amel.user), amel.user)
