@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 
 from aligner.errors import UserError
 from termbank.database import batches, update
@@ -25,7 +24,7 @@ def ready_terms(report: Output) -> int | None:
 
 
 def finding_row(report: Output, found: findings.Finding) -> Finding:
-    return Finding(report=report, term=found.terms[0], **asdict(found))
+    return Finding(report=report, term=found.terms[0], **findings.row_of(found))
 
 
 def follow_rulings(report: Output, before: Sequence[Ruling], after: Sequence[Ruling], texts: Iterable[str]) -> None:

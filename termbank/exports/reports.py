@@ -7,7 +7,7 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import Count, Q
 
-from aligner.messages import packed, say, unpacked
+from aligner.messages import say
 from aligner.monitor import Monitor
 from termbank.banks.locking import locked
 from termbank.database import create
@@ -59,11 +59,11 @@ def build_report(report: Output, monitor: Monitor) -> None:
     rulings = read_rulings(scope.bank, **scope.pair)
     selection = select(direction, engine, evidence=evidence, rulings=Rulings(rulings, scope.domain))
     name = file_name("advice", scope.languages, scope.domain)
-    advice = None if vocabulary else unpacked(kept(scope.bank, name, json.load) or {})
+    advice = None if vocabulary else kept(scope.bank, name, json.load) or {}
     found = assess(direction, vocabulary=vocabulary, selection=selection, earlier=advice, monitor=monitor)
     if advice:
         with keeping(report, name) as file:
-            file.write(json.dumps(packed(advice)).encode())
+            file.write(json.dumps(advice).encode())
     report.findings.all().delete()
     sent = _sent_earlier(report)
     for start in range(0, len(found), ROWS_AT_ONCE):

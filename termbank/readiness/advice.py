@@ -1,11 +1,11 @@
 """The findings that only advise."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
-from aligner.messages import in_quotes, listed, say
+from aligner.messages import in_quotes, listed, packed, say, unpacked
 from aligner.records import Side
 from aligner.terms import candidates
 from aligner.text.corpus import analyze
@@ -14,7 +14,7 @@ from aligner.text.tags import CONTENT, NOMINAL
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Term
-from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding, finding_of
+from termbank.readiness.findings import EXCLUDE, Edit, Finding, Fix, edit, finding, finding_of, row_of
 from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
 from termbank.usage.direction import Direction, Source
@@ -39,11 +39,13 @@ def advise(direction: Direction, vocabulary: Vocabulary | None = None, earlier: 
         return [*_on_each(sources, direction, vocabulary), *inconsistent(sources, direction)]
     digests = {source.text: _digest(source) for source in sources}
     now: Advice = {digest: earlier.get(digest, []) for digest in digests.values()}
+    findings = {digest: list(map(finding_of, unpacked(rows))) for digest, rows in now.items()}
     for found in _on_each([one for one in sources if digests[one.text] not in earlier], direction, vocabulary):
-        now[digests[found.source]].append(asdict(found))
+        now[digests[found.source]].append(packed(row_of(found)))
+        findings[digests[found.source]].append(found)
     earlier.clear()
     earlier.update(now)
-    return [*(finding_of(row) for rows in now.values() for row in rows), *inconsistent(sources, direction)]
+    return [*chain.from_iterable(findings.values()), *inconsistent(sources, direction)]
 
 
 def _digest(source: Source) -> str:

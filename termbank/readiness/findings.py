@@ -95,7 +95,16 @@ def finding(
     return Finding(rule, ids, source.text, pair.target.text, pair.entry.id, reason, list(evidence), fixes)
 
 
+def row_of(found: Finding) -> dict[str, Any]:
+    """Like `asdict`, which takes ten times as long to copy every message."""
+    fixes = [_values(fix) | {"edits": list(map(_values, fix.edits))} for fix in found.fixes]
+    return _values(found) | {"fixes": fixes}
+
+
+def _values(part: Finding | Fix | Edit) -> dict[str, Any]:
+    return {name: getattr(part, name) for name in part.__dataclass_fields__}
+
+
 def finding_of(row: dict[str, Any]) -> Finding:
-    """The inverse of `asdict`."""
     fixes = [Fix(**fix | {"edits": [Edit(**one) for one in fix["edits"]]}) for fix in row["fixes"]]
     return replace(Finding(**row), fixes=fixes)
