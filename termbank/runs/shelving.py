@@ -12,7 +12,7 @@ from termbank.banks.locking import locked
 from termbank.database import batches, give_way, listed, update
 from termbank.glossary.identity import Spellings
 from termbank.review.learning import decisions_for, request_rerank
-from termbank.review.models import Batch, Card, Comment, Lease, Proposal, Skip
+from termbank.review.models import Batch, Card, CardQuerySet, Comment, Lease, Proposal, Skip
 from termbank.review.precedents import Precedents
 from termbank.review.queue import Queue
 from termbank.review.remarks import Code, Remark
@@ -62,7 +62,7 @@ def shelf(queue: Queue) -> QuerySet[Card]:
     return queue.cards(State.HIDDEN).filter(shelved=True)
 
 
-def term_by_term(queue: Queue, texts: Iterable[str], act: Callable[[QuerySet[Card]], int]) -> int:
+def term_by_term(queue: Queue, texts: Iterable[str], act: Callable[[CardQuerySet], int]) -> int:
     """Call `act` under the bank's lock on all the cards of a few of these terms at a time, and add up its answers."""
     everything = Card.objects.filter(**queue.fields)
     known: set[int] = set()
@@ -175,7 +175,7 @@ def withdraw(run: Run) -> None:
     queue = Queue(run.bank, run.source_language, run.target_language)
     precedents = Precedents(queue)
 
-    def take_out(alike: QuerySet[Card]) -> int:
+    def take_out(alike: CardQuerySet) -> int:
         now = held(alike)
         untouched = alike.unread().filter(priority=None, decisions=None, fills=None)
         shelved = [card for card in now if card.shelved]
