@@ -85,7 +85,10 @@ def _worded(value: Any, by: Reader) -> str:
 
 def say(text: str, plural: str = "", /, *, context: str = "", **values: Any) -> Message:
     """Mark a text. With `%(count)s` in it, it has plural forms, even where English needs only one."""
-    return Message(text, plural, context, values)
+    return Message(text, plural, context, values) if values else _fixed(text, plural, context)
+
+
+_fixed = lru_cache(maxsize=4000)(Message)  # a run gives the same few reasons to thousands of proposals
 
 
 _COMMA = say(", ", context="between the items of a list")

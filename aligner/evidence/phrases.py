@@ -33,9 +33,8 @@ def _is_acronym(word: str, language: str) -> bool:
 def _commonest_spellings(language: str) -> dict[str, str]:
     """Capitals are often typed without their accents."""
     shares = frequencies(language)
-    common = sorted(
-        (word for word, share in shares.items() if share > 1e-7 and not word.isascii()), key=shares.__getitem__
-    )
+    latin = (word for word, share in shares.items() if share > 1e-7 and not word.isascii() and word < "ɐ")
+    common = sorted(latin, key=shares.__getitem__)
     return {bare: word for word in common if shares[word] > shares.get(bare := fold(word), 0)}
 
 

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+LONGEST_WORD = 24
 
 # Controls, soft hyphens, direction marks and zero-width spaces. The joiners stay: Persian and Hindi spell with them.
 _INVISIBLE = re.compile(
@@ -40,10 +43,15 @@ def lowered(word: str, language: str) -> str:
 
 def plain(text: str) -> str:
     """Equal for two spellings of one word. Accents stay, since they tell `maïs` from `mais`."""
-    if text.isascii():
-        return text.lower()
+    return text.lower() if text.isascii() else _plain(text) if len(text) > LONGEST_WORD else _plain_word(text)
+
+
+def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("İ", "i").casefold()
     return unvowelled(text).translate(_RESPELLED).replace("œ", "oe")
+
+
+_plain_word = lru_cache(maxsize=50_000)(_plain)
 
 
 def without_written_article(word: str) -> str:

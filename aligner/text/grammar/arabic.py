@@ -41,6 +41,10 @@ class Arabic(Fitted):
         معدات, قوات مسلحة, علاقات عامة, ألعاب أولمبية"""
     )
 
+    def __init__(self, language: str) -> None:
+        super().__init__(language)
+        self._remember("indefinite", "_has_article", "is_plural", "letter")
+
     def split(self, word: str) -> list[Piece]:
         return arabic_clitics.split(word)
 

@@ -74,8 +74,12 @@ class Grammar:
         self.has_number = bool(lexicon.dictionary_code(language))
         if self.links_nouns and "pattern" not in vars(type(self)):
             self.pattern = "A?N[NA]?A{0,2}(PD?NA?){0,2}|[AV]"
-        # Every other rule asks for lemmas, mostly of the same few thousand words.
-        self.lemma = lru_cache(maxsize=200_000)(self.lemma)  # type: ignore[method-assign]
+        self._remember("lemma")
+
+    def _remember(self, *methods: str) -> None:
+        """Every rule asks these again, mostly of the same few thousand words."""
+        for name in methods:
+            setattr(self, name, lru_cache(maxsize=100_000)(getattr(self, name)))
 
     @property
     def dictionary(self) -> Mapping[str, str]:

@@ -1,7 +1,7 @@
 """The grammar of a language whose inflection was fitted from data."""
 
 from collections import Counter
-from functools import lru_cache
+from operator import itemgetter
 from typing import cast
 
 from aligner.text.grammar.base import Grammar, Piece, cased_like, is_symbol
@@ -17,6 +17,7 @@ AS_WRITTEN = 2.0
 OTHER_KIND = 0.004  # the weight of a reading whose part of speech is not the one asked for
 ATTESTED = 4.0  # how much likelier a lemma is that the corpus shows
 AS_SEEN = 1.5
+HOPELESS = 0.004  # beside the best reading, whatever the tags and the corpus add
 _KINDS = {Tag.ADJ: Kind.ADJECTIVE, Tag.VERB: Kind.VERB + Kind.PARTICIPLE, Tag.AUX: Kind.VERB + Kind.PARTICIPLE}
 _KEY_WEIGHTS: dict[str, float] = {Kind.VERB: 0.02, Kind.PARTICIPLE: 0}
 _VERBAL: dict[str, float] = {Kind.VERB: 1, Kind.PARTICIPLE: 1, Kind.ADJECTIVE: -1}
@@ -33,7 +34,7 @@ class Fitted(Grammar):
         self.has_number = facts["has_number"]
         self.links = self.links if "links" in vars(type(self)) else frozenset(facts["links"])
         self.infinitive = f"({'|'.join(facts['infinitives'])})$"
-        self.key = lru_cache(maxsize=200_000)(self.key)  # type: ignore[method-assign]
+        self._remember("key", "_readings", "_fits", "_chance")
         self.keeps_own_letters = self.links_nouns or "pattern" in vars(type(self))
         if not self.keeps_own_letters:
             self.pattern = (
@@ -64,22 +65,37 @@ class Fitted(Grammar):
 
     def _best(self, word: str, kinds: str, seen: Seen = NOTHING_SEEN, tagged: Word | None = None) -> Reading:
         """The likeliest reading of these kinds, with the chance that its lemma is the right one."""
-        lower, fits = self.lower(unvowelled(word)), {}
+        lower, fits = self._fits(word, kinds, tagged)
+        if not fits:
+            return Reading(1, kinds[0], lower, "")
+        times = seen.get(lower, 0)
+
+        def support(lemma: str) -> float:
+            """A text that has `çeviri` two hundred times is not about `çevir` because it has that twice."""
+            if lemma == lower:
+                return AS_SEEN if times else 1
+            return 1 + ATTESTED * min(1, 3 * seen.get(lemma, 0) / (times or 1))
+
+        weighed = [(fit * support(reading.lemma), reading) for fit, reading in fits] if seen else fits
+        _, kind, lemma, prefix = max(weighed, key=itemgetter(0))[1]
+        own = sum([fit for fit, reading in weighed if reading.lemma == lemma])
+        return Reading(own / sum([fit for fit, _ in weighed]), kind, lemma, prefix)
+
+    def _fits(self, word: str, kinds: str, tagged: Word | None) -> tuple[str, list[tuple[float, Reading]]]:
+        """The word in lower case, and how well each reading that stands a chance suits these kinds and the tags."""
+        lower, fits = self.lower(unvowelled(word)), []
         verbs = () if Kind.VERB in kinds else self._verbs(word)
         for reading in self._readings(word):
             if reading.lemma in verbs and reading.kind not in kinds.replace(Kind.ADJECTIVE, ""):
                 continue
             if reading.kind in kinds or reading.kind in _NOMINAL_KINDS + Kind.OTHER:
-                fit = reading.chance * (1 if reading.kind in kinds else OTHER_KIND)
-                if reading.lemma == lower:
-                    fit *= AS_SEEN if lower in seen else 1
-                else:  # a text that has `çeviri` two hundred times is not about `çevir` because it has that twice
-                    fit *= 1 + ATTESTED * min(1, 3 * seen.get(reading.lemma, 0) / seen.get(lower, 1))
-                fits[reading] = fit * (phrases.tagger_fit(self.model, lower, reading, tagged) if tagged else 1)
-        if not fits:
-            return Reading(1, kinds[0], lower, "")
-        best = max(fits, key=fits.__getitem__)
-        return best._replace(chance=sum(fits[r] for r in fits if r.lemma == best.lemma) / sum(fits.values()))
+                fits.append((reading.chance * (1 if reading.kind in kinds else OTHER_KIND), reading))
+        least = HOPELESS * max([fit for fit, _ in fits], default=0)
+        return lower, [
+            (fit * phrases.tagger_fit(self.model, lower, reading, tagged) if tagged else fit, reading)
+            for fit, reading in fits
+            if fit > least
+        ]
 
     def _verbs(self, word: str) -> set[str]:
         """The lemmas that are those of a verb rather than of an adjective, which a participle must not become."""
