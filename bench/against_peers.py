@@ -101,6 +101,11 @@ def parallel(gold: Path, scratch: Path) -> None:
     )
 
 
+def small_parallel(gold: Path, scratch: Path) -> None:
+    corpus, options = gold / "parallel/covid-fr-ar/corpus.tsv", ["--from", "fr", "--to", "ar", "--top", "1"]
+    race("small parallel", gold, scratch, ["parallel", corpus, *options], "eflomal")
+
+
 def growing(gold: Path, scratch: Path) -> list[Path]:
     corpus = gold / "scale/software-en-fr/corpus.tsv"
     lines = corpus.read_bytes().splitlines(keepends=True)
@@ -165,7 +170,18 @@ def stop_at_first_cards(corpus: Path) -> None:
     align(Request(Kind.PARALLEL, *parallel_sides([corpus], "en", "fr")), Encoder(), Stopping())
 
 
-_ALL = start, parallel, second_run, comparable, lists, tenfold_parallel, tenfold_lists, second_run_loaded, encoding
+_ALL = (
+    start,
+    small_parallel,
+    parallel,
+    second_run,
+    comparable,
+    lists,
+    tenfold_parallel,
+    tenfold_lists,
+    second_run_loaded,
+    encoding,
+)
 JOBS = {job.__name__: job for job in _ALL}
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def shortlist(kind: Kind, folder: Path, languages: tuple[str, str], encoder: Enc
             in_own_language(text_side([folder / "target"], b), a),
         )
     request = Request(kind, *sides, terms=lines(folder / "terms.txt"))
-    source, target = (analyze(side, encoder) for side in sides)
+    source, target = (analyze(side, encoder, sparing=kind == Kind.PARALLEL) for side in sides)
     terms = given(request.terms, source)
     if kind == Kind.PARALLEL:
         links = word_links(source, target, SILENT, encoder)

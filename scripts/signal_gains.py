@@ -21,13 +21,13 @@ from aligner.evidence.pairs import group_ranks
 from aligner.records import Kind
 
 GROUPS = {
-    "meaning": ("meaning", "adapted", "source_hub", "target_hub"),
+    "meaning": ("meaning", "rare_meaning", "sketch", "adapted", "source_hub", "target_hub"),
     "spelling": ("spelling", "best_spelling"),
     "composition": ("word_meaning", "alike", "lexicon", "composed", "met_"),
     "kinship": ("kin",),
     "shape": ("words", "word_gap", "letter", "common", "single", "source_infl", "target_infl", "other_", "both_"),
     "word links": ("log_share", "link_", "best_share", "covered", "pure", "missed", "foreign", "weakest"),
-    "co-occurrence": ("log_dice",),
+    "co-occurrence": ("log_dice", "backing"),
     "tag patterns": ("shaped",),
     "contexts": ("contexts",),
     "senses": ("sense",),

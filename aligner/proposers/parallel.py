@@ -42,8 +42,8 @@ def propose(request: Request, encoder: Encoder, monitor: Monitor) -> list[Card]:
         raise UserError(say("Parallel text needs as many source segments as target segments."))
     if request.terms is None and len(request.source.texts) > LONG_RUN:
         monitor.preview(lambda: _first_cards(request, encoder, monitor))
-    source = analyzed("source", request.source, encoder, monitor)
-    target = analyzed("target", request.target, encoder, monitor)
+    source = analyzed("source", request.source, encoder, monitor, sparing=True)
+    target = analyzed("target", request.target, encoder, monitor, sparing=True)
     seeds = verdicts.studied(request, encoder, monitor)
     links = monitor.stage("word links", lambda: word_links(source, target, monitor, encoder, seeds.lesson))
     terms = source_terms(request, source, encoder, monitor, MOST_TERMS)

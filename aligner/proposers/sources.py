@@ -6,7 +6,7 @@ import numpy as np
 
 from aligner.encoder import Encoder
 from aligner.monitor import Monitor
-from aligner.records import Card, Request, Side, Term
+from aligner.records import Card, Kind, Request, Side, Term
 from aligner.terms import best_texts, describe, describe_terms, extract_terms, is_plural, locate
 from aligner.text.corpus import AnalyzedText, analyze
 from aligner.text.normalize import fold
@@ -47,8 +47,8 @@ def examples(text: AnalyzedText, spans: np.ndarray, request: Request) -> list[in
     return best_texts(text, spans)[:EXAMPLES] if request.for_review and len(spans) else []
 
 
-def analyzed(name: str, side: Side, encoder: Encoder, monitor: Monitor) -> AnalyzedText:
-    return monitor.stage(f"{name} text", lambda: analyze(side, encoder, monitor))
+def analyzed(name: str, side: Side, encoder: Encoder, monitor: Monitor, sparing: bool = False) -> AnalyzedText:
+    return monitor.stage(f"{name} text", lambda: analyze(side, encoder, monitor, sparing=sparing))
 
 
 def source_terms(request: Request, text: AnalyzedText, encoder: Encoder, monitor: Monitor, limit: int) -> Located:
@@ -58,7 +58,10 @@ def source_terms(request: Request, text: AnalyzedText, encoder: Encoder, monitor
 
 
 def found(text: AnalyzedText, request: Request, encoder: Encoder, monitor: Monitor, limit: int) -> Located:
-    results = extract_terms(text, encoder, request.decisions, monitor, limit=limit, learnable=request.for_review)
+    sparing = request.kind == Kind.PARALLEL  # word links make up for what the encoder does not read
+    results = extract_terms(
+        text, encoder, request.decisions, monitor, limit=limit, learnable=request.for_review, sparing=sparing
+    )
     # An acronym has a translation of its own, so it gets a card beside its full form.
     results += [result.acronym for result in results if result.acronym]
     terms = [result.term for result in results]

@@ -11,7 +11,7 @@ from aligner.text.lemmas import lemma
 from aligner.text.normalize import unvowelled
 from aligner.text.tags import Tag
 
-WORDS_TO_ENCODE = 2500
+TO_ENCODE = 2500
 KEY_WORDS = 60
 KEY_PHRASES = 200
 # The encoder is multilingual, so these find their like in any language.
@@ -23,9 +23,11 @@ EMPTY_WORDS = str.split(
 )
 
 
-def domain_signals(text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor) -> tuple[Signals, np.ndarray]:
+def domain_signals(
+    text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor, most: int = TO_ENCODE
+) -> tuple[Signals, np.ndarray]:
     """Also a vector for each lemma. Words are encoded, not phrases, so the cost does not grow with the corpus."""
-    vectors, empty = word_vectors(text, words, encoder, monitor)
+    vectors, empty = word_vectors(text, words, encoder, monitor, most)
     # Variables and debris are frequent and unknown to general language too, but say nothing of the subject.
     readable = (words.general > 2) & np.array([len(key) > 2 or not key.isascii() for key in text.lemmas])
     weight = readable * words.keyness.clip(0, 2.5) * np.log1p(words.count) ** 1.5
@@ -38,11 +40,11 @@ def domain_signals(text: AnalyzedText, words: Words, encoder: Encoder, monitor: 
     promise -= 0.7 * (words.lemma[:, 1:] < 0).all(1) + 2 * words.most(1.0 - readable)
     best = np.argsort(-promise, kind="stable")[:KEY_PHRASES]
     subject = unit(composed(words.lemma[best], vectors).mean(0))
-    least, most = words.least(vectors @ subject), words.most(vectors @ subject)
+    least, nearest = words.least(vectors @ subject), words.most(vectors @ subject)
     # A phrase is as near as its farthest word, until use shows that the word belongs: "sein" in "cancer du sein".
     established = words.frequency / (words.frequency + 0.02 * words.frequency.max() + 10)
     signals = {
-        "closeness": (least + established * (most - least) * 0.7).clip(max=0.5),
+        "closeness": (least + established * (nearest - least) * 0.7).clip(max=0.5),
         "emptiness": words.mean(np.sort(vectors @ empty.T, axis=1)[:, -2:].mean(1)),
     }
     return signals, vectors
@@ -53,11 +55,13 @@ def composed(lemmas: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return unit(np.asarray(sum(vectors[column] * (column >= 0)[:, None] for column in lemmas.T)))
 
 
-def word_vectors(text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor) -> tuple[np.ndarray, np.ndarray]:
+def word_vectors(
+    text: AnalyzedText, words: Words, encoder: Encoder, monitor: Monitor, most: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Centred unit vectors for the lemmas, zero for the least promising, and for the empty words."""
     used = np.unique(words.lemma[words.lemma >= 0])
     promise = words.keyness[used].clip(max=3) + np.log10(words.count[used]) * 1.5
-    chosen = used[np.argsort(-promise, kind="stable")[:WORDS_TO_ENCODE]]
+    chosen = used[np.argsort(-promise, kind="stable")[:most]]
     encoded = encoder.encode([*_spellings(text, chosen), *EMPTY_WORDS], monitor)
     own, empty = _centred(encoded[: len(chosen)]), encoded[len(chosen) :] - encoded[: len(chosen)].mean(0)
     vectors = np.zeros((len(words.count), own.shape[1]), np.float32)

@@ -13,7 +13,7 @@ from aligner.monitor import SILENT, Monitor
 from aligner.records import Decision, Term
 from aligner.terms.acronyms import full_forms
 from aligner.terms.description import describe
-from aligner.terms.domain import composed, domain_signals
+from aligner.terms.domain import TO_ENCODE, composed, domain_signals
 from aligner.terms.learning import relearn
 from aligner.terms.profile import profiles
 from aligner.terms.signals import Signals, count_signals
@@ -26,7 +26,7 @@ from aligner.text.normalize import unvowelled
 MOST_TERMS = 10_000
 FEWEST_TERMS = 200
 FLOOR = 0.03
-PHRASES_TO_ENCODE = 2500
+SPARINGLY = 1200  # words, and as many phrases
 STAGE = say("Finding terms")
 
 
@@ -47,6 +47,7 @@ def extract_terms(
     found: Candidates | None = None,
     limit: int = MOST_TERMS,
     learnable: bool = True,
+    sparing: bool = False,
 ) -> list[Found]:
     """`found` saves finding the candidates again. Terms that are not `learnable` carry no vector, and come sooner."""
     monitor.progress(STAGE)
@@ -54,12 +55,13 @@ def extract_terms(
     if not len(found):
         return []
     signals, words = count_signals(text, found)
-    closeness, word_vectors = domain_signals(text, words, encoder, monitor)
+    most = SPARINGLY if sparing else TO_ENCODE
+    closeness, word_vectors = domain_signals(text, words, encoder, monitor, most)
     results = _best(text, found, signals | closeness, limit, monitor)
     if results and (learnable or decisions):
         groups = [result.group for result in results]
         meanings = composed(words.lemma[groups], word_vectors)
-        phrases = [unvowelled(r.term.text).replace("’", "'").lower() for r in results[:PHRASES_TO_ENCODE]]
+        phrases = [unvowelled(r.term.text).replace("’", "'").lower() for r in results[:most]]
         encoded = encoder.encode(phrases, monitor)
         meanings[: len(phrases)] = unit(encoded - encoded.mean(0))
         kept = profiles(text, [result.spans for result in results], meanings, words.head[groups], word_vectors)

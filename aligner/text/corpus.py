@@ -115,13 +115,15 @@ class AnalyzedText(TokenStream):
         return counts
 
 
-def analyze(side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare: bool = False) -> AnalyzedText:
+def analyze(
+    side: Side, encoder: Encoder | None, monitor: Monitor = SILENT, bare: bool = False, sparing: bool = False
+) -> AnalyzedText:
     """Without an encoder, or with one that has no tagging head, the lexical tagger works alone.
 
-    `bare` says that the texts are terms, not sentences.
+    `bare` and `sparing` go to `tag_stream`.
     """
     stream = token_stream(side.texts, side.language, monitor)
-    tag, gender, number, case, gender_is_sure = tag_stream(stream, encoder, monitor, bare)
+    tag, gender, number, case, gender_is_sure = tag_stream(stream, encoder, monitor, bare, sparing)
     _correct_tags(stream, tag)
     lemmas, lemma_ids = _lemmatize(stream, tag)
     documents = np.array(side.documents or np.zeros(len(side.texts)), np.int32)

@@ -25,9 +25,9 @@ _TAGS_OF_POS = {
 class Model:
     def __init__(self, language: str) -> None:
         path = WEIGHTS / f"lexical-{language}.npz"
-        self.language = language
-        self.features = form_features if path.exists() else shape_features
-        with np.load(path if path.exists() else WEIGHTS / f"lexical-{ANY_LANGUAGE}.npz") as file:
+        self.language, self.has_treebank = language, path.exists()
+        self.features = form_features if self.has_treebank else shape_features
+        with np.load(path if self.has_treebank else WEIGHTS / f"lexical-{ANY_LANGUAGE}.npz") as file:
             self.rows = {name: row for row, name in enumerate(file["features"].tobytes().decode().split("\n"))}
             self.embeddings = file["embeddings"] * file["scale"]
             self.window, self.bias, self.output, self.direct = (file[n] for n in ("window", "bias", "output", "direct"))

@@ -14,6 +14,7 @@ from aligner.text.tags import Tag
 from aligner.threads import in_parts
 
 WORDS_TO_READ = 12_000
+SPARINGLY = 5000
 CONTEXTS_PER_FORM = 3
 MARGIN = 3  # words on each side of a doubtful one
 LONGEST_PASSAGE = 64
@@ -24,10 +25,12 @@ SURE_MARGIN = 2.5
 BARE_PRIOR = {Tag.NOUN: 2.5, Tag.ADJ: 1.0}  # the treebanks are news, with more names and verbs than a glossary
 
 
-def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, bare: bool = False) -> np.ndarray:
+def tag_stream(
+    stream: TokenStream, encoder: Encoder | None, monitor: Monitor, bare: bool = False, sparing: bool = False
+) -> np.ndarray:
     """Rows with a column for each token: tag, gender, number, case, and whether the gender is sure.
 
-    `bare` texts are terms, not sentences.
+    `bare` texts are terms, not sentences. `sparing` reads fewer words, if the language has a treebank.
     """
     labels = np.zeros((len(GROUPS) + 1, len(stream.form)), np.uint8)
     if not len(stream.form):
@@ -37,7 +40,8 @@ def tag_stream(stream: TokenStream, encoder: Encoder | None, monitor: Monitor, b
     leaning = np.zeros((len(stream.forms), WIDTH), np.float32)
     read, scores = np.zeros(0, np.int64), leaning[:0]
     if encoder and (head := head_for(encoder.identity(monitor), stream.language)):
-        read, scores = _read(stream, lexical, head, encoder, monitor)
+        most = SPARINGLY if sparing and lexical.model.has_treebank else WORDS_TO_READ
+        read, scores = _read(stream, _worth_reading(stream, lexical, most), head, encoder, monitor)
         leaning = _leaning(stream, read, scores)
     prior = np.zeros(WIDTH, np.float32)
     prior[list(BARE_PRIOR)] = [bare * score for score in BARE_PRIOR.values()]
@@ -60,10 +64,9 @@ def _best(scores: np.ndarray) -> list[np.ndarray]:
 
 
 def _read(
-    stream: TokenStream, lexical: LexicalTagger, head: Head, encoder: Encoder, monitor: Monitor
+    stream: TokenStream, tokens: np.ndarray, head: Head, encoder: Encoder, monitor: Monitor
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tokens that the encoder saw with their neighbours, and the head's scores for them."""
-    tokens = _worth_reading(stream, lexical)
     text = stream.text_number[tokens]
     gap = np.flatnonzero((np.diff(tokens) > 1) | (np.diff(text) > 0)) + 1
     passages = [part for run in np.split(tokens, gap) for part in np.array_split(run, len(run) // LONGEST_PASSAGE + 1)]
@@ -73,9 +76,9 @@ def _read(
     return tokens[has_left & has_right], scores[has_left & has_right]
 
 
-def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
+def _worth_reading(stream: TokenStream, lexical: LexicalTagger, most: int) -> np.ndarray:
     """A few passages for each form, the forms whose doubt costs the most tokens first."""
-    if len(stream.form) <= WORDS_TO_READ:
+    if len(stream.form) <= most:
         return np.arange(len(stream.form))
     counts = np.bincount(stream.form)
     keys, first_use = np.unique(stream.form.astype(np.int64) << 32 | _context_hashes(stream), return_index=True)
@@ -86,11 +89,11 @@ def _worth_reading(stream: TokenStream, lexical: LexicalTagger) -> np.ndarray:
     sample = first_use[offsets(contexts)[form] + nth]
     doubt = 1 - probabilities(lexical.scores(sample))[:, GROUPS[0]].max(1)
     worth = (np.bincount(form, doubt) / taken)[form] * np.sqrt(counts[form]) / (1 + nth)
-    chosen = sample[np.argsort(-worth, kind="stable")[:WORDS_TO_READ]]
+    chosen = sample[np.argsort(-worth, kind="stable")[:most]]
     text = stream.text_number[chosen, None]
     around = (chosen[:, None] + np.arange(-MARGIN, MARGIN + 1)).clip(stream.bounds[text], stream.bounds[text + 1] - 1)
     tokens, first_need = np.unique(around, return_index=True)
-    return np.sort(tokens[np.argsort(first_need)[:WORDS_TO_READ]])
+    return np.sort(tokens[np.argsort(first_need)[:most]])
 
 
 def _context_hashes(stream: TokenStream) -> np.ndarray:
