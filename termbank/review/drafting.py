@@ -129,7 +129,10 @@ def _usable(answer: str, term: str, kind: str, language: str) -> str:
     text = clean(regex.sub(r"\p{Cc}", " ", answer)).strip(_WRAPPING + "." if is_term else " *`")
     if not regex.search(r"\p{L}", text):
         raise NonsenseError(_("The language model's answer was empty."))
-    if len(text.split()) > _MOST_WORDS[kind] or len(text) > 15 * _MOST_WORDS[kind] or (is_term and "\n" in answer):
+    most = _MOST_WORDS[kind]
+    if is_term and not term.isupper():  # only an acronym has a translation many times its length
+        most = min(most, max(6, len(term.encode()) // 2))
+    if len(text.split()) > most or len(text) > 15 * most or (is_term and "\n" in answer):
         raise NonsenseError(_("The language model's answer was too long to be what was asked for."))
     if is_term and regex.search(rf'\w ["“«] ?{regex.escape(term)} ?["”»]', text, regex.IGNORECASE):
         raise NonsenseError(_("The language model talked about the term, and did not translate it."))

@@ -178,7 +178,8 @@ def test_slow_drafts_leave_the_worker_room_for_other_jobs(turned_on, bank, finis
 @pytest.mark.parametrize(
     ("answer", "kind", "language", "reason"),
     [
-        ('The French term "vitesse" is "vitesse" in its dictionary form.', "translation", "en", "talked about"),
+        ('The term "vitesse" is "vitesse".', "translation", "en", "talked about"),
+        ("It is a device that converts electrical energy into mechanical energy", "translation", "en", "too long"),
         ('The term "vitesse" refers to how fast a machine turns.', "definition", "fr", "not in French"),
         ('The term "vitesse" refers to how fast a machine turns.', "definition", "en", ""),
         ("La « vitesse » est la distance parcourue par unité de temps.", "definition", "fr", ""),
