@@ -52,7 +52,7 @@ def undo(change: ListChange, user: User) -> Outcome:
     require_calm(change.bank)
     with locked(change.bank):
         change.bank.refresh_from_db(fields=["domains"])
-        if change.renames and change.before["name"] not in change.bank.domains:
+        if change.renames and change.before and change.before["name"] not in change.bank.domains:
             _rescope(change, change.after, change.before)
         lists.revoke(change)
     return follow(change, user)
