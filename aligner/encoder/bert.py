@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from aligner.encoder.device import device
+from aligner.encoder.known import LABSE, known_as
 from aligner.encoder.linear import Float32, Int8, Linear, Precision, fastest
 
 Batch = list[Tensor]  # token ids: a matrix for each length of text, with a row a text
@@ -29,6 +30,8 @@ TYPICAL_TEXTS = [
     "The court ruled on 12 May, after a long debate.",
     "pH",
 ]
+# [CLS] and [SEP] are a third of a term's tokens. Up to this layer their states hardly depend on the text.
+STEADY_MARKS: dict[str | None, int] = {LABSE: 8}
 _WORDS = "embeddings.word_embeddings.weight"
 _STAGES = (
     ["Transformer", "Pooling"],
@@ -86,17 +89,29 @@ class _Layer:
             _Norm(weights, f"{name}.{part}", config["layer_norm_eps"]) for part in ("attention.output", "output")
         ]
 
-    def __call__(self, states: Tensor, batch: Batch, first_only: bool = False) -> Tensor:
-        """`states` has a row for each token. With `first_only`, the result has one for each text's first token."""
+    def __call__(self, states: Tensor, batch: Batch, first_only: bool = False, held: Tensor | None = None) -> Tensor:
+        """`states` has a row for each token. With `first_only`, the result has one for each text's first token.
+
+        `held` has the roles of further tokens that every text attends to.
+        """
         attended = []
         for roles in _by_length(self.roles(states), batch):
+            asking = 1 if first_only else roles.shape[1]
+            if held is not None:
+                roles = torch.cat([roles, held.expand(len(roles), -1, -1)], 1)
             query, key, value = roles.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-            seen = functional.scaled_dot_product_attention(query[:, :, :1] if first_only else query, key, value)
+            seen = functional.scaled_dot_product_attention(query[:, :, :asking], key, value)
             attended.append(seen.transpose(1, 2).reshape(-1, states.shape[1]))
         if first_only:
             states = torch.cat([texts[:, 0] for texts in _by_length(states, batch)])
         states = self.norms[0](states + self.mix(torch.cat(attended)))
         return self.norms[1](states + self.narrow(functional.gelu(self.widen(states))))
+
+
+def _marks(batch: Batch) -> Tensor:
+    """Which tokens open or close a text."""
+    places = [(torch.arange(ids.shape[1]) % (ids.shape[1] - 1)).repeat(len(ids)) for ids in batch]
+    return (torch.cat(places) == 0).to(device())
 
 
 def _by_length(rows: Tensor, batch: Batch) -> list[Tensor]:
@@ -128,9 +143,20 @@ class Bert:
         self.layers = [
             _Layer(weights, f"encoder.layer.{n}", config, precision) for n in range(config["num_hidden_layers"])
         ]
+        self.marks: list[tuple[Tensor, Tensor]] = []
+        typical = [torch.tensor([encoding.ids]) for encoding in self.tokenizer.encode_batch_fast(TYPICAL_TEXTS)]
         if precision is Int8:
-            typical = [torch.tensor([encoding.ids]) for encoding in self.tokenizer.encode_batch_fast(TYPICAL_TEXTS)]
             self.states(typical, len(self.layers))
+        self.hold_marks(STEADY_MARKS.get(known_as(folder), 0), typical)
+
+    def hold_marks(self, depth: int, typical: Batch) -> None:
+        """From the second layer to this one, take the marks around every text to be as they are around these."""
+        states, is_mark, marks = self.states(typical, 1), _marks(typical), []
+        for layer in self.layers[1:depth]:
+            before, states = states, layer(states, typical)
+            entering, leaving = (rows[is_mark].unflatten(0, (-1, 2)).mean(0) for rows in (before, states))
+            marks.append((layer.roles(entering), leaving))
+        self.marks = marks
 
     def pieces(self, ids: Tensor) -> Tensor:
         if self.words_on_gpu is not None:
@@ -143,7 +169,15 @@ class Bert:
         """A row for each token, after `depth` layers."""
         words = self.pieces(torch.cat([ids.flatten() for ids in batch])).float()
         states = self.norm(words + torch.cat([self.places[: ids.shape[1]].repeat(len(ids), 1) for ids in batch]))
-        for layer in self.layers[:depth]:
+        states, is_mark, marks = self.layers[0](states, batch), _marks(batch), self.marks[: depth - 1]
+        if marks and not is_mark.all():
+            rows, inner = states[~is_mark], [ids[:, 1:-1] for ids in batch if ids.shape[1] > 2]
+            for layer, (roles, _) in zip(self.layers[1:], marks, strict=False):
+                rows = layer(rows, inner, held=roles)
+            states[~is_mark] = rows
+        if marks:
+            states[is_mark] = marks[-1][1].repeat(sum(map(len, batch)), 1)
+        for layer in self.layers[1 + len(marks) : depth]:
             states = layer(states, batch)
         return states
 

@@ -63,6 +63,21 @@ def test_each_precision_gives_the_librarys_states(folder, library, precision, li
         assert torch.cosine_similarity(model.states(batch, 4), library.states(batch, 4)).min() > likeness
 
 
+def test_marks_that_are_held_give_the_exact_vector_of_the_text_that_they_came_from(folder, library):
+    model = Bert(folder, linear.Float32)
+    own, mixed = batch_of(model, ["pompe à eau"]), batch_of(model, ["", "pompe à eau"])
+    with torch.inference_mode():
+        model.hold_marks(6, own)
+        assert torch.cosine_similarity(model.meanings(mixed)[1:], library.meanings(own)).min() > 0.99999
+        assert torch.cosine_similarity(model.states(own, 4), library.states(own, 4)).min() > 0.99999
+        assert model.meanings(mixed[:1]).isfinite().all()
+
+
+def test_a_sketch_is_nearer_to_a_translation_than_to_another_word(encoder):
+    english, french = encoder.sketch(["water", "engine", "museum", ""]), encoder.sketch(["eau", "moteur", "musée"])
+    assert (french @ english.T).argmax(1).tolist() == [0, 1, 2]
+
+
 @pytest.mark.parametrize(("pooling", "is_plain"), [("cls_token", True), ("max_tokens", False)])
 def test_other_shapes_of_model_give_the_librarys_vectors(folder, tmp_path, pooling, is_plain):
     """The first is shaped like LaBSE. The second is one that only the library can run."""
