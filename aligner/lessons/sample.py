@@ -12,6 +12,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 # The start of a word, which its forms share. It is rough, and quick enough for a million pairs.
 _START = regex.compile(rf"([{_UNSPACED}\n])|(?:ال)?([^\W{_UNSPACED}]{{1,6}})[^\W{_UNSPACED}]*")
 TEXTS_AT_ONCE = 50_000
+MOST_TRIED = 20_000  # of a glossary, to tell whether it is of the subject
 
 
 def _starts(texts: Sequence[str]) -> Iterator[str]:
@@ -46,7 +47,7 @@ def near(seeds: Sequence[tuple[str, str]], sources: Sequence[str], targets: Sequ
 
     A glossary is of the subject if more of its pairs are made of the terms' words than chance would have it.
     """
-    if not seeds:
+    if not seeds or (len(seeds) > MOST_TRIED and not near(seeds[:: len(seeds) // MOST_TRIED + 1], sources, targets)):
         return []
     close = np.minimum(closeness([s for s, _ in seeds], sources), closeness([t for _, t in seeds], targets))
     by_chance = min(0.05 * (min(len(sources), len(targets)) / 800) ** 0.7, 0.15)
