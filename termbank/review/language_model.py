@@ -59,7 +59,7 @@ class Server:
         address = urlsplit(self.url)
         kind = HTTPSConnection if address.scheme == "https" else HTTPConnection
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
-        slow = _("The language model's server gave no answer within %g seconds.") % self.seconds
+        slow = _("The language model's server gave no answer within %(count)s seconds.") % {"count": self.seconds}
         with closing(kind(address.netloc, timeout=self.seconds)) as connection:
             try:
                 connection.connect()

@@ -7,6 +7,7 @@ from django.utils.formats import number_format
 
 from aligner import messages
 from aligner.messages import Message
+from termbank.wording.sentences import recognized
 
 
 class _RequestReader(messages.Reader):
@@ -14,6 +15,10 @@ class _RequestReader(messages.Reader):
         if self.language() == "en" or not message.code:
             return super().pattern(message)
         context, count = message.context, message.values.get("count")
+        if not message.values and not context:
+            found = translation.gettext(message.code)
+            earlier = found == message.code and " " in found and recognized(found, self.language())
+            return earlier.worded(self) if earlier and earlier.values else found
         if count is None:
             return translation.pgettext(context, message.code) if context else translation.gettext(message.code)
         forms = message.code, message.plural or message.code, int(count)

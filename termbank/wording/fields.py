@@ -20,7 +20,7 @@ class HoldsMessages:
 
 
 class MessageField(HoldsMessages, models.TextField):
-    """A message with no values is stored as its code alone, so plain sentences of earlier releases are codes too."""
+    """A message with no values is stored as its code alone, so the sentences that 0.1.0 stored are read as codes."""
 
     def stored(self, value: Any) -> Any:
         if not isinstance(value, Message):

@@ -4,14 +4,19 @@ import pytest
 from django.conf import global_settings
 from django.contrib.auth.models import User
 from django.db import connection
+from django.utils import translation
 
 from termbank.banks.analysis import current_analysis
 from termbank.banks.entries import bank_entries
 from termbank.banks.models import Bank
+from termbank.banks.templatetags.ui import worded
+from termbank.exports.exporting import notices_of
+from termbank.exports.models import Finding, Output
 from termbank.jobs import sweeper
 from termbank.jobs.models import Job
 from termbank.review.keys import search_key
-from termbank.review.models import Decision, Lease, Priority, Skip
+from termbank.review.models import Decision, Lease, Priority, Proposal, Skip
+from termbank.wording import catalogues
 
 pytestmark = pytest.mark.django_db
 
@@ -172,6 +177,23 @@ def test_the_pages_open(api, known, client):
     ]
     pages += [f"terms/{pk}/" for pk in {row["entry"] for row in api("history/")["results"]}]
     assert [page for page in pages if client.get(f"/banks/heritage/{page}").status_code != 200] == []
+
+
+@pytest.mark.parametrize("language", ["fr", "ar"])
+def test_its_sentences_are_worded_for_the_reader(api, known, client, language):
+    stored = [reason for reasons in Proposal.objects.values_list("reasons", flat=True) for reason in reasons]
+    stored += [line for one in Finding.objects.all() for line in (one.reason, *one.evidence)]
+    stored += [notice.reason for one in Output.objects.filter(kind="release") for notice in notices_of(one)]
+    stored += Job.objects.exclude(stage="").values_list("stage", flat=True)
+    catalogues.load(language)
+    with translation.override(language):
+        assert {one for one in stored if str(worded(one)) == one} == set()
+
+    client.force_login(User.objects.get(username="admin"))
+    [report] = api("readiness/")["results"]
+    for path in (f"export/{report['id']}/?rule=general", "review/"):
+        page = client.get(f"/banks/heritage/{path}", headers={"accept-language": language}).text
+        assert "general sentence" not in page and "linked in" not in page
 
 
 def test_its_history_is_counted_in_steps(api):

@@ -61,7 +61,7 @@ def test_a_faulty_translation_is_found(forms, problem):
 
 
 def test_every_value_has_a_name():
-    assert [one.text for one in marked() if re.search(r"%[sd]\b|%\(\w+\)[^s]|\n", one.text.replace("%%", ""))] == []
+    assert [one.text for one in marked() if re.search(r"%[sdg]\b|%\(\w+\)[^s]|\n", one.text.replace("%%", ""))] == []
 
 
 def is_bare_text(node):

@@ -76,7 +76,8 @@ def test_sentences_that_earlier_releases_stored_still_read(arabic, bank):
         cursor.execute("UPDATE jobs_job SET stage = %s, error = %s", ["Importing", '{"$ 5%(x)s}.txt is empty.'])
     job.refresh_from_db()
     with translation.override("ar"):
-        assert (str(job.stage), str(job.error)) == ("الاستيراد", '{"$ 5%(x)s}.txt is empty.')
+        assert str(job.stage) == "الاستيراد"
+        assert str(job.error) == "الملف " + isolated('{"$ 5%(x)s}.txt') + " فارغ."
 
 
 def test_the_menu_wins_over_the_browser_when_signed_out(admin, client):

@@ -76,7 +76,7 @@ def arrow() -> str:
 
 @register.filter
 def worded(stored: Any) -> Any:
-    """Earlier releases stored sentences. Those that have no values are still the codes of their messages."""
+    """0.1.0 stored plain sentences, which are worded once they are taken for messages."""
     return list(map(worded, stored)) if isinstance(stored, list) else _(stored)
 
 
