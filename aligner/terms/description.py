@@ -74,9 +74,17 @@ def best_texts(text: AnalyzedText, spans: Spans) -> list[int]:
 
 
 def describe_terms(
-    texts: Sequence[str], language: str, encoder: Encoder | None = None, monitor: Monitor = SILENT
+    texts: Sequence[str],
+    language: str,
+    encoder: Encoder | None = None,
+    monitor: Monitor = SILENT,
+    *,
+    entered: bool = True,
 ) -> list[Term]:
-    """Bare terms, each spelled as given, with its citation form as `lemma`."""
+    """Bare terms, each spelled as given, with its citation form as `lemma`.
+
+    What a person `entered` keeps the article or the capital that marks a name; what was cut from a text does not.
+    """
     text = _analyze_bare(texts, language, encoder, monitor)
     rules, terms = grammar(language), []
     # Where nearly every term has a capital, that marks no name.
@@ -86,7 +94,7 @@ def describe_terms(
         if last > first:
             variant = _bare_variant(text, first, last)
             head = variant.words[variant.head]
-            stays = rules.is_entered_as_it_stays(head.text) and not (is_styled and given[1:].islower())
+            stays = entered and rules.is_entered_as_it_stays(head.text) and not (is_styled and given[1:].islower())
             cited = [word.text for word in variant.words]
             cited = cited if stays else _cite(text, variant, _lives_in_plural(text, variant))
             may_have_lost_a_letter = len(term_spellings(given.partition(" ")[0], text.language)) > 1

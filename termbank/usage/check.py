@@ -90,7 +90,7 @@ def add_rivals(uses: list[Use], finder: RivalFinder) -> None:
     for use in uses:
         use.rivals, use.headroom = finder.find(use.misses, [number for number, _ in use.places])
     if texts := [rival.text for use in uses for rival in use.rivals]:
-        cited = {term.text: term.lemma for term in describe_terms(texts, finder.language)}
+        cited = {term.text: term.lemma for term in describe_terms(texts, finder.language, entered=False)}
         for use in uses:
             use.rivals = [rival._replace(text=cited[rival.text]) for rival in use.rivals]
 
