@@ -79,7 +79,7 @@ def _worded(value: Any, by: Reader) -> str:
     if isinstance(value, Message):
         return value.worded(by)
     if isinstance(value, list):
-        return by.pattern(_COMMA).join(_worded(item, by) for item in value)
+        return by.pattern(COMMA).join(_worded(item, by) for item in value)
     return by.number(value) if isinstance(value, Real) else str(value)
 
 
@@ -91,7 +91,7 @@ def say(text: str, plural: str = "", /, *, context: str = "", **values: Any) -> 
 _fixed = lru_cache(maxsize=4000)(Message)  # a run gives the same few reasons to thousands of proposals
 
 
-_COMMA = say(", ", context="between the items of a list")
+COMMA = say(", ", context="between the items of a list")
 
 
 def verbatim(text: Any) -> Message:

@@ -155,8 +155,10 @@ LOGOUT_REDIRECT_URL = LOGIN_URL
 SIGN_ON = environment.sign_on("TERMBANK_OIDC_ISSUER", "TERMBANK_OIDC_CLIENT_ID", "TERMBANK_OIDC_CLIENT_SECRET")
 CSRF_FAILURE_VIEW = "termbank.accounts.unsent.csrf_failure"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "termbank.accounts.passwords.LongEnough"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 
 # Security

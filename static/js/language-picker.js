@@ -21,7 +21,8 @@ function item() {
 /** Lower is better, and -1 is no fit. */
 function fit(option, typed) {
   const [code, name] = [plain(option.dataset.code), plain(option.firstChild.data)];
-  const word = name.includes(` ${typed}`) || name.includes(`(${typed}`);
+  // Arabic names start with the article, which people leave out.
+  const word = name.includes(` ${typed}`) || name.includes(`(${typed}`) || name.startsWith(`ال${typed}`);
   return [code === typed, name.startsWith(typed), code.startsWith(typed), word].indexOf(true);
 }
 
@@ -51,7 +52,7 @@ function activate(option) {
 function choose(option) {
   const [start, end] = item();
   const space = /\S$/.test(field.value.slice(0, start)) ? " " : "";
-  field.setRangeText(space + option.dataset.text + (end === field.value.length ? ", " : ""), start, end, "end");
+  field.setRangeText(space + option.dataset.text + (end === field.value.length ? list.dataset.comma : ""), start, end, "end");
   show([]);
 }
 

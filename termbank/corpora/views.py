@@ -230,7 +230,7 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         except UserError as error:
             messages.error(request, str(error))
             return redirect(corpus)
-        messages.success(request, _("Removed: %(names)s.") % {"names": ", ".join(one.name for one in leaving)})
+        messages.success(request, _("Removed: %(names)s.") % {"names": [one.name for one in leaving]})
         return redirect("corpora:list", slug) if job.kind == "delete-corpus" else redirect(corpus)
     context = {
         "bank": bank,

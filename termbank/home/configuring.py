@@ -68,7 +68,7 @@ def _change_languages(bank: Bank, languages: list[str]) -> None:
         elif uses := _uses(bank, old):
             raise UserError(
                 _("%(language)s cannot be removed while the bank has these in it: %(uses)s.")
-                % {"language": language_name(old), "uses": ", ".join(uses)}
+                % {"language": language_name(old), "uses": uses}
             )
     if added and not bank.target_language:  # what was found and decided with no target now has one
         awaited = {"": added[0]}

@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from aligner.errors import UserError
-from aligner.messages import language_name
+from aligner.messages import COMMA, language_name
 from termbank.banks import services
 from termbank.banks.forms import LongText, line
 from termbank.glossary.languages import common_tag, declared_language
@@ -44,7 +44,7 @@ class LanguagePicker(forms.TextInput):
     template_name = "forms/languages.html"
 
     def format_value(self, value: Any) -> str | None:
-        return super().format_value(", ".join(map(written, value)) if isinstance(value, list) else value)
+        return super().format_value(str(COMMA).join(map(written, value)) if isinstance(value, list) else value)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         return super().get_context(name, value, attrs) | {"offered": offered_languages(get_language())}

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 from django.db.models import F, Q
 from django.utils.formats import number_format
 
+from aligner.messages import COMMA
 from termbank.banks.accepting import Pair, foreseen_refusal
 from termbank.banks.columns import choices
 from termbank.banks.keys import folded
@@ -214,7 +215,7 @@ def _source(row: Card, opinions: Sequence[Opinion]) -> str:
 
 
 def grammar(term: FoundTerm) -> str:
-    return ", ".join(str(_LABELS.get(value, value)).lower() for value in (term.pos, term.gender) if value)
+    return str(COMMA).join(str(_LABELS.get(value, value)).lower() for value in (term.pos, term.gender) if value)
 
 
 def forms(term: FoundTerm) -> list[str]:

@@ -14,7 +14,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language_bidi
 
-from aligner.messages import language_name, say
+from aligner.messages import COMMA, language_name, say
 from termbank.glossary import languages
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS
 from termbank.wording import gettext as _
@@ -72,6 +72,11 @@ def interface_languages(context: template.Context) -> list[tuple[str, str, str]]
 def arrow() -> str:
     """From a source to its target, the way that the page reads."""
     return "←" if get_language_bidi() else "→"
+
+
+@register.simple_tag
+def comma() -> str:
+    return str(COMMA)
 
 
 @register.filter
