@@ -28,7 +28,7 @@ export class Pane {
     this.language = this.layers.lang = language;
     this.layers.dir = option?.dataset.direction ?? "auto";
     options[0].dataset.label ??= options[0].text;
-    options[0].text = options[0].dataset.label + (option && this.text && !this.choice.value ? `: ${option.text}` : "");
+    options[0].text = options[0].dataset.label + (option && this.text && !this.choice.value ? ` (${option.text})` : "");
   }
 
   show(marks, text) {

@@ -9,7 +9,7 @@ from django import template
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language_bidi
@@ -72,6 +72,12 @@ def interface_languages(context: template.Context) -> list[tuple[str, str, str]]
 def arrow() -> str:
     """From a source to its target, the way that the page reads."""
     return "←" if get_language_bidi() else "→"
+
+
+@register.simple_tag
+def colon() -> str:
+    """After a label. French puts a space before it, as Django's own catalogue knows."""
+    return translation.gettext(":")
 
 
 @register.simple_tag
