@@ -83,7 +83,9 @@ class RunForm(forms.Form):
         fields["pair"].choices = [(":".join(pair), pair_name(*pair)) for pair in pairs]
         if len({frozenset(pair) for pair in pairs}) > 1 or len({one.source_language for one in self.corpora_found}) > 1:
             fields["pair"].choices = [("", _("As in the corpus")), *fields["pair"].choices]
-        fields["method"].choices = [(name, f"{name}: {method.summary}") for name, method in METHODS.items()]
+        fields["method"].choices = [
+            (name, _("%(name)s: %(note)s") % {"name": name, "note": method.summary}) for name, method in METHODS.items()
+        ]
 
     def arguments(self) -> dict[str, Any]:
         """For `start_run`."""

@@ -9,12 +9,12 @@ from django import template
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language_bidi
 
-from aligner.messages import COMMA, language_name, say
+from aligner.messages import COMMA, Message, language_name, say
 from termbank.glossary import languages
 from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS
 from termbank.wording import gettext as _
@@ -77,7 +77,7 @@ def arrow() -> str:
 @register.simple_tag
 def colon() -> str:
     """After a label. French puts a space before it, as Django's own catalogue knows."""
-    return translation.gettext(":")
+    return str(Message(":"))
 
 
 @register.simple_tag
