@@ -12,12 +12,12 @@ ROOT = Path(__file__).resolve().parents[2]
 # A test fails when these files import a module or a library that is not listed.
 SOURCES = (
     "aligner/text/**/*.py",
-    "aligner/text/inflection/tables/*",
+    "aligner/text/inflection/tables/*.xz",
     "termbank/banks/keys.py",
     "termbank/review/keys.py",
     "termbank/corpora/indexing.py",
 )
-LIBRARIES = ("icu4py", "pymorphy3", "PyStemmer", "regex", "simplemma", "sudachidict-small", "sudachipy", "wordfreq")
+LIBRARIES = ("icu4py", "pymorphy3", "PyStemmer", "regex", "simplemma", "sudachidict-small", "SudachiPy", "wordfreq")
 
 
 def source_files() -> list[Path]:

@@ -190,7 +190,7 @@ def test_decisions_drop_rejected_pairs_and_change_no_score(world, monitor):
         ("regions", {}, "needs parallel text, not term lists"),
         ("translit", {"seeds": [("a", "б")]}, "at least 20 seed pairs .it has 1;"),
         ("cbow", {}, r"needs text to train on \(--corpus\) or word vectors"),
-        ("gsa", {"seeds": []}, "seed pairs .* and text to train on .* and a general corpus"),
+        ("gsa", {"seeds": []}, "seed pairs .*, text to train on .* and a general corpus"),
         ("labse", {"general": (Side("en", []), Side("ru", []))}, "would not use the general corpus"),
         ("sa", {"vectors": ("a", "b")}, "takes no word vectors"),
         ("word2vec", {}, "There is no method named 'word2vec'; choose from auto, labse"),

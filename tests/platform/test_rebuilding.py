@@ -30,8 +30,8 @@ from termbank.sample import CORPUS
 # What the analysis imports, and whose changes change no key.
 NO_PART_IN_KEYS = {
     *("django", "numpy", "sentencex", "aligner.encoder", "aligner.monitor", "aligner.records"),
-    *("aligner.threads", "rapidfuzz", "termbank"),
-    *("termbank.corpora", "termbank.corpora.models", "termbank.jobs.monitor"),
+    *("aligner.messages", "aligner.threads", "rapidfuzz", "termbank"),
+    *("termbank.corpora", "termbank.corpora.models", "termbank.jobs.monitor", "termbank.wording"),
     *("termbank.glossary.entries", "termbank.glossary.languages", "termbank.glossary.status"),
 }
 
@@ -45,7 +45,7 @@ def imports(path):
 
 
 def test_the_version_covers_all_that_the_analysis_imports():
-    files, libraries = analysis.source_files(), packages_distributions()
+    files, libraries = [path for path in analysis.source_files() if path.suffix == ".py"], packages_distributions()
     covered = {
         ".".join(path.relative_to(analysis.ROOT).with_suffix("").parts).removesuffix(".__init__") for path in files
     }

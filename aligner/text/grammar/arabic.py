@@ -15,6 +15,8 @@ from aligner.text.tags import NOMINAL, NOTHING_SEEN, Number, Seen, Tag, Word
 ARTICLE = "ال"
 BROKEN = 0.2  # the least chance of a broken plural that is believed
 _ACCUSATIVE = re.compile("(?:\u064b\u0651?ا|ا\u064b)$")
+_PLURAL_SHAPE = re.compile("م.ا..")  # مسارد and مكابح, which few lists of words know to be plurals
+PLURAL_SHAPED = 0.02
 _AGREEMENT = re.compile("(?<=...)(ة|ات|ون|ين)$")
 _VERBAL_NOUN = re.compile("(..|[اإ]..|ا.ت.|ان..|است..)اء|م.+ى")
 _FEMININE = phrases(
@@ -86,7 +88,9 @@ class Arabic(Fitted):
         return [*super().readings(word), bare, self.modifier_key(bare)]
 
     def opening_readings(self, word: str) -> list[str]:
-        return [*super().opening_readings(word), plain(self.indefinite(word))]
+        bare = plain(self.indefinite(word))
+        nouns = self._possible(word, Kind.NOUN, PLURAL_SHAPED) if _PLURAL_SHAPE.fullmatch(bare) else []
+        return [*super().opening_readings(word), bare, *(noun for noun in nouns if noun == bare[:2] + bare[3:])]
 
     def _takes_article(self, word: str) -> bool:
         return self.zipf(ARTICLE + word) > max(self.zipf(word) - 1.7, 0)

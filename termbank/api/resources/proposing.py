@@ -66,6 +66,7 @@ class LanguageModel(BankResource):
     serializer_class = ModelSetting
     read_role, write_role = Role.ADMIN, Role.TRANSLATOR
 
+    @extend_schema(methods=["POST"], operation_id="languagemodel_set_consent")
     @action(detail=False, methods=["get", "post"])
     def consent(self, request: Request, slug: str) -> Response:
         """Whether drafts are on, and where the text goes. For admins."""
