@@ -53,7 +53,7 @@ def _fetch(name: str, **options: Any) -> Path:
 
 def _cause(error: BaseException) -> str:
     if isinstance(error, errors.GatedRepoError):
-        return say("its owner asks you to accept its terms, and to set HF_TOKEN")
+        return say("its owner asks you to accept its licence, and to set HF_TOKEN")
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
         return say("there is no such folder, and no public model of that name")
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
