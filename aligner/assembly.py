@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from aligner.terms import describe_terms
 from aligner.text.grammar import grammar
+from aligner.text.joining import NEGATING, ends_as_adjective, hides_adjectives, joined, noun_follows_head
 from aligner.text.lemmas import COMPOUNDING, compound_parts, term_key, word_key
-from aligner.text.normalize import base_language, plain, unvowelled
+from aligner.text.normalize import base_language, plain
 from aligner.text.spellings import Spellings
 from aligner.text.tags import CONTENT
 from aligner.text.tokens import is_word, tokenize
@@ -19,10 +20,6 @@ MOST_PARTS = 3
 KEPT = 2
 LONGER_TERMS = 40  # of one glossary, that are read for a word
 FEWEST_USES, USUAL_SHARE = 2, 0.4
-_UNSPACED = {"zh", "ja", "th"}
-_NOUN_FOLLOWS = {"ru", "uk", "be", "pl", "cs", "sk", "sl", "hr", "sr", "bg", "el", "lt"}  # its head; an adjective leads
-_NEGATING = {"sans", "sin", "senza", "sem", "ضد"}  # links that a translation cannot leave out
-_OF = {"it": "di"}
 
 
 class Assembly(NamedTuple):
@@ -102,7 +99,7 @@ def _keyed(text: str, language: str) -> dict[str, str]:
 def _minor(language: str) -> frozenset[str]:
     rules = grammar(language)
     fixed = (word for word, tag in rules.fixed_tags.items() if tag not in CONTENT)
-    return frozenset({*rules.links, *rules.articles, *fixed} - _NEGATING)
+    return frozenset({*rules.links, *rules.articles, *fixed} - NEGATING)
 
 
 def assemble(term: str, source: str, target: str, translations: Callable[[str], Sequence[str]]) -> list[Assembly]:
@@ -120,7 +117,7 @@ def assemble(term: str, source: str, target: str, translations: Callable[[str], 
             for left, right in product(lefts, rights):
                 head, modifier = (left, right) if _head_leads(words, cut, source) else (right, left)
                 is_adjective = _is_adjective(modifier.text, target) or _qualifies(words, cut, source, target)
-                text = _joined(head.text, modifier.text, is_adjective, target)
+                text = joined(head.text, modifier.text, is_adjective, target)
                 found.append(Assembly(text, left.parts + right.parts, left.cost + right.cost))
         found.sort(key=lambda one: (len(one.parts), one.cost))
         fewest = (one for one in found if len(one.parts) == len(found[0].parts) <= MOST_PARTS)
@@ -159,17 +156,14 @@ def _qualifies(words: Sequence[_Word], cut: int, source: str, target: str) -> bo
     """Many Arabic adjectives look like nouns, so the source has to tell."""
     is_last = cut == len(words) - 1 and not words[cut].is_linked
     return (
-        base_language(target) == "ar"
-        and grammar(source).links_nouns
-        and is_last
-        and _is_adjective(words[cut].text, source)
+        hides_adjectives(target) and grammar(source).links_nouns and is_last and _is_adjective(words[cut].text, source)
     )
 
 
 def _head_leads(words: Sequence[_Word], cut: int, language: str) -> bool:
     if grammar(language).head_first or words[cut].is_linked:
         return True
-    return base_language(language) in _NOUN_FOLLOWS and not _is_adjective(words[cut - 1].text, language)
+    return noun_follows_head(language) and not _is_adjective(words[cut - 1].text, language)
 
 
 @lru_cache(maxsize=20_000)
@@ -180,33 +174,4 @@ def _pos(text: str, language: str) -> str:
 
 
 def _is_adjective(text: str, language: str) -> bool:
-    if base_language(language) == "ar" and " " not in text and unvowelled(text).endswith("ي"):
-        return True
-    return _pos(text, language) == "adjective"
-
-
-def _joined(head: str, modifier: str, is_adjective: bool, language: str) -> str:
-    code, rules = base_language(language), grammar(language)
-    if code in _UNSPACED:
-        return modifier + head
-    if code == "ar":
-        return _arabic(unvowelled(head), unvowelled(modifier), is_adjective)
-    if rules.links_nouns and not is_adjective:
-        elides = code in ("fr", "ca") and modifier[0].lower() in "aeiouàâéèêîôœ"
-        return f"{head} d'{modifier}" if elides else f"{head} {_OF.get(code, 'de')} {modifier}"
-    if rules.head_first or (code in _NOUN_FOLLOWS and not is_adjective):
-        return f"{head} {modifier}"
-    if code in COMPOUNDING - {"lv"} and not is_adjective and " " not in head + modifier:
-        return modifier + head.lower()
-    return f"{modifier} {head}"
-
-
-def _arabic(head: str, modifier: str, is_adjective: bool) -> str:
-    """An adjective agrees with its noun. In a construct, the article goes on the last noun alone."""
-    noun = head.split()[0]
-    if is_adjective and " " not in modifier:
-        stem = modifier.removeprefix("ال").removesuffix("ة")
-        feminine = "ة" * (noun.endswith(("ة", "ات")) and not stem.endswith(("ى", "اء", "ات")))
-        return f"{head} {'ال' * head.split()[-1].startswith('ال')}{stem}{feminine}"
-    article = "ال" * (" " not in modifier and not modifier.startswith("ال"))
-    return f"{head.removeprefix('ال') if noun == head else head} {article}{modifier}"
+    return ends_as_adjective(text, language) or _pos(text, language) == "adjective"

@@ -8,12 +8,10 @@ import regex
 from scipy import sparse
 
 from aligner.evidence.pairs import Pairs
+from aligner.text.fragments import word_pieces
 from aligner.text.normalize import fold
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_ARABIC_ARTICLE = regex.compile("^(?:[وب]?ال|لل)(?=..)")
-_ARABIC_WEAK_LETTERS = str.maketrans("", "", "اويه")
-_FIRST_IDEOGRAPH = "\u2e80"
 
 
 def checksums(texts: Iterable[str]) -> np.ndarray:
@@ -26,16 +24,6 @@ def places_in(known: np.ndarray, wanted: np.ndarray) -> Pairs:
     return Pairs(found, np.searchsorted(known, wanted[found]))
 
 
-def _word_pieces(word: str) -> list[str]:
-    word = _ARABIC_ARTICLE.sub("", word)
-    padded, sizes = f"<{word}>", (1, 2, 3) if word[0] >= _FIRST_IDEOGRAPH else (3, 4, 5)
-    pieces = [padded, *(padded[start : start + size] for size in sizes for start in range(len(padded) - size + 1))]
-    if "\u0600" <= word[0] <= "\u06ff":  # the words of one root share little but its consonants
-        consonants = word.translate(_ARABIC_WEAK_LETTERS)
-        pieces += [f"#{consonants[start : start + 3]}" for start in range(max(1, len(consonants) - 2))]
-    return [piece for piece in dict.fromkeys(pieces) if piece not in "<>"]
-
-
 def bags(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:
     """A row for each text, in which every word counts alike, and the sorted checksums of the columns' pieces."""
     numbers: dict[str, int] = {}
@@ -44,7 +32,7 @@ def bags(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:
         for row, text in enumerate(texts)
         for word in _WORD.findall(fold(text))
     ]
-    pieces = [checksums(_word_pieces(word)) for word in numbers]
+    pieces = [checksums(word_pieces(word)) for word in numbers]
     sizes = np.array([len(each) for each in pieces], np.int64)
     keys, columns = np.unique(np.concatenate([np.zeros(0, np.uint32), *pieces]), return_inverse=True)
     owners = np.repeat(np.arange(len(sizes)), sizes)

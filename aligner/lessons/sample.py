@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import regex
 
 from aligner.records import Request
+from aligner.text.fragments import WORD_START
 from aligner.text.normalize import plain
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-# The start of a word, which its forms share. It is rough, and quick enough for a million pairs.
-_START = regex.compile(rf"([{_UNSPACED}\n])|(?:ال)?([^\W{_UNSPACED}]{{1,6}})[^\W{_UNSPACED}]*")
 TEXTS_AT_ONCE = 50_000
 MOST_TRIED = 20_000  # of a glossary, to tell whether it is of the subject
 
@@ -19,7 +16,7 @@ def _starts(texts: Sequence[str]) -> Iterator[str]:
     """Each text's, and a line break after them."""
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         block = "".join(text.replace("\n", " ") + "\n" for text in texts[first : first + TEXTS_AT_ONCE])
-        yield from map("".join, _START.findall(plain(block)))
+        yield from map("".join, WORD_START.findall(plain(block)))
 
 
 def closeness(terms: Sequence[str], texts: Sequence[str]) -> np.ndarray:
