@@ -67,8 +67,10 @@ def _holds(compound: str, part: str, language: str) -> bool:
     rules = grammar(language)
     for cut in range(3, len(compound) - 2):
         starts, end = rules.compound_modifiers(compound[:cut]), compound[cut:]
+        # `Bremse` loses its e in `Bremsscheibe`, but `Bandbreite` starts with a commoner word.
+        starts += [starts[0] + "e"] * (starts[0] + "e" == part and zipf(starts[0], language) < zipf(part, language))
         if (end == part and (cut > 4 or zipf(starts[0], language) > 4.5)) or (
-            cut > 3 and len(end) > 3 and part in map(rules.key, starts) and zipf(end, language) > 3
+            cut > 3 and len(end) > 3 and part in (*starts, *map(rules.key, starts)) and zipf(end, language) > 3
         ):
             return True
     return False

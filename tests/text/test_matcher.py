@@ -1,5 +1,6 @@
 import pytest
 
+from aligner.text.lemmas import stands_for
 from aligner.text.matcher import Matcher
 
 
@@ -15,6 +16,11 @@ def found(terms, language, text, overlapping=False, **options):
         ("fr", "énergie", "de l’énergie", "énergie"),
         ("fr", "auto isolement", "un auto-isolement", "auto-isolement"),
         ("ar", "حجر صحي", "يلتزم وبالحَجْر الصحي", "الحَجْر الصحي"),
+        ("fr", "nouvel arrivant", "les nouveaux arrivants", "nouveaux arrivants"),
+        ("fr", "urbain", "une zone urbaine", "urbaine"),
+        ("fr", "fin", "une couche fine", "fine"),
+        ("ar", "لجنة", "تقرير للجنة", "لجنة"),
+        ("ar", "محامٍ", "حضر المحامي", "المحامي"),
         ("ar", "إنفلونزا", "ضد الانفلونزا", "الانفلونزا"),
         ("ru", "штамм вируса", "много штаммов вирусов", "штаммов вирусов"),
         ("lv", "radiatora vāciņš", "Noņemiet radiatora vāciņu.", "radiatora vāciņu"),
@@ -34,6 +40,20 @@ def test_inflected_forms_match(language, term, text, seen):
 )
 def test_only_whole_words_of_the_same_term_match(term, text):
     assert found([term], "en", text) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "term", "text"),
+    [("fr", "grain", "graine"), ("fr", "médecin", "médecine"), ("ar", "قانون", "قانوني")],
+)
+def test_an_ending_that_makes_another_word_is_no_inflection(language, term, text):
+    assert found([term], language, text) == []
+    assert not stands_for(text, term, language)
+
+
+def test_the_first_word_of_a_compound_may_lose_or_gain_a_letter():
+    assert stands_for("Bremsscheibe", "Bremse", "de") and stands_for("Kundennummer", "Kunde", "de")
+    assert not stands_for("Bandbreite", "Bande", "de")
 
 
 def test_the_longest_term_wins_unless_all_are_asked_for():

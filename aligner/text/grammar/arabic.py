@@ -51,7 +51,9 @@ class Arabic(Fitted):
         return arabic_clitics.split(word)
 
     def respelled(self, term: str) -> str:
-        return " ".join(map(arabic_clitics.unmistakable, term.split(" ")))
+        """A noun such as `محامٍ` gets its last letter back in most of its forms."""
+        first, *rest = map(arabic_clitics.unmistakable, term.split(" "))
+        return " ".join([re.sub("\u064d$", "ي", first), *rest])
 
     def is_entered_as_it_stays(self, head: str) -> bool:
         return self._has_article(unvowelled(head))
@@ -88,9 +90,12 @@ class Arabic(Fitted):
         return [*super().readings(word), bare, self.modifier_key(bare)]
 
     def opening_readings(self, word: str) -> list[str]:
+        """An adjective is no form of the noun that it derives from: `قانوني` is no `قانون`."""
         bare = plain(self.indefinite(word))
+        is_derived = unvowelled(word).endswith("ي") and self._chance(word, Kind.ADJECTIVE) > 0.6
+        keys = [key for key in super().opening_readings(word) if not (is_derived and key == bare[:-1])]
         nouns = self._possible(word, Kind.NOUN, PLURAL_SHAPED) if _PLURAL_SHAPE.fullmatch(bare) else []
-        return [*super().opening_readings(word), bare, *(noun for noun in nouns if noun == bare[:2] + bare[3:])]
+        return [*keys, bare, *(noun for noun in nouns if noun == bare[:2] + bare[3:])]
 
     def _takes_article(self, word: str) -> bool:
         return self.zipf(ARTICLE + word) > max(self.zipf(word) - 1.7, 0)

@@ -67,7 +67,7 @@ def _splits(word: str) -> Iterator[tuple[float, list[Piece]]]:
         clitics = [(letter, 1) for letter in before]
         cost = 0.3 * len(before) + 0.9 * sum(letter in "فك" for letter in before)
         host = "ا" + rest if before.endswith("ل") and rest.startswith("ل") else rest
-        if host != rest and _zipf("ال" + rest) > _zipf(host) + 1:
+        if host != rest and _zipf("ال" + rest) > _zipf(host):
             host = "ال" + rest  # للقاح is ل and اللقاح
         if before and (len(host) > 2 or host in PARTICLES or _zipf("ال" + host) > 4):
             sure = 2 * (host.startswith("ال") and len(host) > 4)

@@ -13,6 +13,7 @@ from aligner.text.tags import CONTENT, NOMINAL, Seen, Tag, Word
 
 _INVERTED_PRONOUN = re.compile(r"(?i)(?<=\w)(?<!rendez)(?:-t)?-(?:je|tu|ils?|elles?|on|[nv]ous|ce|moi|toi|les?|y)$")
 _CONTRACTED = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à", "l'": "le", "la": "le", "les": "le"}
+_BEFORE_VOWEL = {"nouvel": "nouveau", "bel": "beau", "vieil": "vieux"}
 _VERBAL_PREFIXES = word_set("porte pare sèche essuie lave garde coupe compte presse casse brise chasse serre sans")
 _INVARIABLE = word_set(
     """cours rendez-vous états-unis pays-bas taux fils secours parcours fois fonds frais mois poids pois
@@ -58,14 +59,23 @@ class French(Grammar):
         return cased_like(self._masculine(found) if tag == Tag.ADJ else found, word)
 
     def key(self, word: str) -> str:
-        return _CONTRACTED.get(plain(word)) or plain(self.singular(self._accented(word))).replace("güe", "guë")
+        full = _CONTRACTED.get(plain(word)) or _BEFORE_VOWEL.get(plain(word))
+        return full or plain(self.singular(self._accented(word))).replace("güe", "guë")
 
     def opening_readings(self, word: str) -> list[str]:
-        """A feminine is read as its masculine only if it can be an adjective."""
+        """A feminine is read as its masculine only if it can be an adjective, and the two are not mostly nouns."""
         masculine, lower = self.lemma(word, Tag.ADJ).lower(), self._accented(word)
-        readings = cast(Inflections, inflections("fr")).readings(lower) if masculine != self.singular(lower) else []
+        singular, model = self.singular(lower), cast(Inflections, inflections("fr"))
+
+        def is_noun(form: str) -> bool:
+            best = max(model.readings(form), key=lambda r: r.chance * (2 if r.kind == Kind.NOUN else 1))
+            return (best.kind, best.lemma, self.dictionary.get(form)) == (Kind.NOUN, form, form)
+
+        readings = model.readings(lower) if masculine != singular else []
         chance = sum(r.chance for r in readings if r.kind == Kind.PARTICIPLE or (r.kind, r.lemma) == ("A", masculine))
-        return self.readings(word) if chance > 0.1 else [self.key(word), plain(word)]
+        has_adverb = self.zipf(singular + "ment") > 2.5  # `finement` vouches for `fine`
+        agrees = chance > 0.1 and (has_adverb or not (is_noun(singular) and is_noun(masculine)))
+        return self.readings(word) if agrees else [self.key(word), plain(word)]
 
     def letter(self, word: Word) -> str:
         letter = super().letter(word)
@@ -158,7 +168,7 @@ class French(Grammar):
     def _masculine(self, word: str) -> str:
         listed = self.dictionary.get(word, word)
         if not word.endswith("e"):
-            return {"nouvel": "nouveau", "bel": "beau", "vieil": "vieux"}.get(word, word)
+            return _BEFORE_VOWEL.get(word, word)
         if listed != word and not (listed.endswith(("er", "ir", "re")) and not word.endswith("ère")):
             return listed
         for feminine, masculine in _FEMININE_ENDINGS:
