@@ -95,6 +95,7 @@ def describe_terms(
             variant = _bare_variant(text, first, last)
             head = variant.words[variant.head]
             stays = entered and rules.is_entered_as_it_stays(head.text) and not (is_styled and given[1:].islower())
+            stays |= any(word.tag == Tag.CCONJ for word in variant.words)  # `dommages et intérêts` is a set phrase
             cited = [word.text for word in variant.words]
             cited = cited if stays else _cite(text, variant, _lives_in_plural(text, variant))
             may_have_lost_a_letter = len(term_spellings(given.partition(" ")[0], text.language)) > 1

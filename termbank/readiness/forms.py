@@ -10,6 +10,7 @@ from termbank.formats.writers.profile import Pair
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Term
 
+RARER = 1.0  # ten times, on the Zipf scale
 # `poly(vinyl chloride)` and `iron(III)` own their brackets; `organ (music)` and `valve(s)` do not.
 _ASIDE = re.compile(r"(?:^|\s+)[(\[{]([^()\[\]{}]*)[)\]}](?!\w)|\((s|es|e|x|n|en)\)")
 _LIST = re.compile(r"\s*[;|؛]\s*|\s+/\s*|\s*/\s+")
@@ -31,7 +32,7 @@ def citation_forms(pairs: Sequence[Pair], source_language: str, target_language:
     for side, (terms, language) in enumerate(sides):
         kept = [n for n in changed if forms[n][side] == bare[n][side]]
         plural = is_plural([bare[n][side] for n in kept], language)
-        staying |= {n for n, is_one in zip(kept, plural, strict=True) if is_one or terms[n].pos == "proper-noun"}
+        staying |= {n for n, is_one in zip(kept, plural, strict=True) if is_one or _is_name(terms[n], language)}
     return [bare[n] if n in staying else forms[n] for n in range(len(pairs))]
 
 
@@ -60,12 +61,26 @@ def _cited(terms: Sequence[Term], language: str) -> list[str]:
     forms = []
     for term, text in zip(terms, bare, strict=True):
         form, found = text, described.get(text)
-        if found and plain(found.lemma) != plain(text) and plural.get(text, True):
-            # An unstated verb is more often a noun that looks like one: `aquaplaning`.
-            sure = found.pos == term.pos if term.pos else found.pos in ("noun", "adjective")
-            form = (_stated_lemma(term) or found.lemma) if sure and found.pos != "proper-noun" else text
+        # An unstated verb or adjective is often a noun that looks like one: `aquaplaning`, `infirmière`.
+        sure = found and found.pos == (term.pos or "noun") != "proper-noun"
+        if found and sure and plain(found.lemma) != plain(text) and plural.get(text, True):
+            form = _stated_lemma(term) or (text if _is_far_rarer(found.lemma, text, language) else found.lemma)
         forms.append(form)
     return forms
+
+
+def _is_name(term: Term, language: str) -> bool:
+    """As stated, or by a capital on a word that the dictionary has in no lower case."""
+    if term.pos:
+        return term.pos == "proper-noun"
+    rules, first = grammar(language), term.text.partition(" ")[0]
+    return first.istitle() and not (rules.capitalizes_nouns or rules.is_common_word(first))
+
+
+def _is_far_rarer(lemma: str, text: str, language: str) -> bool:
+    """Then it is another word or none, as `oreillon` is beside `oreillons`."""
+    zipf = grammar(language).zipf
+    return any(zipf(new) + RARER < zipf(old) for new, old in zip(lemma.split(), text.split(), strict=False))
 
 
 def _stated_lemma(term: Term) -> str:

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,7 +8,7 @@ from termbank.formats.files import as_file
 from termbank.formats.writers import PROFILES
 from termbank.glossary.entries import Entry, Term
 from termbank.readiness.evidence import gather_evidence
-from termbank.readiness.forms import without_notes
+from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.report import assess
 from termbank.readiness.rulings import Ruling, Rulings
 from termbank.readiness.selection import select
@@ -142,6 +143,22 @@ def test_citation_forms_are_proposed_only_where_sure(entry):
     findings = found([entry(*pair) for pair in pairs], "form")
     fixes = {text: [edit.spellings for edit in finding.fixes[0].edits] for text, finding in findings.items()}
     assert fixes == {"intake valves": [["intake valve"]], "the crankshaft": [["crankshaft"]]}
+
+
+@pytest.mark.parametrize(
+    ("languages", "given", "cited"),
+    [
+        (("fr", "ar"), ("contrats", "عقود"), ("contrat", "عقد")),
+        (("fr", "ar"), ("Maldives", "جزر المالديف"), None),
+        (("fr", "ar"), ("infirmière", "ممرضة"), None),
+        (("fr", "ar"), ("dommages et intérêts", "تعويضات"), None),
+        (("fr", "ar"), ("oreillons", "نكاف"), None),
+        (("en", "tr"), ("refrigerator", "buzdolabı"), None),
+    ],
+)
+def test_an_entered_term_is_presumed_to_be_in_its_form(languages, given, cited):
+    source, target = (Term(language=code, text=text) for code, text in zip(languages, given, strict=True))
+    assert citation_forms([SimpleNamespace(source=source, target=target)], *languages) == [cited or given]
 
 
 def test_a_term_should_agree_with_the_term_inside_it(entry):
