@@ -1,5 +1,7 @@
 """Evidence in words that a translator reads."""
 
+from functools import lru_cache
+
 from aligner.messages import Message, say
 from aligner.records import Term
 
@@ -20,15 +22,10 @@ def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]
     def both(name: str) -> float:
         return min(signal(f"{name}_source"), signal(f"{name}_target"))
 
-    sentences = int(signal("sentences"))
+    linked = round(signal("linked"))
     found = {
         say("already in your glossary"): signal("known"),
-        say(
-            "linked in %(linked)s of %(count)s sentence",
-            "linked in %(linked)s of %(count)s sentences",
-            linked=round(signal("linked")),
-            count=sentences,
-        ): signal("linked"),
+        _linked(linked, int(signal("sentences"))): linked,
         say("not found in the text"): signal("absent"),
         say("left untranslated"): signal("untranslated"),
         say("spelled alike"): both("spelling") > 4,
@@ -45,6 +42,16 @@ def reasons(source: Term, target: Term, evidence: dict[str, float]) -> list[str]
     if shifts_category(source, target):
         said.append(say("part of speech differs: %(shift)s", shift=shift(source, target)))
     return list(said)
+
+
+@lru_cache(maxsize=10_000)
+def _linked(linked: int, sentences: int) -> Message:
+    return say(
+        "linked in %(linked)s of %(count)s sentence",
+        "linked in %(linked)s of %(count)s sentences",
+        linked=linked,
+        count=sentences,
+    )
 
 
 def part_of_speech(pos: str) -> str:
