@@ -32,7 +32,7 @@ FITTED = [
 FIXED = {"counted": -3.0, "verb": -1.0, "adjective": -1.0, "sure": 1.5}
 CUTS = {300: 1.0, 1000: 0.5}  # how much the terms found within so many cards count
 SHARPNESS = 5.0  # of a cut. The sharper it is, the smaller the weights, and the more confidence and decisions count
-RESTRAINT = 0.03
+RESTRAINT = 0.05
 KINDS = ("parallel", "languages")
 
 

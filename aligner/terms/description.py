@@ -205,6 +205,7 @@ def _citation(text: AnalyzedText, variants: list[_Variant], like: Counterpart) -
         made = rules.cite(variant.words, variant.head, plural, text.vocabulary)
         cited = made or [word.text for word in variant.words]
         attested = plain(cited[variant.head]) == plain(head.text) and (variant in plurals) == plural
+        attested &= head.tag == Tag.PROPN or rules.indefinite(cited[variant.head]) == cited[variant.head]
         weight = (ATTESTED if attested else 1) if made else UNSURE
         weight *= SAME_POS if POS_NAMES.get(head.tag) == like.pos else 1
         key = plain(_joined(text, variant.firsts[0], cited))

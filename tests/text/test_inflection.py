@@ -67,6 +67,12 @@ def test_a_source_that_is_used_in_the_plural_shows_a_broken_plural():
     assert cited("ar", texts, "خلايا", Counterpart(pos="noun", used_in_plural=True)) == "خلية"
 
 
+def test_an_arabic_phrase_goes_without_the_article_if_the_text_also_has_it_so():
+    texts = ["بدأ العلاج المضاد للفيروسات أمس."] * 3 + ["هذا علاج مضاد للفيروسات."] * 2
+    assert cited("ar", texts, "علاج مضاد للفيروسات") == "علاج مضاد للفيروسات"
+    assert cited("ar", ["تعيش الخفافيش في الكهوف."], "خفافيش") == "خفاش"
+
+
 def test_a_rare_stem_does_not_take_over_a_common_word():
     assert cited("tr", ["Yeni çeviri eklendi."] * 40 + ["Bunu çevir."], "çeviri") == "çeviri"
 

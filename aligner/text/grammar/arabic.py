@@ -17,6 +17,7 @@ BROKEN = 0.2  # the least chance of a broken plural that is believed
 _ACCUSATIVE = re.compile("(?:\u064b\u0651?ا|ا\u064b)$")
 _PLURAL_SHAPE = re.compile("م.ا..")  # مسارد and مكابح, which few lists of words know to be plurals
 PLURAL_SHAPED = 0.02
+_LONG_PLURAL = re.compile("..ا.ي[^ةن]")  # خفافيش
 _AGREEMENT = re.compile("(?<=...)(ة|ات|ون|ين)$")
 _VERBAL_NOUN = re.compile("(..|[اإ]..|ا.ت.|ان..|است..)اء|م.+ى")
 _FEMININE = phrases(
@@ -166,11 +167,13 @@ class Arabic(Fitted):
     def _singular(self, noun: Word, seen: Seen = NOTHING_SEEN) -> Reading:
         """A noun that its sentence or its translation shows to be plural is a broken plural, if it can be one."""
         best, bare = self._best(noun.text, Kind.NOUN, seen, noun), plain(self.indefinite(noun.text))
-        if noun.number != Number.PLUR or plain(best.lemma) != bare:
+        if plain(best.lemma) != bare or not (noun.number == Number.PLUR or _LONG_PLURAL.fullmatch(bare)):
             return best
-        nouns = (reading for reading in self._readings(noun.text) if reading.kind == Kind.NOUN)
+        # With the article, it is not mistaken for a verb or an adjective.
+        readings = self._readings(self.with_article(self.indefinite(noun.text)) or noun.text)
+        nouns = (reading for reading in readings if reading.kind == Kind.NOUN)
         others = [reading for reading in nouns if plain(reading.lemma) != bare and len(reading.lemma) > 2]
-        return others[0]._replace(chance=0.6) if others and others[0].chance > BROKEN else best
+        return others[0]._replace(chance=0.6, prefix=best.prefix) if others and others[0].chance > BROKEN else best
 
     def _adjectives(self, words: list[Word], head: int) -> list[int] | None:
         """The head's adjectives; None if one might as well be another noun's, or is irregular."""
@@ -188,7 +191,8 @@ class Arabic(Fitted):
         bare, singular = plain(self.indefinite(noun.text)), self._singular(noun)
         if bare in self.plural_terms or plain(singular.lemma) == bare:
             return bare in self.plural_terms
-        return part(self.model, self.lower(unvowelled(noun.text)), singular, noun).chance(number="p") > 0.3
+        slots = part(self.model, self.lower(unvowelled(noun.text)), singular, noun)
+        return bool(_LONG_PLURAL.fullmatch(bare)) or slots.chance(number="p") > 0.3
 
     def lives_in_plural(self, words: list[str], head: int) -> bool:
         return super().lives_in_plural([self.indefinite(word) for word in words], head)

@@ -116,6 +116,10 @@ class Grammar:
             return term.replace("\u200c", " ")
         return term.replace(" ", "") if self.language in _LOOSELY_SPACED and term.count(" ") == 1 else term
 
+    def indefinite(self, word: str) -> str:
+        """Without an article that is written onto it."""
+        return word
+
     def without_article(self, term: str) -> str:
         """Only an article in lower case goes: `La Poste` is a name."""
         article = _OPENING_ARTICLES.get(self.language)

@@ -56,7 +56,7 @@ class French(Grammar):
         if tag in (Tag.VERB, Tag.AUX):
             return cased_like(self._infinitive(lower), word)
         found = self.singular(lower)
-        return cased_like(self._masculine(found) if tag == Tag.ADJ else found, word)
+        return cased_like(self._masculine(re.sub("(guë|güe)$", "gu", found)) if tag == Tag.ADJ else found, word)
 
     def key(self, word: str) -> str:
         full = _CONTRACTED.get(plain(word)) or _BEFORE_VOWEL.get(plain(word))
