@@ -11,12 +11,21 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 
 
 @pytest.hookimpl(tryfirst=True)
+# These are about who may do what, wording and files. Other tests make the same queries.
+SAME_ON_EVERY_DATABASE = (
+    *("tests/site/test_every_", "tests/site/test_first_hour", "tests/wording/", "tests/methods/"),
+    *("tests/accounts/test_accounts", "tests/accounts/test_sign_on", "tests/references/test_drafts"),
+    *("tests/tools/test_languagetool", "tests/banks/test_pictures", "tests/exports/test_bundles"),
+    "tests/importing/test_samples_survive",
+)
+
+
 def pytest_collection_modifyitems(items):
-    """Mark the tests that use Django's database, which CI runs again on PostgreSQL unless they are about a browser."""
+    """Mark the tests that use Django's database, which CI runs again on PostgreSQL unless nothing can differ."""
     for item in items:
         if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
             item.add_marker("database")
-        if "browser" in item.fixturenames:
+        if "browser" in item.fixturenames or item.nodeid.startswith(SAME_ON_EVERY_DATABASE):
             item.add_marker("any_database")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import uuid
+from dataclasses import replace
 
 from django.core.files.base import ContentFile
 from PIL import Image
@@ -113,7 +114,7 @@ class Person:
         glossary.refresh_from_db()
         return glossary.report["left_alone"]
 
-    def export(self, format):
+    def export(self, format, drafts=False):
         out = io.BytesIO()
-        write_export(Scope.whole(self.bank), format, out)
+        write_export(replace(Scope.whole(self.bank), drafts=drafts), format, out)
         return out.getvalue()

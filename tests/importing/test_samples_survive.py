@@ -86,7 +86,7 @@ def test_every_value_of_a_sample_is_in_its_exports(bank, admin, path):
     references = [{ref.get("target") for ref in concept.iterfind(".//{*}ref[@target]")} for concept in given]
     assert sum(len(entry.links) for entry in held) >= sum(map(len, references))
     for format in ("tbx2", "tbx3", "multiterm-zip"):
-        data = chief.export(format)
+        data = chief.export(format, drafts=True)
         # Each value comes back in its own field, at its own level.
         assert in_order(read_glossary(InputFile("export", len(data), partial(io.BytesIO, data)))) == held
         data = zipfile.ZipFile(io.BytesIO(data)).read("termbase.xml") if format.endswith("zip") else data

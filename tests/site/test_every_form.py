@@ -70,7 +70,6 @@ def test_a_form_sent_twice_acts_once_and_leads_to_the_same_place(world, owner):
     assert acted > 30
 
 
-@pytest.mark.any_database
 def test_a_form_sent_signed_out_does_nothing_and_comes_back_whole(world, owner):
     client, kept = browser_client(owner), 0
     for _, form in every_form(world, client):

@@ -128,7 +128,6 @@ def test_each_role_gets_in_where_it_should_and_nowhere_else(world, viewer, trans
     assert wrong == []
 
 
-@pytest.mark.any_database
 def test_nobody_gets_in_without_signing_in(world):
     for method, name, path in requests_for(world):
         response, changed = send(Client(), method, path)
@@ -137,7 +136,6 @@ def test_nobody_gets_in_without_signing_in(world):
             assert response.status_code == 401 or response["Location"].startswith("/login/"), name
 
 
-@pytest.mark.any_database
 def test_an_outsider_cannot_tell_that_a_bank_exists(world, outsider):
     client = client_for(outsider)
     for (method, name, path), (_, _, unknown) in zip(requests_for(world), requests_for(world, "unknown"), strict=True):
@@ -149,7 +147,6 @@ def test_an_outsider_cannot_tell_that_a_bank_exists(world, outsider):
             assert not changed
 
 
-@pytest.mark.any_database
 def test_the_admin_of_another_bank_reaches_none_of_these_rows(world, outsider):
     other = create_bank(name="Other", languages=["fr", "ar"], user=outsider)
     client = client_for(outsider)

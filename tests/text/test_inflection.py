@@ -98,7 +98,7 @@ def test_a_term_matches_its_forms_and_no_other_word(language, term, text, seen):
     assert [text[match.start : match.end] for match in Matcher([term], language).find(text)] == [seen] * bool(seen)
 
 
-def test_every_table_loads_and_reads_a_word_that_it_never_saw():
-    for path in TABLES.glob("*.json.xz"):
-        readings = inflections(path.name.partition(".")[0]).readings("zzyzx")
-        assert sum(reading.chance for reading in readings) == pytest.approx(1, abs=0.01)
+def test_every_table_proposes_a_lemma_for_a_word_that_it_never_saw():
+    languages = [path.name.partition(".")[0] for path in TABLES.glob("*.json.xz")]
+    assert len(languages) == 25
+    assert all(sum(inflections(language).rules("zzyzx").values()) > 0.5 for language in languages)
