@@ -10,7 +10,6 @@ PASSWORD = "correct horse battery"
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-@pytest.hookimpl(tryfirst=True)
 # These are about who may do what, wording and files. Other tests make the same queries.
 SAME_ON_EVERY_DATABASE = (
     *("tests/site/test_every_", "tests/site/test_first_hour", "tests/wording/", "tests/methods/"),
@@ -20,6 +19,7 @@ SAME_ON_EVERY_DATABASE = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark the tests that use Django's database, which CI runs again on PostgreSQL unless nothing can differ."""
     for item in items:
