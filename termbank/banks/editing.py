@@ -12,6 +12,7 @@ from termbank.banks.approvers import signer_for
 from termbank.banks.links import resolved
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, Concept, new_uid
+from termbank.banks.renaming import Renamings
 from termbank.banks.store import Revision, checked, open_entries, save, tidy
 from termbank.glossary.approval import Signer, proposals, value_at
 from termbank.glossary.derived import guessed
@@ -106,15 +107,20 @@ def _drafted_meanwhile(base: Entry, mine: Entry, theirs: Entry, signer: Signer) 
 
 
 def entry_at(concept: Concept, version: int) -> Entry:
+    return entry_of(_step_to(concept, version).after, concept.uid)
+
+
+def _step_to(concept: Concept, version: int) -> Change:
     change = concept.changes.filter(version=version).first()
     if change is None or change.after is None:
         raise ConflictError(_("This entry has no version %(version)s to start from.") % {"version": version})
-    return entry_of(change.after, concept.uid)
+    return change
 
 
 def _last_seen(concept: Concept) -> Entry:
-    """A deleted entry as it was when it went."""
-    return entry_of(_ending(concept).before, concept.uid)
+    """A deleted entry as it was when it went, with today's names."""
+    ending = _ending(concept)
+    return entry_of(Renamings(concept.bank).applied(ending.before, ending.created_at), concept.uid)
 
 
 def _ending(concept: Concept) -> Change:
@@ -242,7 +248,8 @@ def revert_entry(concept: Concept, *, user: User, to_version: int, version: int 
     with locked(concept.bank):
         revision = _open(concept)
         _require_version(revision, version)
-        revision.entry = entry_at(concept, to_version)
+        step = _step_to(concept, to_version)
+        revision.entry = entry_of(Renamings(concept.bank).applied(step.after, step.created_at), concept.uid)
         save(concept.bank, [revision], user=user, action=Action.REVERT)
 
 

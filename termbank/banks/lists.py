@@ -4,12 +4,12 @@ Each change is recorded first. `carry_out` then brings the entries in line with 
 """
 
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import F
+from django.utils import timezone
 
 from aligner.errors import UserError
 from aligner.monitor import SILENT, Monitor
@@ -19,12 +19,13 @@ from termbank.banks.domains import set_domains
 from termbank.banks.editing import ConflictError
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change, ListChange
+from termbank.banks.renaming import direction, renaming
 from termbank.banks.store import in_portions, open_entries, save
 from termbank.banks.undo import Left, undo_batch
 from termbank.banks.usage import MAX_NAME_LENGTH, domain_counts, values_at
 from termbank.database import give_way
 from termbank.glossary import own_fields
-from termbank.glossary.entries import Entry, domains_of
+from termbank.glossary.entries import domains_of
 from termbank.glossary.own_fields import OwnField
 from termbank.wording import gettext as _
 
@@ -88,7 +89,7 @@ def revoke(change: ListChange) -> None:
     """Put the list back. Safe to repeat."""
     change.undone = True
     with locked(change.bank):
-        if ListChange.objects.filter(pk=change.pk, undone=False).update(undone=True):
+        if ListChange.objects.filter(pk=change.pk, undone=False).update(undone=True, undone_at=timezone.now()):
             _replace(change, change.after, change.before)
 
 
@@ -178,19 +179,12 @@ def concerned(change: ListChange) -> list[int]:
     """The row ids of the entries that hold what the change, or its undoing, renames."""
     if not change.renames:
         return []
-    bank, old, new, values = change.bank, *_direction(change)
+    bank, old, new, values = change.bank, *direction(change, back=change.undone)
     if change.level == DOMAIN:
         texts = [text for text in bank.concepts.values_list("domain", flat=True).distinct() if old in domains_of(text)]
         return list(bank.concepts.filter(domain__in=texts).order_by("pk").values_list("pk", flat=True))
     found = values_at(bank, change.level)
     return sorted({pk for pk, name, value in found if name == old and (old != new or value in values)})
-
-
-def _direction(change: ListChange) -> tuple[str, str, Mapping[str, str]]:
-    old, new = (change.before or change.subject)["name"], change.subject["name"]
-    return (
-        (new, old, {now: was for was, now in change.renamed.items()}) if change.undone else (old, new, change.renamed)
-    )
 
 
 def carry_out(change: ListChange, user: User | None, monitor: Monitor = SILENT) -> list[Left]:
@@ -208,7 +202,7 @@ def carry_out(change: ListChange, user: User | None, monitor: Monitor = SILENT) 
 def _rewrite(change: ListChange, user: User | None, monitor: Monitor) -> None:
     bank, batch = change.bank, uuid.uuid4() if change.undone else change.batch
     done = set(Change.objects.filter(batch=batch).values_list("concept_id", flat=True))
-    ids, rename = [pk for pk in concerned(change) if pk not in done], _renaming(change)
+    ids, rename = [pk for pk in concerned(change) if pk not in done], renaming(change, back=change.undone)
     # Another name for the same thing needs no sign-off.
     signer = replace(signer_for(bank, user), is_limited=False)
     for number, chunk in enumerate(in_portions(ids, _CHUNK)):
@@ -222,23 +216,5 @@ def _rewrite(change: ListChange, user: User | None, monitor: Monitor) -> None:
     if change.level == DOMAIN:  # an edit made meanwhile may have listed the old name again
         with locked(bank):
             bank.refresh_from_db(fields=["domains"])
-            if (old := _direction(change)[0]) in bank.domains and not domain_counts(bank)[old]:
+            if (old := direction(change, back=change.undone)[0]) in bank.domains and not domain_counts(bank)[old]:
                 set_domains(bank, set(bank.domains) - {old})
-
-
-def _renaming(change: ListChange) -> Callable[[Entry], None]:
-    old, new, values = _direction(change)
-    in_field = partial(own_fields.rename_field, old=old, new=new, values=values, replace=change.undone)
-
-    def rename(entry: Entry) -> None:
-        if change.level == DOMAIN:
-            entry.domain = own_fields.rename_domain(entry.domain, old, new)
-        else:
-            for extra in own_fields.extras(entry, change.level):
-                in_field(extra)
-            for term in entry.terms if change.level == "term" else ():
-                if "extra" in term.proposed:  # or approving it would bring the old name back
-                    term.proposed["extra"] = dict(term.proposed["extra"])
-                    in_field(term.proposed["extra"])
-
-    return rename

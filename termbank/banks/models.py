@@ -213,6 +213,7 @@ class ListChange(models.Model):
     joins = models.BooleanField(default=False)  # a new name was already in use, so two things became one
     batch = models.UUIDField(default=uuid.uuid4)  # of the steps in the entries' history
     undone = models.BooleanField(default=False)
+    undone_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -19,6 +19,7 @@ from termbank.banks.editing import ConflictError
 from termbank.banks.keys import heading
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Change
+from termbank.banks.renaming import Renamings
 from termbank.banks.store import Revision, in_portions, open_entries, save
 from termbank.database import give_way, listed
 from termbank.glossary.approval import REMOVED, Signer
@@ -33,7 +34,7 @@ UNDOABLE = (Action.EDIT, Action.APPROVE, Action.REJECT, Action.MERGE, Action.SPL
 
 _MOVING = (Action.MERGE, Action.SPLIT)
 _CHUNK = 1000  # entries to a transaction, so that undoing an import does not hold up reviewers
-_COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched")
+_COLUMNS = ("pk", "concept_id", "action", "batch", "undone", "before", "after", "vouched", "created_at")
 
 
 class Left(NamedTuple):
@@ -114,7 +115,7 @@ def _planned(bank: Bank, ids: Iterable[int], spare: Collection[int] = ()) -> _Pl
     asked = Change.objects.filter(pk__in=listed(ids), undone=False).values_list("pk", "concept_id", "bank_id")
     targets = {pk: concept for pk, concept, own in asked if own == bank.pk}
     untouched = _untouched(targets)
-    rows = _histories(set(targets.values()) - untouched)
+    rows = _with_todays_names(bank, _histories(set(targets.values()) - untouched))
     revisions = open_entries(bank, untouched.union(row.concept_id for row in rows))
     for concept in untouched:
         revisions[concept].entry = Entry([], revisions[concept].entry.id)
@@ -149,6 +150,20 @@ def _histories(concepts: set[int]) -> list[Any]:
         moves = Change.objects.filter(batch__in={row.batch for row in found if row.action in _MOVING})
         concepts = set(moves.values_list("concept_id", flat=True)) - seen
     return sorted(rows, key=lambda row: row.pk)
+
+
+def _with_todays_names(bank: Bank, rows: list[Any]) -> list[Any]:
+    """Or an undo would bring back a field or a domain that has been renamed. The renaming itself stays as it was."""
+    if not rows or not (renamings := Renamings(bank)).steps:
+        return rows
+    return [
+        row
+        if row.action == Action.RENAME
+        else row._replace(
+            **{side: renamings.applied(getattr(row, side), row.created_at) for side in ("before", "after")}
+        )
+        for row in rows
+    ]
 
 
 def _families(rows: list[Any], revisions: dict[int, Revision]) -> Iterator[list[_Recorded]]:

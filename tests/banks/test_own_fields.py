@@ -6,6 +6,7 @@ import pytest
 
 from aligner.errors import UserError
 from termbank.banks import editing, lists, usage
+from termbank.banks.undo import undo_batch
 from termbank.home import relisting
 from tests.banks.team import finish, state
 
@@ -187,3 +188,49 @@ def test_a_restored_entry_lists_its_domain_again(chief):
     editing.restore_entry(entry, user=chief.user)
     chief.bank.refresh_from_db()
     assert chief.bank.domains == ["Droit"]
+
+
+def rename(chief, old, new):
+    return relisting.follow(lists.rename_domain(chief.bank, old, user=chief.user, name=new), chief.user).change
+
+
+@pytest.mark.parametrize("way", ["restore", "undo", "revert"])
+def test_an_entry_comes_back_with_todays_names(chief, filled, way):
+    bank, entry = chief.bank, filled[0]
+    lists.add_field(bank, user=chief.user, name="Client", level="term")
+    editing.delete_entry(entry, user=chief.user)
+    for old, new in (("Art", "Arts"), ("Arts", "Beaux-arts"), ("Droit", "Art")):
+        rename(chief, old, new)
+    change = lists.change_field(bank, bank.fields[0], user=chief.user, name="Musée", choices=[])
+    relisting.follow(change, chief.user)
+    if way == "restore":
+        editing.restore_entry(entry, user=chief.user)
+    elif way == "undo":
+        undo_batch(bank=bank, user=chief.user, batch=entry.changes.latest("pk").batch)
+    else:
+        editing.revert_entry(entry, user=chief.user, to_version=1)
+    bank.refresh_from_db()
+    assert bank.concepts.get(pk=entry.pk).domain == "Beaux-arts; Art"
+    assert not {"Arts", "Droit"} & set(bank.domains)
+    assert values(bank, "term") == [("Musée", "Louvre"), ("Musée", "Orsay")]
+
+
+def test_an_entry_does_not_come_back_with_a_name_that_was_taken_back(chief, filled):
+    editing.delete_entry(filled[0], user=chief.user)
+    change = rename(chief, "Art", "Arts")
+    editing.delete_entry(filled[1], user=chief.user)
+    relisting.undo(change, chief.user)
+    for entry in filled:
+        editing.restore_entry(entry, user=chief.user)
+    assert list(chief.bank.concepts.values_list("domain", flat=True)) == ["Art; Droit"] * 2
+
+
+def test_a_drafted_value_is_renamed_once(chief, amel, filled):
+    bank = chief.bank
+    lists.add_field(bank, user=chief.user, name="Client", level="term", choices=["Louvre", "Orsay"])
+    type(bank).objects.update(sign_off=True)
+    amel.edit(filled[0], {"masque": {"extra": {"Client": "Orsay"}}})
+    swap = {"Louvre": "Orsay", "Orsay": "Louvre"}
+    change = lists.change_field(bank, bank.fields[0], user=chief.user, name="Client", choices=[*swap], renamed=swap)
+    relisting.follow(change, chief.user)
+    assert bank.terms.get(text="masque").proposed == {"extra": {"Client": "Louvre"}}
