@@ -4,6 +4,7 @@ A link names an id. When that entry is merged away the link stands for the one t
 undo rewrite no other entry.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -116,3 +117,45 @@ def _broader(bank: Bank, entries: Mapping[int, str]) -> dict[int, str]:
     naming = Link.objects.filter(bank=bank, target__in=list(_with_merged(entries).values()), relation="narrower")
     found = {row.pk: row.uid for row in resolved(bank, set(named)).values()}
     return found | dict(naming.values_list("concept_id", "concept__uid"))
+
+
+class Hierarchy:
+    """What is broader than what, in memory, to check the many links of an import before they are written."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.redirects = redirects(bank)
+        # Counted, since both ends may hold one link.
+        self.above: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.has_narrower: set[str] = set()
+        for row in Link.objects.filter(bank=bank, relation__in=INVERSE).values_list(
+            "concept__uid", "target", "relation"
+        ):
+            self._count(*self._ends(*row), 1)
+
+    def remove(self, uid: str, target: str, relation: str) -> None:
+        if relation in INVERSE:
+            self._count(*self._ends(uid, target, relation), -1)
+
+    def admit(self, uid: str, target: str, relation: str) -> bool:
+        """Add the link, unless it would make an entry broader than itself."""
+        if relation in INVERSE:
+            lower, upper = self._ends(uid, target, relation)
+            if lower == upper or (lower in self.has_narrower and self._is_under(upper, lower)):
+                return False
+            self._count(lower, upper, 1)
+        return True
+
+    def _ends(self, uid: str, target: str, relation: str) -> tuple[str, str]:
+        target = self.redirects.get(target, target)
+        return (uid, target) if relation == "broader" else (target, uid)
+
+    def _count(self, lower: str, upper: str, by: int) -> None:
+        self.above[lower][upper] += by
+        self.has_narrower.add(upper)
+
+    def _is_under(self, uid: str, other: str) -> bool:
+        seen, level = set[str](), {uid}
+        while level and other not in level:
+            seen |= level
+            level = {upper for one in level for upper, count in self.above[one].items() if count > 0} - seen
+        return bool(level)

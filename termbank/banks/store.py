@@ -240,7 +240,7 @@ def _write_links(bank: Bank, revisions: list[Revision], action: str) -> None:
     if action == Action.MERGE and len(kept := [one.pk for one in revisions if one.entry.terms]) == 1:
         Concept.with_deleted.filter(pk__in=before.keys() - kept).update(merged_into=kept[0])
         placed.update(kept)
-    if placed and action != Action.IMPORT:  # a file is taken as it is
+    if placed and action != Action.IMPORT:  # an import has left out the links that close one
         refuse_circles(bank, placed)
 
 

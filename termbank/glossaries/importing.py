@@ -24,6 +24,7 @@ from termbank.formats.readers.detect import detect_format
 from termbank.formats.readers.glossary import TABULAR, read_entries
 from termbank.formats.readers.layout import Layout, guess_layout, recall_layout
 from termbank.formats.readers.tables import first_rows, sheet_samples
+from termbank.glossaries.circles import Circles
 from termbank.glossaries.consolidating import consolidate
 from termbank.glossaries.illustrating import take_pictures
 from termbank.glossaries.keying import keyed
@@ -136,6 +137,7 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     read = _read(glossary, {}, monitor, keep=True)
     chunks = list(database.portions(read, _CHUNK, lambda entry: len(entry.terms), TERMS_AT_ONCE))
     matcher = Matcher(bank, glossary.conflicts)
+    circles = Circles(bank)
     write = partial(save, bank, user=user, action=Action.IMPORT, batch=glossary.batch)
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
     written = time.monotonic()
@@ -146,7 +148,7 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
             with locked(bank):
                 monitor.confirm()
                 revisions = matcher.revisions(chunk)
-                write(revisions.values(), keys=dict(zip(spellings, keys, strict=True)))
+                write(circles.opened(revisions.values()), keys=dict(zip(spellings, keys, strict=True)))
             written = time.monotonic()
             matcher.saved(chunk, revisions)
             if number in _GROWN:
@@ -155,7 +157,8 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
         database.give_way()
         with locked(bank):
             monitor.confirm()
-            write(matcher.linked(ids))
+            write(circles.opened(matcher.linked(ids)))
+    glossary.report["notes"] += circles.notes()
     glossary.report |= matcher.report()
     glossary.state = State.IMPORTED
     glossary.save(update_fields=["report", "state"])

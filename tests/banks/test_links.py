@@ -3,7 +3,7 @@ import pytest
 from aligner.errors import UserError
 from termbank.banks import editing, linking
 from termbank.banks.entries import bank_entries
-from termbank.banks.links import links_of
+from termbank.banks.links import links_of, refuse_circles
 from tests.banks.team import state
 
 
@@ -96,3 +96,26 @@ def test_the_api_links_and_unlinks(amel, entries, client):
     assert found == [{"relation": "broader", "other": art.pk, "uid": art.uid, "deleted_at": None}]
     client.post(f"{second}/unlink/", {"uid": art.uid}, "application/json")
     assert shown(art) == []
+
+
+def test_an_import_leaves_out_a_link_that_closes_a_circle(amel, chief, entries):
+    art, dance, waltz, ballet = entries
+    linking.link(waltz, dance, "broader", user=amel.user)
+    linking.link(dance, art, "broader", user=amel.user)
+    before = state(amel.bank)
+    rows = f"{art.uid},art,broader: {waltz.uid}\n{ballet.uid},ballet,broader: {dance.uid}\n"
+    glossary = chief.bring_in(f"id,fr,link\n{rows}")
+    assert (shown(art), shown(ballet)) == ([("narrower", "danse")], [("broader", "danse")])
+    assert glossary.report["notes"][-1].startswith("1 link was left out") and "“art”" in glossary.report["notes"][-1]
+    chief.undo_import(glossary)
+    assert state(amel.bank) == before
+
+
+def test_a_thesaurus_that_runs_in_a_circle_is_opened(chief):
+    concepts = "".join(
+        f'<urn:{name}> a skos:Concept; skos:prefLabel "{name}"@fr; skos:broader <urn:{above}> .\n'
+        for name, above in (("art", "valse"), ("danse", "art"), ("valse", "danse"), ("ballet", "danse"))
+    )
+    chief.bring_in(f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n{concepts}", "thesaurus.ttl")
+    assert sum(len(entry.links) for entry in bank_entries(chief.bank)) == 3
+    refuse_circles(chief.bank, chief.bank.concepts.values_list("pk", flat=True))
