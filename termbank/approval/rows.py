@@ -12,6 +12,7 @@ from termbank.banks.models import Change, Concept, Term
 from termbank.banks.search import load_entries
 from termbank.banks.views.browse import by_language
 from termbank.glossary.approval import REMOVED
+from termbank.glossary.entries import DESCRIPTION, OF_LANGUAGE
 from termbank.glossary.status import in_force
 
 
@@ -41,9 +42,16 @@ class Item:
         lines = []
         for name, new in self.term.proposed.items():
             if name not in (REMOVED, "text"):
-                old = None if name in self.term.guesses else getattr(self.term, name)
-                lines.append(Line(label(0, name), *(shown(0, f"proposed:{name}", one) for one in (old, new))))
+                values = self._in_force(name), new
+                lines.append(Line(label(0, name), *(shown(0, f"proposed:{name}", one) for one in values)))
         return lines
+
+    def _in_force(self, name: str) -> object:
+        if name.startswith(OF_LANGUAGE):
+            return self.term.concept.sections.get(self.term.language, {}).get(name.removeprefix(OF_LANGUAGE))
+        if name in DESCRIPTION:
+            return getattr(self.term.concept, name)
+        return None if name in self.term.guesses else getattr(self.term, name)
 
 
 @dataclass

@@ -29,12 +29,13 @@ def signer_for(bank: Bank, user: User | None) -> Signer:
         language = closest(language, bank.languages)
         return language in own or (is_admin and language not in named)
 
-    return Signer(name, _today(), approves, is_admin=is_admin)
+    return Signer(name, _today(), approves, is_admin=is_admin, source=bank.source_language)
 
 
 def guest_signer(bank: Bank, name: str, languages: Collection[str]) -> Signer:
     """Someone with no account, whom a link lets approve these languages."""
-    return Signer(name, _today(), cache(lambda language: closest(language, bank.languages) in languages))
+    approves = cache(lambda language: closest(language, bank.languages) in languages)
+    return Signer(name, _today(), approves, source=bank.source_language)
 
 
 def _today() -> str:

@@ -98,7 +98,7 @@ def _drafted_meanwhile(base: Entry, mine: Entry, theirs: Entry, signer: Signer) 
     """Whether my change would become a draft in place of another that I have not seen."""
     seen, wanted = ({term.id: term for term in entry.terms} for entry in (base, mine))
     return any(
-        value_at(wanted[term.id], place) not in (value_at(seen[term.id], place), value)
+        value_at(mine, wanted[term.id], place) not in (value_at(base, seen[term.id], place), value)
         for term in theirs.terms
         if term.id in seen and term.id in wanted and not signer.approves(term.language)
         for place, value in proposals(term).items()

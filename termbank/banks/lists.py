@@ -182,7 +182,9 @@ def concerned(change: ListChange) -> list[int]:
     bank, old, new, values = change.bank, *direction(change, back=change.undone)
     if change.level == DOMAIN:
         texts = [text for text in bank.concepts.values_list("domain", flat=True).distinct() if old in domains_of(text)]
-        return list(bank.concepts.filter(domain__in=texts).order_by("pk").values_list("pk", flat=True))
+        drafts = bank.terms.filter(waits=True, proposed__has_key="domain").values_list("concept_id", "proposed")
+        drafted = {pk for pk, proposed in drafts if old in domains_of(proposed["domain"])}
+        return sorted(drafted.union(bank.concepts.filter(domain__in=texts).values_list("pk", flat=True)))
     found = values_at(bank, change.level)
     return sorted({pk for pk, name, value in found if name == old and (old != new or value in values)})
 

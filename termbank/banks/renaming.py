@@ -24,6 +24,9 @@ def renaming(change: ListChange, *, back: bool) -> Callable[[Entry], None]:
     def rename(entry: Entry) -> None:
         if change.level == ListChange.DOMAIN:
             entry.domain = own_fields.rename_domain(entry.domain, old, new)
+            for term in entry.terms:
+                if "domain" in term.proposed:  # or approving it would bring the old name back
+                    term.proposed["domain"] = own_fields.rename_domain(term.proposed["domain"], old, new)
         else:
             for extra in own_fields.extras(entry, change.level):
                 in_field(extra)

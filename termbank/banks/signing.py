@@ -13,7 +13,7 @@ from termbank.banks.editing import refuse_twins
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
 from termbank.banks.store import checked, open_entries, save
-from termbank.glossary.approval import Signer, as_proposed, stated, waits
+from termbank.glossary.approval import Signer, as_proposed, signed_for, take_description, waits
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.snapshots import entry_of
 from termbank.glossary.status import in_force
@@ -89,7 +89,8 @@ def _settle(
             revision = revisions.get(homes.get(seen.term, 0))
             term = revision and _find(revision.entry, seen.term)
             if not (revision and term and (waits(term) or term.id in also)) or (
-                seen.version not in (None, revision.version) and _as_shown(revision.pk, seen) != stated(term)
+                seen.version not in (None, revision.version)
+                and _as_shown(revision.pk, seen) != signed_for(revision.entry, term)
             ):
                 signed.stale.append(seen.term)
                 continue
@@ -104,6 +105,8 @@ def _settle(
             except UserError as error:
                 signed.refused[seen.term] = error.message
                 continue
+            if action == Action.APPROVE:
+                take_description(entry, term)
             revision.entry = entry
             signed.done.append(seen.term)
         save(bank, revisions.values(), user=user, action=action, batch=signed.batch, signer=signer, reason=reason)
@@ -116,5 +119,6 @@ def _find(entry: Entry, term_id: int) -> Term | None:
 
 def _as_shown(concept: int, seen: Seen) -> tuple[object, ...] | None:
     change = models.Change.objects.filter(concept=concept, version=seen.version or 0).first()
-    term = change and _find(entry_of(change.after), seen.term)
-    return stated(term) if term else None
+    entry = entry_of(change.after if change else None)
+    term = _find(entry, seen.term)
+    return signed_for(entry, term) if term else None

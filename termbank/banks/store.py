@@ -29,7 +29,15 @@ from termbank.banks.links import index_links, refuse_circles
 from termbank.banks.models import Action, Bank, Change, Concept, Term, new_uid
 from termbank.banks.rows import read_entries
 from termbank.database import batches, insert, listed, new_ids, portions, update
-from termbank.glossary.approval import Signer, hold_back, let_approved_lead, sign, waits
+from termbank.glossary.approval import (
+    Signer,
+    end_described_proposals,
+    hold_back,
+    hold_back_description,
+    let_approved_lead,
+    sign,
+    waits,
+)
 from termbank.glossary.cells import Cells, cells_as_json, is_saved
 from termbank.glossary.entries import CONCEPT_FIELDS, MAX_TERM_LENGTH, TERM_FIELDS, Entry
 from termbank.glossary.respelling import drop_stale
@@ -151,6 +159,8 @@ def tidy(revision: Revision, action: str, signer: Signer, before: Entry | None =
             drop_stale(term, was)
     if action in _SIGNED or (action == Action.IMPORT and signer.is_limited):
         sign(entry, earlier, signer, from_file=action == Action.IMPORT)
+        if before:
+            end_described_proposals(entry, before)
     if signer.is_limited:
         let_approved_lead(entry)
     settle(entry, earlier)
@@ -179,6 +189,8 @@ def _keep_what_is_approved(entry: Entry, before: Entry | None, action: str, sign
         )
     earlier = {term.id: term for term in before.terms} if before else {}
     held = hold_back(entry, earlier, signer, from_file=action == Action.IMPORT)
+    if before and guarded:
+        held |= hold_back_description(entry, before, signer)
     if held and action == Action.UNDO:  # the history would call the step undone while it stayed in force
         raise UserError(
             _("This would change what is approved in %(language)s, so only an admin or its approvers can undo it.")

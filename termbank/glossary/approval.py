@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from termbank.glossary.derived import guessed
-from termbank.glossary.entries import TERM_FIELDS, Approval, Entry, Status, Term
+from termbank.glossary.entries import DESCRIPTION, OF_LANGUAGE, TERM_FIELDS, Approval, Entry, Section, Status, Term
+from termbank.glossary.languages import same_language
 from termbank.glossary.respelling import drop_stale
-from termbank.glossary.status import in_force, is_usable
+from termbank.glossary.status import in_force, is_usable, rank
 
 REMOVED = "removed"  # among a term's proposed values: that it should go
 
@@ -24,6 +25,7 @@ class Signer:
     approves: Callable[[str], bool]  # a language
     is_limited: bool = True  # false where the bank does not require sign-off
     is_admin: bool = False
+    source: str = ""  # the bank's first language, whose approvers answer for an entry's own definition and domains
 
 
 def waits(term: Term) -> bool:
@@ -34,8 +36,30 @@ def as_proposed(term: Term) -> Term | None:
     """What approving it would make of the term. None if it would go."""
     if REMOVED in term.proposed:
         return None
-    derived = {name: how for name, how in term.derived.items() if name not in term.proposed}
-    return replace(term, **term.proposed, proposed={}, derived=derived, approval=Approval.APPROVED.value)
+    own = {name: value for name, value in term.proposed.items() if name not in DESCRIPTION}
+    derived = {name: how for name, how in term.derived.items() if name not in own}
+    return replace(term, **own, proposed={}, derived=derived, approval=Approval.APPROVED.value)
+
+
+def described(entry: Entry, language: str, name: str) -> str:
+    """One value of the `DESCRIPTION`, beside a term in that language."""
+    if name.startswith(OF_LANGUAGE):
+        return getattr(entry.sections.get(language), name.removeprefix(OF_LANGUAGE), "")
+    return getattr(entry, name)
+
+
+def _describe(entry: Entry, language: str, name: str, value: str) -> None:
+    if name.startswith(OF_LANGUAGE):  # anew, as copies of the entry may share its sections
+        values: dict[str, Any] = {name.removeprefix(OF_LANGUAGE): value}
+        entry.sections = entry.sections | {language: replace(entry.sections.get(language, Section()), **values)}
+    else:
+        setattr(entry, name, value)
+
+
+def take_description(entry: Entry, term: Term) -> None:
+    """The entry's part of approving a term."""
+    for name in DESCRIPTION.keys() & term.proposed.keys():
+        _describe(entry, term.language, name, term.proposed[name])
 
 
 def proposals(term: Term) -> dict[tuple[str, str], Any]:
@@ -45,9 +69,11 @@ def proposals(term: Term) -> dict[tuple[str, str], Any]:
     return found | {("extra", key): text for key, text in _changed_texts(term.extra, drafted).items()}
 
 
-def value_at(term: Term, place: tuple[str, str]) -> Any:
-    """What it has in the place of one of its `proposals`."""
+def value_at(entry: Entry, term: Term, place: tuple[str, str]) -> Any:
+    """What stands in the place of one of the term's `proposals`."""
     name, key = place
+    if name in DESCRIPTION:
+        return described(entry, term.language, name)
     return term.extra.get(key) if name == "extra" else getattr(term, name, None)
 
 
@@ -74,6 +100,11 @@ def stated(term: Term) -> tuple[object, ...]:
     """What a signature is for. A term that became preferred because another went is still the same."""
     values = [None if name in term.derived else getattr(term, name) or None for name in GUARDED if name != "status"]
     return *values, is_usable(term) or term.status, term.proposed
+
+
+def signed_for(entry: Entry, term: Term) -> tuple[object, ...]:
+    """To approve a draft is also to publish what the entry says beside it."""
+    return *stated(term), *(described(entry, term.language, name) for name in DESCRIPTION if not in_force(term))
 
 
 def drafted(before: Entry, after: Entry) -> list[Term]:
@@ -119,6 +150,52 @@ def hold_back(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer, 
         if term.language in led and _rises(term, old):
             _propose_to_lead(term)
     return held
+
+
+def hold_back_description(entry: Entry, before: Entry, signer: Signer) -> set[str]:
+    """As `hold_back`, and after it, for definitions and domains. Each is drafted on an approved term.
+
+    What stands beside no approved term is not published, and is signed off with the first.
+    """
+    held, terms = set(), {term.id: term for term in entry.terms}
+    approved = [term for term in before.terms if in_force(term)]
+    for language, name in _redescribed(entry, before):
+        keeper = min(
+            (term for term in approved if language in ("", term.language)),
+            key=lambda term: (not same_language(term.language, signer.source), term.language, rank(term)),
+            default=None,
+        )
+        if keeper and not signer.approves(keeper.language):
+            _end_proposal(entry, language, name)
+            term = terms[keeper.id]
+            term.proposed = term.proposed | {name: described(entry, language, name)}
+            _describe(entry, language, name, described(before, language, name))
+            held.add(keeper.language)
+    return held
+
+
+def end_described_proposals(entry: Entry, before: Entry) -> None:
+    """An approver's own definition or domain ends the proposal for it."""
+    if any(term.proposed for term in entry.terms):
+        for language, name in _redescribed(entry, before):
+            _end_proposal(entry, language, name)
+
+
+def _redescribed(entry: Entry, before: Entry) -> list[tuple[str, str]]:
+    """The values that differ, by language and name. The entry's own have no language."""
+    languages = sorted({*entry.sections, *before.sections})
+    return [
+        (language, name)
+        for name in DESCRIPTION
+        for language in (languages if name.startswith(OF_LANGUAGE) else [""])
+        if described(entry, language, name) != described(before, language, name)
+    ]
+
+
+def _end_proposal(entry: Entry, language: str, name: str) -> None:
+    for term in entry.terms:
+        if name in term.proposed and language in ("", term.language):
+            term.proposed = without_proposal(term, (name, ""))
 
 
 def _part_moves(entry: Entry, earlier: Mapping[int | None, Term], signer: Signer) -> None:

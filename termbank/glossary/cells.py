@@ -8,7 +8,16 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from termbank.glossary.entries import CONCEPT_FIELDS, SECTION_FIELDS, TERM_FIELDS, Entry, Section, Status, Term
+from termbank.glossary.entries import (
+    CONCEPT_FIELDS,
+    DESCRIPTION,
+    SECTION_FIELDS,
+    TERM_FIELDS,
+    Entry,
+    Section,
+    Status,
+    Term,
+)
 from termbank.glossary.fields import Field
 from termbank.glossary.snapshots import filled
 
@@ -21,6 +30,7 @@ Cells = Mapping[Owner, set[str]]  # some of each part's names
 EXISTS = ""
 HOME = "entry"
 
+_OF_A_TERM = TERM_FIELDS | DESCRIPTION  # with what it may propose
 _FIRST_UNSAVED = 2**62
 _unsaved_ids = count(_FIRST_UNSAVED)
 
@@ -132,5 +142,5 @@ def cells_from_json(rows: list[Any]) -> Cells:
 
 
 def field_of(owner: Owner, name: str) -> Field:
-    fields = TERM_FIELDS if isinstance(owner, int) else CONCEPT_FIELDS if isinstance(owner, str) else SECTION_FIELDS
+    fields = _OF_A_TERM if isinstance(owner, int) else CONCEPT_FIELDS if isinstance(owner, str) else SECTION_FIELDS
     return fields[name.partition(":")[0]]

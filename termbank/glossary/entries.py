@@ -3,7 +3,7 @@
 Columns, forms, the API, the history, merging and our own files all take their fields from these rows.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -133,6 +133,13 @@ class Entry:
 
 
 TERM_FIELDS, SECTION_FIELDS, CONCEPT_FIELDS = table(Term), table(Section), table(Entry)
+
+# What is published beside the terms. A drafted change to one waits among a term's proposed values, under these names.
+OF_LANGUAGE = "language_"  # in front of a section's field
+DESCRIPTION = {name: CONCEPT_FIELDS[name] for name in ("domain", "definition", "definition_source")} | {
+    f"{OF_LANGUAGE}definition": replace(SECTION_FIELDS["definition"], label=say("Definition in this language")),
+    f"{OF_LANGUAGE}definition_source": SECTION_FIELDS["definition_source"],
+}
 
 
 def domains_of(text: str) -> list[str]:

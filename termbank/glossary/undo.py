@@ -79,22 +79,22 @@ def take_back(step: Step, entries: Sequence[Entry], later: Sequence[Step]) -> Me
 def _signed_since(step: Step, entries: Sequence[Entry]) -> Iterator[Clash]:
     """What the step drafted and is now in force. The merge sees only that the draft has gone."""
     was = {term.id: term for entry in step.before for term in entry.terms}
-    now = {term.id: (entry.id, term) for entry in entries for term in entry.terms}
+    now = {term.id: (entry, term) for entry in entries for term in entry.terms}
     for entry in step.after:
         for term in entry.terms:
             if not (term.proposed and term.id and term.id in was and in_force(term)):
                 continue
-            uid, present = now.get(term.id, (entry.id, None))
+            home, present = now.get(term.id, (entry, None))
             earlier = proposals(was[term.id]).items()
             for place, value in proposals(term).items():
-                if (place, value) not in earlier and _is_in_force(place, value, present):
-                    yield Clash(uid, term.id, ":".join(filter(None, place)), None, value, term.language, term.text)
+                if (place, value) not in earlier and _is_in_force(place, value, home, present):
+                    yield Clash(home.id, term.id, ":".join(filter(None, place)), None, value, term.language, term.text)
 
 
-def _is_in_force(place: tuple[str, str], value: object, term: Term | None) -> bool:
+def _is_in_force(place: tuple[str, str], value: object, entry: Entry, term: Term | None) -> bool:
     if term is None:
         return place[0] == REMOVED
-    return place not in proposals(term) and value_at(term, place) == value
+    return place not in proposals(term) and value_at(entry, term, place) == value
 
 
 def _anchors(step: Step, entries: Sequence[Entry], merged: Merged, *, built_on: bool) -> Cells:

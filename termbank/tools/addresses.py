@@ -89,7 +89,14 @@ def _stamp(key: Key) -> str:
     bank = key.bank
     rulings = bank.rulings.order_by("pk").values_list("pk", "action", "chosen", "terms")
     for_machines = get_profile(key.format).holds == "mt"
-    parts = [bank.name, bank.fields, key.domain, evidence_stamp(bank), list(rulings) if for_machines else []]
+    parts = [
+        bank.name,
+        bank.fields,
+        bank.sign_off,
+        key.domain,
+        evidence_stamp(bank),
+        list(rulings) if for_machines else [],
+    ]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -68,7 +68,7 @@ def _alphabetical(key: Key) -> list[int]:
 def rows(key: Key, ids: Sequence[int]) -> list[Row]:
     concepts = Concept.objects.filter(pk__in=ids)
     uids = dict(concepts.values_list("pk", "uid"))
-    entries = {entry.id: approved(entry) for entry in bank_entries(key.bank, concepts)}
+    entries = {entry.id: approved(entry, key.bank) for entry in bank_entries(key.bank, concepts)}
     return [_row(key, entry) for pk in ids if (entry := entries.get(uids.get(pk, "")))]
 
 

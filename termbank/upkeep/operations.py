@@ -16,7 +16,7 @@ from termbank.banks.models import Action, Bank
 from termbank.banks.store import Revision, tidy
 from termbank.banks.table import ENTRY, TERM, Column, Part, column_for
 from termbank.banks.table_rows import shown
-from termbank.glossary.approval import Signer, as_proposed, waits
+from termbank.glossary.approval import Signer, as_proposed, take_description, waits
 from termbank.glossary.derived import guessed
 from termbank.glossary.entries import Entry, Term
 from termbank.glossary.fields import Kind, is_blank
@@ -197,4 +197,7 @@ class Operator:
         terms = (as_proposed(term) if term.id in allowed else term for term in copy_of(entry).terms)
         approved = replace(entry, terms=list(filter(None, terms)))
         editing.refuse_twins(approved, entry)
+        for term in asked:
+            if term.id in allowed:
+                take_description(approved, term)
         return approved

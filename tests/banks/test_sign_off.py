@@ -1,18 +1,23 @@
 """Where a bank requires sign-off, only those named put a term in force."""
 
 import random
+import re
 from contextlib import suppress
 
 import pytest
 from django.contrib.auth.models import User
 
 from aligner.errors import UserError
-from termbank.banks import editing, signing
+from termbank.banks import editing, lists, signing
 from termbank.banks.approvers import guest_signer, signer_for
 from termbank.banks.entries import usable_pairs
+from termbank.banks.selection import Selection
 from termbank.banks.signing import Seen
 from termbank.banks.undo import undo_batch
-from tests.banks.team import Person, make_card, state
+from termbank.home import relisting
+from termbank.upkeep import bulk
+from termbank.upkeep.operations import Operation
+from tests.banks.team import Person, finish, make_card, state
 
 
 @pytest.fixture
@@ -201,7 +206,9 @@ def test_drafts_go_on_waiting_when_sign_off_is_turned_off(bank, concept, amel, v
 def in_force(bank):
     """What machines go by."""
     rows = bank.terms.in_force().order_by("pk")
-    return list(rows.values_list("pk", "concept", "language", "text", "status", "note", "approved_by"))
+    beside = "concept__definition", "concept__domain", "concept__sections"
+    found = rows.values_list("pk", "concept", "language", "text", "status", "note", "approved_by", *beside)
+    return [(*row, sections.get(row[2])) for *row, sections in found]
 
 
 def test_no_order_of_steps_lets_a_translator_change_what_is_in_force(bank, concept, amel, expert, chief):
@@ -228,13 +235,15 @@ def test_no_order_of_steps_lets_a_translator_change_what_is_in_force(bank, conce
         lambda who: who.edit(concept, {some_term(): value()}),
         lambda who: who.edit(concept, {some_term(): None}),
         lambda who: who.edit(concept, {}, {"language": "ar", "text": chance.choice(words)} | value()),
+        lambda who: who.edit(concept, **{chance.choice(["definition", "domain"]): chance.choice(words)}),
+        lambda who: who.edit(concept, sections={chance.choice(["fr", "ar"]): {"definition": chance.choice(words)}}),
         lambda who: who.undo_step(some_step()),
         lambda who: editing.revert_entry(concept, user=who.user, to_version=some_step().version),
         lambda who: editing.delete_entry(concept, user=who.user),
         lambda who: approve(who, chance.sample(terms := waiting(bank), min(len(terms), 1))),
     ]
     drafted = 0
-    for number in range(120):
+    for number in range(160):
         editing.restore_entry(concept, user=expert.user)
         who, before = chance.choice([amel, amel, expert, chief]), in_force(bank)
         with suppress(UserError):
@@ -243,3 +252,70 @@ def test_no_order_of_steps_lets_a_translator_change_what_is_in_force(bank, conce
             assert in_force(bank) == before, number
             drafted += bool(waiting(bank))
     assert drafted > 20
+
+
+DESCRIBED = {
+    "definition": ({"definition": "Natte."}, "tapis"),
+    "no definition": ({"definition": ""}, "tapis"),
+    "domain": ({"domain": "Textile"}, "tapis"),
+    "in Arabic": ({"sections": {"ar": {"definition": "نسيج", "definition_source": "معجم"}}}, "زربية"),
+}
+
+
+def description(concept):
+    return type(concept).objects.values("definition", "domain", "sections").get(pk=concept.pk)
+
+
+@pytest.mark.parametrize("name", DESCRIBED)
+def test_a_definition_or_a_domain_waits_on_a_term(bank, concept, amel, expert, chief, client, name):
+    (fields, text), before, was = DESCRIBED[name], state(bank), description(concept)
+    approver = chief if text == "tapis" else expert
+    amel.undo_step(amel.edit(concept, **fields))
+    assert state(bank) == before
+    amel.edit(concept, **fields)
+    signing.reject(bank, waiting(bank), signer=signer_for(bank, approver.user), user=approver.user, reason="Non")
+    assert state(bank) == before
+
+    step, drafted = amel.edit(concept, **fields), state(bank)
+    assert (description(concept), bank.terms.get(waits=True).text) == (was, text)
+    client.force_login(approver.user)
+    for page in ("/banks/heritage/approval/queue/", concept.get_absolute_url()):
+        assert re.search("<(ins|del)><bdi>(Natte|Ouvrage noué|Textile|نسيج)", client.get(page).text)
+    signed = approve(approver, waiting(bank))
+    assert (description(concept), waiting(bank)) == (was | fields, [])
+    undo_batch(bank=bank, user=approver.user, batch=signed.batch)
+    assert state(bank) == drafted
+    approve(approver, waiting(bank))
+    assert amel.undo_step(step)[0].text == text
+    assert description(concept) == was | fields
+
+
+def test_an_approvers_own_definition_counts_at_once_and_ends_the_draft(bank, concept, amel, expert, chief):
+    expert.edit(concept, definition="Natte.")
+    assert description(concept)["definition"] == "Ouvrage noué."
+    with pytest.raises(editing.ConflictError):
+        amel.edit(concept, version=1, definition="Moquette.")
+    step = chief.edit(concept, definition="Carpette.")
+    assert (description(concept)["definition"], waiting(bank)) == ("Carpette.", [])
+    with pytest.raises(UserError, match="only an admin or its approvers can undo"):
+        amel.undo_step(step)
+    editing.revert_entry(concept, user=amel.user, to_version=1)
+    assert bank.terms.get(waits=True).proposed == {"definition": "Ouvrage noué."}
+
+
+def test_a_draft_is_not_approved_with_a_definition_that_was_not_shown(bank, concept, amel, chief):
+    new = amel.add(("fr", "laine"), definition="Fibre.")
+    shown = waiting(bank)
+    amel.edit(new, definition="Poil.")
+    assert approve(chief, shown).stale == [shown[0].term]
+    assert approve(chief, waiting(bank)).done and description(new)["definition"] == "Poil."
+
+
+def test_a_drafted_domain_follows_its_new_name_and_is_approved_in_bulk(bank, concept, amel, chief):
+    lists.add_domain(bank, user=chief.user, name="Textile")
+    amel.edit(concept, domain="Textile")
+    relisting.follow(lists.rename_domain(bank, "Textile", user=chief.user, name="Tissus"), chief.user)
+    change = bulk.start_preview(bank=bank, user=chief.user, operation=Operation("approve"), selection=Selection())
+    bulk.start_change(change, user=chief.user)
+    finish(change.job)
+    assert (description(concept)["domain"], waiting(bank)) == ("Tissus", [])

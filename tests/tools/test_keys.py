@@ -226,10 +226,12 @@ def test_a_change_that_waits_for_sign_off_stays_inside(client, fetch, address, b
     bank.refresh_from_db()
     source, *others = terms[1].terms.order_by("pk")
     changed = [{"id": source.pk, "text": "héritage"}, *({"id": term.pk} for term in others)]
-    editing.edit_entry(terms[1], user=translator, version=1, fields={}, terms=changed)
+    sections = {code: {"definition": "Unsigned"} for code in ("ar", "en")}
+    fields = {"definition": "Unsigned", "domain": "Unsigned", "sections": sections}
+    editing.edit_entry(terms[1], user=translator, version=1, fields=fields, terms=changed)
     assert bank.terms.get(pk=source.pk).proposed
     for path in (address("page"), *(address("file", format=format) for format in ("tbx2", "csv", "skos"))):
-        assert "patrimoine" in (text := fetch(path).data.decode()) and "héritage" not in text
+        assert "patrimoine" in (text := fetch(path).data.decode()) and not re.search("héritage|Unsigned", text)
 
 
 def test_a_bank_of_one_language_has_all_of_this(client, fetch, address, bank, admin, add):

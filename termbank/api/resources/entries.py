@@ -41,7 +41,11 @@ class TermSerializer(serializers.ModelSerializer):
     general_idf = Number(required=False, allow_null=True)
     extra = Texts(required=False)
     derived = Texts(read_only=True, help_text="For each value that nobody stated: `corpus`, or `guess`.")
-    proposed = serializers.DictField(read_only=True, help_text="A change that waits for sign-off, by field.")
+    proposed = serializers.DictField(
+        read_only=True,
+        help_text="A change that waits for sign-off, by field. It may be to the "
+        "entry's `domain` or `definition`, or to the `language_definition`.",
+    )
     confirm_guesses = serializers.BooleanField(write_only=True, required=False, help_text="Its guesses are right.")
 
     class Meta:
