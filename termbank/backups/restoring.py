@@ -20,6 +20,7 @@ from aligner.errors import UserError
 from termbank.backups import archive
 from termbank.backups.schema import changing_schema, start_afresh
 from termbank.backups.sequences import set_last_id
+from termbank.backups.withdrawing import Access, Withdrawal
 from termbank.backups.writing import back_up_before, stored_files
 from termbank.banks.models import Bank
 from termbank.database import in_bulk, insert
@@ -32,17 +33,22 @@ log = logging.getLogger(__name__)
 STORED_AS_TEXT = (models.BinaryField, models.DateField, models.DecimalField, models.UUIDField)
 
 
-def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
+def restore(path: Path, *, replace: bool = False) -> list[str]:
+    """Gives what the operator should be told."""
     manifest = read_manifest(path)
+    replaced = Access(archive.applied_migrations()) if make_room(replace) else None
     # Beside an empty database, stored files are another database's, and no backup of them has been made.
-    old_files = set(stored_files()) if make_room(replace) else set()
+    old_files = set(stored_files()) if replaced else set()
     if not old_files:
         protect_files(path)
     try:
         with ZipFile(path) as zipped, in_bulk(), changing_schema():
             start_afresh(manifest.migrations)
             read_tables(zipped, manifest)
-            old_files -= read_files(zipped)
+            # In this transaction, or a restore that stopped after it would have forgotten what was withdrawn.
+            withdrawal = Withdrawal(Access(manifest.migrations), replaced)
+            withdrawal.carry_out()
+            old_files = (old_files - read_files(zipped)) | withdrawal.files
     except (DataError, IntegrityError) as error:
         raise UserError(f"This database refuses a value in the archive: {str(error).splitlines()[0]}.") from error
     for name in old_files:
@@ -53,7 +59,7 @@ def restore(path: Path, *, replace: bool = False) -> archive.Manifest:
     delete_folder(LESSONS)
     call_command("migrate", verbosity=0)
     request_rebuilds()
-    return manifest
+    return [f"Restored {manifest.summary()}.", *withdrawal.notes()]
 
 
 def read_manifest(path: Path) -> archive.Manifest:

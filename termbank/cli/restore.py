@@ -14,4 +14,4 @@ def run(args: argparse.Namespace) -> None:
     connect()
     from termbank.backups.restoring import restore
 
-    print(f"Restored {restore(args.archive, replace=args.replace).summary()}.", file=sys.stderr)
+    print(*restore(args.archive, replace=args.replace), sep="\n", file=sys.stderr)
