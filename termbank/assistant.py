@@ -18,7 +18,7 @@ ENTRIES = 20
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
-Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$", description="A bank's slug, from list_banks.")]
+Slug = Annotated[str, Field(pattern=r"^[\w-]+$", description="A bank's slug, from list_banks.")]
 Language = Annotated[str, Field(description="A code such as fr. If it is empty, the server chooses.")]
 Json = dict[str, Any]
 

@@ -15,7 +15,7 @@ urlpatterns = [
     path("reset/", views.reset, name="reset"),
     path("account/password/", views.change_password, name="password"),
     path("people/", views.people, name="people"),
-    path("banks/<slug:slug>/team/", team_views.team, name="team"),
-    path("banks/<slug:slug>/team/members/<int:pk>/", team_views.member, name="member"),
-    path("banks/<slug:slug>/team/invitations/<int:pk>/withdraw/", team_views.withdraw, name="withdraw"),
+    path("banks/<bank:slug>/team/", team_views.team, name="team"),
+    path("banks/<bank:slug>/team/members/<int:pk>/", team_views.member, name="member"),
+    path("banks/<bank:slug>/team/invitations/<int:pk>/withdraw/", team_views.withdraw, name="withdraw"),
 ]

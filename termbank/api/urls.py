@@ -42,7 +42,7 @@ for resource in (
     *(using.Checks, using.Annotations, proofs.Proofs, keys.Keys),
 ):
     name = resource.__name__.lower()
-    router.register(f"banks/<slug:slug>/{name}", resource, name)
+    router.register(f"banks/<bank:slug>/{name}", resource, name)
 
 app_name = "api"
 urlpatterns = [

@@ -31,7 +31,7 @@ class Role(models.TextChoices):
 
 class Bank(models.Model):
     name = models.CharField(_("name"), max_length=100)
-    slug = models.SlugField(max_length=60, unique=True)
+    slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
     domain = models.CharField(_("domain"), max_length=200, blank=True)
     guidelines = models.TextField(_("guidelines"), blank=True)
     languages = models.JSONField(default=list)  # BCP 47; the first two are the usual source and target

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from itertools import count
 
-from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils.text import slugify
 
 from aligner.errors import UserError
 from termbank.banks.analysis import current_analysis
 from termbank.banks.domains import list_domains
 from termbank.banks.models import Bank, Membership, Role
+from termbank.banks.slugs import slug_of
 from termbank.glossary.languages import parse_language
 from termbank.wording import gettext as _
 
@@ -48,7 +47,7 @@ def create_bank(
 
 
 def _free_slug(name: str) -> str:
-    base = slugify(anyascii(name))[:50].strip("-_") or "bank"
+    base = slug_of(name) or "bank"
     taken = _RESERVED_SLUGS | set(Bank.objects.filter(slug__startswith=base).values_list("slug", flat=True))
     slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
     return next(slug for slug in slugs if slug not in taken)

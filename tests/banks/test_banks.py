@@ -1,3 +1,5 @@
+from urllib.parse import unquote
+
 import pytest
 from django.contrib.auth.models import User
 from django.template import Context, Template
@@ -54,6 +56,19 @@ def test_every_name_gets_an_address_of_its_own(client, owner):
     names = ["Été", "été", "New", "!!!", "Наследие"]
     urls = [client.post("/banks/new/", {"name": name, "languages": "fr ar"}).url for name in names]
     assert [url.split("/")[2] for url in urls] == ["ete", "ete-2", "new-2", "bank", "nasledie"]
+
+
+def test_an_arabic_name_keeps_its_letters_in_the_address(client, owner):
+    page = client.post("/banks/new/", {"name": "التُّراث الثقافي، Été 2026", "languages": "fr ar"}).url
+    slug = "التراث-الثقافي-ete-2026"
+    assert unquote(page) == f"/banks/{slug}/"
+    entry = {"terms": [{"language": "fr", "text": "abri"}, {"language": "ar", "text": "ملجأ"}]}
+    assert client.post(f"/api{page}entries/", entry, "application/json").status_code == 201
+    assert client.get(f"/api{page}").json()["slug"] == slug
+    for section in ("", "terms/", "team/", "export/", "review/", "settings/"):
+        assert client.get(page + section, follow=True).status_code == 200
+    key = client.post(f"{page}tools/published/", {"name": "A", "direction": "fr:ar"}, follow=True).context["address"]
+    assert "abri" in client.get(key).text
 
 
 def test_a_language_with_terms_cannot_be_removed(client, admin, bank, add):

@@ -88,7 +88,7 @@ def test_a_failed_request_is_logged_by_its_route_alone():
     request = RequestFactory().get("/banks/acme-merger/runs/?q=secret")
     request.resolver_match = resolve(request.path)
     fields = {"msg": "Not Found: %s", "args": (request.path,), "request": request, "status_code": 404}
-    assert DiscreetFormatter().format(logging.makeLogRecord(fields)) == "404 GET /banks/<slug:slug>/runs/"
+    assert DiscreetFormatter().format(logging.makeLogRecord(fields)) == "404 GET /banks/<bank:slug>/runs/"
 
 
 def test_a_port_in_use_gets_one_sentence(install):

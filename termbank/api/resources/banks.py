@@ -51,7 +51,7 @@ class Confirmation(serializers.Serializer):
 class Banks(Resource):
     serializer_class = BankSerializer
     queryset = Bank.objects.none()
-    lookup_field = lookup_value_converter = "slug"
+    lookup_field, lookup_value_converter = "slug", "bank"
 
     def list(self, request: Request) -> Response:
         """The banks that you are a member of."""

@@ -15,7 +15,7 @@ from termbank.banks.references import consultations_for, name_reference, referen
 
 
 class ReferenceSerializer(serializers.ModelSerializer):
-    reference = serializers.SlugField(
+    reference = serializers.CharField(
         source="reference.slug", help_text="A bank's slug; null if you may not read it.", allow_null=True
     )
     name = serializers.CharField(source="reference.name", read_only=True, allow_null=True)
@@ -26,7 +26,7 @@ class ReferenceSerializer(serializers.ModelSerializer):
 
 
 class NewReference(serializers.Serializer):
-    reference = serializers.SlugField(help_text="The slug of a bank that you are a member of, or that is shared.")
+    reference = serializers.CharField(help_text="The slug of a bank that you are a member of, or that is shared.")
 
 
 class BorrowedTerm(serializers.Serializer):
