@@ -15,7 +15,7 @@ from termbank.banks.models import Concept, Role
 from termbank.home import configuring, deleting
 from termbank.home.forms import BankForm, DeleteBankForm, SettingsForm
 from termbank.home.jobs import REBUILD, RELABEL, unfinished
-from termbank.home.waiting import waiting_work
+from termbank.home.waiting import waiting_work, with_runs
 from termbank.wording import gettext as _
 
 
@@ -26,7 +26,8 @@ def _count_per_bank(rows: QuerySet) -> Subquery:
 @require_safe
 def bank_list(request: HttpRequest) -> HttpResponse:
     banks = list(map(with_role, banks_for(request.user).annotate(entry_count=_count_per_bank(Concept.objects.all()))))
-    return render(request, "home/list.html", {"banks": banks, "tasks": waiting_work(banks, signed_in(request))})
+    tasks, running = waiting_work(banks, signed_in(request)), with_runs([bank for bank in banks if bank.can_edit])
+    return render(request, "home/list.html", {"banks": banks, "tasks": tasks, "running": running})
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -48,7 +49,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "tasks": waiting_work([bank], signed_in(request)),
         "corpus_count": bank.corpora.filter(visible=True).count(),
         "member_count": bank.memberships.count(),
-        "is_running": bank.jobs.active().filter(kind__in=["start-run", "run"]).exists(),
+        "running": with_runs([bank]),
         "has_run": bank.runs.filter(job__state="done").exists(),
         "rebuild": jobs.get(REBUILD),
         "relabelling": jobs.get(RELABEL),

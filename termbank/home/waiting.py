@@ -13,6 +13,7 @@ from termbank.approval.notes import waiting_for
 from termbank.approval.reviewers import Reviewer
 from termbank.banks.models import Bank, Term
 from termbank.glossary.languages import closest
+from termbank.jobs.models import Job
 from termbank.review.models import Card
 from termbank.wording import gettext as _
 
@@ -46,6 +47,13 @@ def waiting_work(banks: Sequence[Bank], user: User) -> list[Task]:
             if bank.pk in noted and (count := waiting_for(reviewer).count()):
                 tasks.append(Task(bank, _("Requests and comments"), count, [], _url("approval:waiting", bank)))
     return tasks
+
+
+def with_runs(banks: Sequence[Bank]) -> list[Bank]:
+    """Those in which a run is under way, whose cards are still to come."""
+    jobs = Job.objects.active().filter(bank__in=banks, kind__in=["start-run", "run"])
+    running = set(jobs.values_list("bank", flat=True))
+    return [bank for bank in banks if bank.pk in running]
 
 
 def _url(name: str, bank: Bank, **query: str) -> str:

@@ -8,7 +8,7 @@ from termbank.corpora.models import Corpus
 from termbank.corpora.services import delete_corpus, import_files
 from termbank.jobs.models import Job
 from termbank.jobs.runner import execute
-from termbank.jobs.services import cancel, retry
+from termbank.jobs.services import cancel, enqueue, retry
 from termbank.runs.services import start_run
 from termbank.sample import CORPUS
 from tests.forms import form_in
@@ -117,3 +117,13 @@ def test_translated_documents_are_asked_when_their_pairs_are_checked(client, ban
     form_in(client.get(reverse("corpora:pairing", args=[bank.slug, corpus.pk])), "Align 1 pair").send(client)
     work()
     assert list(bank.runs.get().corpora.all()) == [corpus]
+
+
+def test_a_translators_home_page_says_that_a_run_is_under_way(client, bank, admin, translator, viewer):
+    enqueue("run", bank, admin, {})
+    for user, told in ((translator, True), (viewer, False)):
+        client.force_login(user)
+        page = client.get("/").text
+        assert ("A run is looking for terms" in page, "Nothing waits" in page) == (told, not told)
+    client.force_login(translator)
+    assert client.get(reverse("runs:list", args=[bank.slug])).status_code == 200
