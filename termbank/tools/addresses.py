@@ -20,7 +20,6 @@ from termbank.exports import files
 from termbank.exports.exporting import file_name, prepare_export
 from termbank.exports.models import Output
 from termbank.exports.scope import evidence_stamp
-from termbank.formats.writers import get_profile
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
@@ -55,7 +54,7 @@ def newest(key: Key) -> Download:
 def _newest_release(key: Key) -> Download:
     """One that holds a selection or a search is not the glossary."""
     releases = key.bank.outputs.filter(kind=Output.Kind.RELEASE, format=key.format, domain=key.domain, search="")
-    if get_profile(key.format).holds != "concepts":
+    if key.profile.holds != "concepts":
         releases = releases.filter(**scope_of(key).pair)
     release = next((one for one in releases.exclude(finished_at=None).iterator() if not one.selection), None)
     if release is None:
@@ -65,7 +64,7 @@ def _newest_release(key: Key) -> Download:
 
 
 def _newest_terms(key: Key) -> Download:
-    scope, profile = scope_of(key), get_profile(key.format)
+    scope, profile = scope_of(key), key.profile
     stamp, is_lost = _stamp(key), key.file and not key.file.storage.exists(key.file.name)
     with _patience() as deadline:
         is_new = key.written.get("stamp") == stamp and not is_lost
@@ -88,7 +87,7 @@ def _stamp(key: Key) -> str:
     """Changes whenever the file could."""
     bank = key.bank
     rulings = bank.rulings.order_by("pk").values_list("pk", "action", "chosen", "terms")
-    for_machines = get_profile(key.format).holds == "mt"
+    for_machines = key.profile.holds == "mt"
     parts = [
         bank.name,
         bank.fields,
@@ -139,8 +138,7 @@ def write_file(job: Job, monitor: JobMonitor) -> None:
             scope = ApprovedScope(key.bank, key.source_language, key.target_language, key.domain)
             with monitor.between_steps():
                 glossary = prepare_export(scope, key.format, monitor)
-            # Not `packaged`: the first picture must not turn a TBX file that a tool reads into a ZIP.
-            write(glossary, get_profile(key.format), file)
+            write(glossary, key.profile, file)
         except UserError as error:
             written["problem"] = error.message
         else:

@@ -26,12 +26,14 @@ class FileKeyForm(ScopeForm):
         choices=[("", _("The newest approved terms")), ("yes", _("The newest release in this format"))],
         required=False,
     )
+    pictures = forms.BooleanField(label=_("Put TBX in a ZIP with its pictures"), required=False)
 
     field_order = ["name", "format", "release"]
 
     def options(self) -> dict[str, Any]:
         data = self.cleaned_data
-        return {"scope": self.scope(), "name": data["name"], "format": data["format"], "release": bool(data["release"])}
+        given = {name: data[name] for name in ("name", "format", "pictures")}
+        return given | {"scope": self.scope(), "release": bool(data["release"])}
 
 
 class PageKeyForm(ScopeForm):

@@ -38,6 +38,7 @@ def make_key(
     scope: Scope | None = None,
     format: str = "",
     release: bool = False,
+    pictures: bool = False,
     other_languages: bool = False,
 ) -> tuple[Key, str]:
     """Gives the row and the key itself, which cannot be had again."""
@@ -52,6 +53,7 @@ def make_key(
     key.source_language, key.target_language, key.domain = scope.source_language, scope.target_language, scope.domain
     if purpose == Purpose.FILE:
         key.format, key.release = get_profile(format).name, release
+        key.pictures = pictures and not release  # a release comes as it was frozen
     key.other_languages = other_languages and purpose == Purpose.PAGE
     key.save()
     return key, secret
@@ -63,7 +65,7 @@ def scope_of(key: Key) -> Scope:
 
 def path_of(key: Key, secret: str) -> str:
     if key.purpose == Purpose.FILE:  # some tools go by the ending
-        return reverse("keyed:file", args=[secret, file_name(scope_of(key), get_profile(key.format))])
+        return reverse("keyed:file", args=[secret, file_name(scope_of(key), key.profile)])
     if key.purpose == Purpose.PAGE:
         return reverse("keyed:page", args=[secret])
     return reverse("keyed:check", args=[secret]).removesuffix("check")

@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from termbank.banks.models import Bank
 from termbank.formats.writers import PROFILES
+from termbank.formats.writers.profile import Profile
+from termbank.formats.writers.tbx import zipped
 from termbank.wording.fields import MessagesField
 
 
@@ -38,6 +40,7 @@ class Key(models.Model):
     other_languages = models.BooleanField(default=False)  # a page shows them too
     format = models.CharField(max_length=20, blank=True)
     release = models.BooleanField(default=False)  # the newest release, in place of the bank as it is
+    pictures = models.BooleanField(default=False)  # TBX comes in a ZIP with them
 
     # The file as it was last written, and the job that writes the next.
     file = models.FileField(upload_to=glossary_path, blank=True)
@@ -49,6 +52,11 @@ class Key(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def profile(self) -> Profile:
+        """Fixed by the key, unlike an export's: the first picture must not turn a file that a tool reads into a ZIP."""
+        return zipped(PROFILES[self.format]) if self.pictures else PROFILES[self.format]
 
     @property
     def format_label(self) -> str:

@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 from functools import partial
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.core.files.storage import default_storage
@@ -120,6 +122,19 @@ def test_an_address_gives_the_newest_approved_terms(fetch, address, admin, add, 
     assert len(default_storage.listdir("addresses")[1]) == Job.objects.filter(kind=addresses.KIND).count() == 1
     default_storage.delete(Key.objects.get().file.name)
     assert fetch(path).data == second.data
+
+
+def test_an_address_gives_the_pictures_of_its_approved_entries_if_asked(fetch, address, admin, terms):
+    def members(path):
+        assert path.endswith(".zip")
+        return [name.partition("/")[0] for name in ZipFile(BytesIO(fetch(path).data)).namelist()]
+
+    path = address("file", format="tbx2", pictures=True)
+    assert members(path) == ["termbase.tbx"]
+    add_picture(terms[0], picture(), user=admin, caption="")
+    add_picture(terms[3], picture("blue"), user=admin, caption="Of a draft")
+    assert members(path) == ["termbase.tbx", "pictures"]
+    assert members(address("file", format="multiterm-zip")).count("pictures") == 1
 
 
 def test_every_format_has_an_address_and_none_holds_a_draft(fetch, address, terms):

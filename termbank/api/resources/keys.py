@@ -23,7 +23,7 @@ class KeySerializer(serializers.ModelSerializer):
         model = Key
         fields = [
             *("id", "purpose", "name", "ending", "username", "created_at", "used_at"),
-            *("source_language", "target_language", "domain", "other_languages", "format", "release"),
+            *("source_language", "target_language", "domain", "other_languages", "format", "release", "pictures"),
         ]
 
 
@@ -44,6 +44,7 @@ class NewKey(Direction):
     domain = serializers.CharField(max_length=200, default="", allow_blank=True)
     format = serializers.ChoiceField(list(PROFILES), default="tbx2", help_text="Of a file.")
     release = serializers.BooleanField(default=False, help_text="A file is the newest release, not the newest terms.")
+    pictures = serializers.BooleanField(default=False, help_text="A TBX file comes in a ZIP with its pictures.")
     other_languages = serializers.BooleanField(default=False, help_text="A page shows all the bank's languages.")
 
 
@@ -60,7 +61,7 @@ class Keys(mixins.ListModelMixin, mixins.DestroyModelMixin, BankResource):
     def create(self, request: Request, **_: Any) -> Response:
         sent = self.sent(NewKey)
         scope = Scope(self.bank, *direction(self.bank, sent), sent["domain"])
-        options = {name: sent[name] for name in ("purpose", "name", "format", "release", "other_languages")}
+        options = {name: sent[name] for name in ("purpose", "name", "format", "release", "pictures", "other_languages")}
         key, secret = keys.make_key(self.bank, user=self.user, scope=scope, **options)
         vars(key).update(secret=secret, url=full_url(request._request, keys.path_of(key, secret)))
         return self.answer(key, MadeKey, 201)

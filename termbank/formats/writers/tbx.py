@@ -112,7 +112,12 @@ def write(edition: Edition, glossary: Glossary, out: BinaryIO) -> None:
 
 def with_pictures(profile: Profile, glossary: Glossary) -> Profile:
     """A TBX file that names pictures which are at hand goes into a ZIP with them."""
-    if profile not in (TBX2, TBX3, TBX_DEFAULT) or not glossary.pictures:
+    return zipped(profile) if glossary.pictures else profile
+
+
+def zipped(profile: Profile) -> Profile:
+    """Any other format is left as it is."""
+    if profile not in (TBX2, TBX3, TBX_DEFAULT):
         return profile
 
     def write_zip(glossary: Glossary, out: BinaryIO) -> None:
