@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from aligner.messages import say
 from aligner.monitor import Monitor
 from termbank.banks.models import Bank
 from termbank.banks.pictures import keep_image
@@ -27,9 +28,10 @@ def take_pictures(
             keep_image(bank, image)
     readdress(entries, addresses)
     refusals = [_("%(problem)s Only its name is kept.") % {"problem": problem} for problem in problems]
-    counts = {"found": len(addresses), "count": len(wanted)}
-    return (
-        [_("The ZIP holds %(found)s of the %(count)s pictures that it names.") % counts, *refusals[:_SHOWN]]
-        if wanted
-        else []
+    held = say(
+        "The ZIP holds %(found)s of the %(count)s picture that it names.",
+        "The ZIP holds %(found)s of the %(count)s pictures that it names.",
+        found=len(addresses),
+        count=len(wanted),
     )
+    return [held, *refusals[:_SHOWN]] if wanted else []

@@ -40,7 +40,7 @@ def test_the_zip_imports_again_with_its_pictures(chief, client, format):
     response = client.get("/banks/heritage/export/download/", {"format": format})
     assert (response["Content-Type"], response.filename[-4:]) == ("application/zip", ".zip")
     data, other = response.getvalue(), other_bank(chief)
-    assert "The ZIP holds 1 of the 1 pictures that it names." in other.upload(data, "a.zip").report["notes"]
+    assert "The ZIP holds 1 of the 1 picture that it names." in other.upload(data, "a.zip").report["notes"]
     assert not other.bank.pictures.exists()
     other.bring_in(data, "a.zip")
     assert without_term_ids(other.bank) == without_term_ids(chief.bank)

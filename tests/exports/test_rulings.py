@@ -168,7 +168,7 @@ def test_the_page_and_the_api_say_when_the_count_is_not_known(client, admin, rep
         client.post(url("answer", report.pk), sent, headers={"HX-Request": "true"}),
         client.get(url("output", report.pk)),
     ):
-        assert "is not known" in page.text and "terms are ready" not in page.text
+        assert "is not known" in page.text and "ready, of" not in page.text
     assert told() == (True, None, None)
 
 
