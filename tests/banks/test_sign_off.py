@@ -319,3 +319,13 @@ def test_a_drafted_domain_follows_its_new_name_and_is_approved_in_bulk(bank, con
     bulk.start_change(change, user=chief.user)
     finish(change.job)
     assert (description(concept)["domain"], waiting(bank)) == ("Tissus", [])
+
+
+def test_an_imported_definition_waits_and_a_guest_can_approve_it(bank, concept, chief):
+    glossary = chief.bring_in("fr,ar,ar definition\ntapis,زربية,نسيج\n")
+    assert description(concept)["sections"] == {}
+    chief.undo_import(glossary)
+    assert waiting(bank) == []
+    chief.bring_in("fr,ar,ar definition\ntapis,زربية,نسيج\n")
+    signing.approve(bank, waiting(bank), signer=guest_signer(bank, "The client", ["ar"]), user=None)
+    assert description(concept)["sections"] == {"ar": {"definition": "نسيج"}}
