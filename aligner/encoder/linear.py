@@ -58,7 +58,7 @@ class Int8:
         self.weight, self.bias = weight.float(), bias.float()
         self.packed: Tensor | None = None
 
-    def _fit(self, rows: Tensor) -> None:
+    def fit(self, rows: Tensor) -> None:
         reach = rows.abs().amax(0)
         spread = reach.clamp(min=reach.quantile(0.75) + 1e-6).sqrt()
         weight = self.weight * spread
@@ -73,7 +73,7 @@ class Int8:
 
     def __call__(self, rows: Tensor) -> Tensor:
         if self.packed is None:
-            self._fit(rows)
+            self.fit(rows)
         rows = rows * self.shrink
         low, high = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
         step = ((high - low) / 255).clamp(min=1e-12)

@@ -1,6 +1,7 @@
 """A loaded transformer, run in batches with no padding."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import groupby
 from json import JSONDecodeError
 from pathlib import Path
@@ -12,6 +13,7 @@ from safetensors import SafetensorError
 from torch.nn.functional import normalize
 
 from aligner.encoder import SKETCH
+from aligner.encoder.batching import Batching, one_thread
 from aligner.encoder.bert import Batch, Bert, is_plain_bert
 from aligner.encoder.cache import Text
 from aligner.encoder.device import device
@@ -40,7 +42,8 @@ def _model(folder: Path) -> "Bert | LibraryModel":
 class Network:
     def __init__(self, folder: Path) -> None:
         try:
-            self.model = _model(folder)
+            with one_thread():
+                self.model = _model(folder)
         except (SafetensorError, JSONDecodeError) as error:
             raise UserError(
                 say("The model's files in %(folder)s are damaged; download or copy them again.", folder=folder)
@@ -54,13 +57,15 @@ class Network:
             raise UserError(
                 say("The model in %(folder)s cannot be loaded: %(cause)s.", folder=folder, cause=cause)
             ) from error
-        self.batch_tokens = TOKENS_PER_BATCH[device().type]
+        self.batching = Batching(TOKENS_PER_BATCH[device().type])
 
     def vectors(self, texts: Sequence[Text], layer: int | None, report: Report) -> list[np.ndarray]:
         """In half precision, as they are stored."""
         if layer == SKETCH:
             self.model.tokenizer.enable_truncation(LONGEST_TERM)
-            return list(sketches(self.model.tokenizer.encode_batch(texts, add_special_tokens=False), self.model.pieces))
+            encodings = self.model.tokenizer.encode_batch(texts, add_special_tokens=False)
+            with one_thread():
+                return list(sketches(encodings, self.model.pieces))
         return self._meanings(texts, report) if layer is None else self._word_states(texts, layer, report)
 
     def _meanings(self, texts: Sequence[Text], report: Report) -> list[np.ndarray]:
@@ -89,20 +94,14 @@ class Network:
         """The places of each batch's texts, shortest first, and what `run` made of them."""
         lengths = np.array([len(ids) for ids in pieces])
         order = np.argsort(lengths, kind="stable")
-        before = np.cumsum([0, *lengths[order]])
-        start = 0
-        while start < len(order):
-            end = max(start + 1, int(np.searchsorted(before, before[start] + self.batch_tokens, side="right")) - 1)
-            places = order[start:end]
-            batch = [torch.from_numpy(np.array(list(alike))) for _, alike in groupby((pieces[n] for n in places), len)]
-            try:
-                with torch.inference_mode():
-                    output = run(batch)
-            except torch.OutOfMemoryError:
-                if len(places) == 1:
-                    raise
-                self.batch_tokens = int(before[end] - before[start]) // 2
-                continue
-            yield places, output.cpu().numpy()
-            report(float(before[end] / before[-1]))
-            start = end
+
+        def work(part: slice) -> torch.Tensor:
+            by_length = groupby((pieces[n] for n in order[part]), len)
+            return run([torch.from_numpy(np.array(list(alike))) for _, alike in by_length])
+
+        shares = np.cumsum(lengths[order]) / lengths.sum()
+        # Closed at once when a report cancels the job, so that the batches still waiting never run.
+        with closing(self.batching.run(work, lengths[order])) as batches:
+            for part, output in batches:
+                yield order[part], output
+                report(float(shares[part.stop - 1]))

@@ -9,6 +9,7 @@ from aligner.evidence.pairs import Pairs
 from aligner.threads import in_parts
 
 CELLS_PER_BLOCK = {"cpu": 1 << 24, "cuda": 1 << 28}
+TYPICAL = 500  # queries, from which eight-bit products take their scale
 SPARE = 12  # more items than asked for, since rounding may have swapped some
 
 
@@ -40,20 +41,18 @@ def _roughly_nearest(queries: np.ndarray, items: np.ndarray, count: int, penalty
     """In the encoder's precision and on its device. The caller orders them exactly, so that devices agree."""
     import torch
 
-    from aligner.encoder.linear import fastest
+    from aligner.encoder.batching import Batching
+    from aligner.encoder.linear import Int8, fastest
 
     scores = fastest()(torch.from_numpy(items), torch.from_numpy(-penalty))
-    found, start, height = [], 0, max(1, CELLS_PER_BLOCK[device().type] // len(items))
-    while start < len(queries):
-        try:
-            rows = torch.from_numpy(queries[start : start + height]).to(device())
-            found.append(scores(rows).topk(count, sorted=False).indices.cpu().numpy())
-            start += height
-        except torch.OutOfMemoryError:
-            if height == 1:
-                raise
-            height //= 2
-    return np.concatenate(found)
+    if isinstance(scores, Int8):
+        scores.fit(torch.from_numpy(queries[:: len(queries) // TYPICAL + 1]))
+
+    def best(rows: slice) -> torch.Tensor:
+        return scores(torch.from_numpy(queries[rows]).to(device())).topk(count, sorted=False).indices
+
+    blocks = Batching(CELLS_PER_BLOCK[device().type]).run(best, np.full(len(queries), len(items)))
+    return np.concatenate([places for _, places in blocks])
 
 
 def row_pairs(places: np.ndarray) -> Pairs:

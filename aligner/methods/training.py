@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from aligner.encoder.batching import one_thread
 from aligner.encoder.device import device
 from aligner.methods.vectors import SEED
 
@@ -17,14 +18,9 @@ PADDING, START, END, RARE = range(4)
 @contextmanager
 def repeatable() -> Iterator[np.random.Generator]:
     """Seed torch for the block only. One thread is the quickest for models this small, and fixes the order of sums."""
-    threads = torch.get_num_threads()
-    with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, deterministic=True):
+    with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, deterministic=True), one_thread():
         torch.manual_seed(SEED)
-        torch.set_num_threads(1)
-        try:
-            yield np.random.default_rng(SEED)
-        finally:
-            torch.set_num_threads(threads)
+        yield np.random.default_rng(SEED)
 
 
 def fit(

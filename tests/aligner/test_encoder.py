@@ -165,10 +165,10 @@ def test_batches_shrink_when_memory_runs_out(encoder, monkeypatch):
             raise torch.OutOfMemoryError
         return meanings(batch)
 
-    monkeypatch.setattr(network, "batch_tokens", 1024)
+    monkeypatch.setattr(network.batching, "most", 1024)
     monkeypatch.setattr(network.model, "meanings", small_memory)
     vectors = computed(encoder, texts)
-    assert network.batch_tokens < 64
+    assert network.batching.most < 64
     assert (vectors * expected).sum(axis=1).min() > 0.995
 
 
@@ -304,3 +304,23 @@ def test_a_download_reports_its_progress_and_its_failure(monkeypatch, tmp_path):
         Encoder("example/model").load(Watching())
     assert ("Downloading the model", 0.25) in seen
     assert not left.exists()
+
+
+def test_each_batch_has_one_thread_and_a_cancelled_job_runs_no_more(encoder, monkeypatch):
+    network, threads = encoder.load(), []
+    meanings, before = network.model.meanings, torch.get_num_threads()
+
+    def watched(batch):
+        threads.append(torch.get_num_threads())
+        return meanings(batch)
+
+    def cancel(_done):
+        raise InterruptedError
+
+    monkeypatch.setattr(network.batching, "most", 1)
+    monkeypatch.setattr(network.model, "meanings", watched)
+    with pytest.raises(InterruptedError):
+        network.vectors([f"terme {n}" for n in range(2000)], None, cancel)
+    assert set(threads) == {1}
+    assert len(threads) < 1000
+    assert torch.get_num_threads() == before
