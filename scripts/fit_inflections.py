@@ -18,7 +18,17 @@ from treebanks import HELD_OUT, read_treebanks
 from word_examples import Example, from_treebank, from_unimorph, phrase_facts
 
 from aligner.text.inflection.endings import Endings, Sighting
-from aligner.text.inflection.model import TABLES, Inflections, Kind, changes_inside, edit, form_key, slot_key
+from aligner.text.inflection.model import (
+    TABLES,
+    Inflections,
+    Kind,
+    by_ending,
+    changes_inside,
+    edit,
+    features,
+    form_key,
+    slot_key,
+)
 from aligner.text.inflection.shapes import Shapes
 
 FOLDS = 3
@@ -88,9 +98,10 @@ def combining_weights(language: str, in_text: list[Example], in_tables: list[Exa
             hits = [truth[candidate[:3]] for candidate in candidates]
             if not any(hits):
                 continue
-            for *_, prior, features in candidates:
-                rows += [0, *(names.setdefault(feature, len(names)) for feature in features)]
-                values += [prior, *[1] * len(features)]
+            for kind, lemma, _, prior, evidence in candidates:
+                present = [*features(evidence, kind), by_ending(kind, lemma)]
+                rows += [0, *(names.setdefault(feature, len(names)) for feature in present)]
+                values += [prior, *[1] * len(present)]
                 starts.append(len(rows))
             groups += [len(counts)] * len(hits)
             right += hits

@@ -26,7 +26,7 @@ def dictionary(language: str) -> Mapping[str, str]:
 def dictionary_lemma(word: str, language: str) -> str | None:
     """Of a word in lower case, and in lower case."""
     known = dictionary(language)
-    lemma = known.get(word) or known.get(word.capitalize())
+    lemma = known.get(word) or (known.get(name) if (name := word.capitalize()) != word else None)
     return lemma and lemma.lower()
 
 
@@ -49,4 +49,4 @@ def frequencies(language: str) -> Mapping[str, float]:
 
 def zipf(word: str, language: str) -> float:
     """Log10 of a word's uses in a billion: about 7 for `the`, 3 for a rare word and 0 for an unlisted one."""
-    return log10(frequencies(language).get(word.casefold(), 1e-9)) + 9
+    return log10(share) + 9 if (share := frequencies(language).get(word.casefold())) else 0.0

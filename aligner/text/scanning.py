@@ -14,7 +14,7 @@ from aligner.text.matcher import By, Match, Matcher, _keys
 from aligner.text.stream import TokenStream, offsets, ranges, token_stream
 from aligner.text.tokens import Token
 
-TOKENS_AT_ONCE = 500_000
+TOKENS_AT_ONCE = 100_000
 
 
 class Hits(NamedTuple):
@@ -64,6 +64,21 @@ class KeyedText(NamedTuple):
                 found += trie.walk(np.arange(start, min(start + TOKENS_AT_ONCE, len(self.form))))
         return Hits(*np.concatenate(found, axis=1))
 
+    def cased_hits(self, matcher: Matcher, forms: Sequence[str]) -> Hits:
+        """Those whose case fits, where it counts. `forms` are the stream's."""
+        hits = self.hits(matcher)
+        if not matcher.case_sensitive:
+            return hits
+
+        @cache
+        def fits(term: int, *places: int) -> bool:
+            return matcher._case_fits(term, [forms[place] for place in places])
+
+        kept = ~np.array(matcher.case_sensitive)[hits.term]
+        doubted = zip(*(column[~kept].tolist() for column in hits), strict=True)
+        kept[~kept] = [fits(term, *self.form[first:last].tolist()) for term, first, last in doubted]
+        return Hits(*(column[kept] for column in hits))
+
 
 def _digests(keys: Sequence[str]) -> np.ndarray:
     return np.frombuffer(
@@ -100,6 +115,9 @@ class _Trie:
         nodes, self.width = np.array([node for node, _ in steps]), len(vocabulary)
         order = np.argsort(edges := nodes * self.width + keys)
         self.edges, self.children = edges[order], np.fromiter(steps.values(), int)[order]
+        # Most steps lead nowhere, and a table of their hashes says so several times as fast as a search.
+        self.may_lead = np.zeros(16 * len(steps) + 1, bool)
+        self.may_lead[self.edges % len(self.may_lead)] = True
         self.has_children = np.bincount(nodes, minlength=len(steps) + 1) > 0
         endings = np.array([(node, term) for node, terms in sorted(matcher._endings.items()) for term in terms])
         self.endings = _Rows(endings[:, 0], endings[:, 1], len(steps) + 1)
@@ -129,31 +147,17 @@ class _Trie:
             first, token, node = first[live], token[live], node[live]
             part = np.where(whole[live], parts[form[token]], part[live])
             tried, keys = self.inner.of(part)
-            there, edges = _look_up(self.edges, node[tried] * self.width + keys)
-            kept = tried[there]
+            wanted = node[tried] * self.width + keys
+            likely = np.flatnonzero(self.may_lead[wanted % len(self.may_lead)])
+            there, edges = _look_up(self.edges, wanted[likely])
+            kept = tried[likely[there]]
             first, token, part, node = first[kept], token[kept], part[kept], self.children[edges]
-
-
-def all_hits(matcher: Matcher, stream: TokenStream, monitor: Monitor = SILENT) -> Hits:
-    """Also those that overlap."""
-    hits = KeyedText.of(stream, matcher.language, matcher.by, monitor).hits(matcher)
-    if not matcher.case_sensitive:
-        return hits
-
-    @cache
-    def fits(term: int, *forms: int) -> bool:
-        return matcher._case_fits(term, [stream.forms[form] for form in forms])
-
-    kept = ~np.array(matcher.case_sensitive)[hits.term]
-    doubted = zip(*(column[~kept].tolist() for column in hits), strict=True)
-    kept[~kept] = [fits(term, *stream.form[first:last].tolist()) for term, first, last in doubted]
-    return Hits(*(column[kept] for column in hits))
 
 
 def find_all(matcher: Matcher, texts: Sequence[str], monitor: Monitor = SILENT) -> list[list[Match]]:
     """`Matcher.find` of each text."""
     stream = token_stream(texts, matcher.language, monitor)
-    hits = all_hits(matcher, stream, monitor)
+    hits = KeyedText.of(stream, matcher.language, matcher.by, monitor).cased_hits(matcher, stream.forms)
     order = np.argsort(hits.first, kind="stable")
     term, first, last = (column[order] for column in hits)
     # Hits that overlap, directly or through others, are a group.

@@ -13,7 +13,7 @@ from aligner.monitor import SILENT, Monitor
 from aligner.text.normalize import base_language
 from aligner.text.tokens import split_chunk
 
-TEXTS_AT_ONCE = 20_000
+TEXTS_AT_ONCE = 2000
 _OTHER_SPACES = {code: " " for code in range(0x3001) if chr(code).isspace()}
 
 
@@ -54,17 +54,21 @@ def token_stream(texts: Sequence[str], language: str, monitor: Monitor = SILENT)
     first_chunk = offsets(np.array(chunks_in_text, np.int64))
     position = offsets(widths[chunk])
     position = position[:-1] - np.repeat(position[first_chunk[:-1]], chunks_in_text)
-    rows = table[ranges(offsets(sizes)[chunk], sizes[chunk])]
-    shift = np.repeat(position.astype(np.int32), sizes[chunk])
-    bounds = offsets(sizes[chunk])[first_chunk]
+    tokens_in_chunk = sizes.take(chunk)
+    rows = table.take(ranges(offsets(sizes).take(chunk), tokens_in_chunk), axis=0)
+    shift = np.repeat(position.astype(np.int32), tokens_in_chunk)
+    bounds = offsets(tokens_in_chunk)[first_chunk]
     return TokenStream(language, list(form_ids), rows[:, 0].copy(), rows[:, 1] + shift, rows[:, 2] + shift, bounds)
 
 
 def offsets(sizes: np.ndarray) -> np.ndarray:
     """Where each of some consecutive blocks starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Several ranges, one after another."""
-    return np.repeat(starts - offsets(sizes)[:-1], sizes) + np.arange(sizes.sum())
+    before = offsets(sizes)
+    return np.repeat(starts - before[:-1], sizes) + np.arange(before[-1])

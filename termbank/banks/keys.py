@@ -49,3 +49,8 @@ def keys_of(language: str, text: str) -> Keys:
 def heading(terms: Sequence[Term], source_language: str) -> Term:
     """The term that gives an entry its place in alphabetical order."""
     return min(terms, key=lambda term: (not same_language(term.language, source_language), rank(term)))
+
+
+def keys_of_each(spellings: list[tuple[str, str]]) -> dict[tuple[str, str], Keys]:
+    """By language and text."""
+    return {spelling: keys_of(*spelling) for spelling in spellings}

@@ -117,7 +117,7 @@ def save(
             recorded.append(revision)
     if changed:
         Bank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
-        _write_concepts(bank, changed, keys or {})
+        _write_concepts(bank, changed, keys or {}, action)
         _write_terms(bank, changed, stored, keys or {})
         _write_links(bank, changed, action)
         list_domains(bank, {one.entry.domain for one in changed if one.entry.terms})
@@ -212,8 +212,15 @@ def checked(text: str) -> str:
     return text
 
 
-def _write_concepts(bank: Bank, revisions: list[Revision], keys: KnownKeys) -> None:
+def _write_concepts(bank: Bank, revisions: list[Revision], keys: KnownKeys, action: str) -> None:
     now = timezone.now()
+    if action == Action.ENRICH:  # it only describes terms, which leaves the entry's own row as it is
+        Concept.objects.filter(pk__in=listed(one.pk for one in revisions)).update(
+            version=F("version") + 1, updated_at=now
+        )
+        for revision in revisions:
+            revision.version += 1
+        return
     ids = iter(new_ids(Concept, sum(not revision.pk for revision in revisions)))
     new, kept, deleted = [], [], []
     for revision in revisions:

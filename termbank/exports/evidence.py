@@ -28,7 +28,7 @@ def corpus_evidence(
     scope: Scope, entries: Iterable[Entry], monitor: Monitor, output: Output | None = None
 ) -> tuple[dict[str, Evidence], int]:
     """With the number of segments behind it. `entries` are the scope's."""
-    from termbank.readiness.revising import Study, revise
+    from termbank.readiness.revising import Study, first_study, revise
 
     if not parallel_corpora(scope.bank).exists():
         return {}, 0
@@ -37,9 +37,14 @@ def corpus_evidence(
     study_name = file_name(
         "study", stamp, scope.languages, scope.domain, scope.search, repr(scope.selection), scope.drafts
     )
-    corpus, ids = kept(scope.bank, corpus_name, partial(_load_corpus, scope)) or _read_corpus(scope, monitor)
     direction = one_direction(with_drafts(entries) if scope.drafts else entries, *scope.languages)
-    study = revise(kept(scope.bank, study_name, _load_study) or Study(), direction, corpus, monitor)
+    if read_before := kept(scope.bank, corpus_name, partial(_load_corpus, scope)):
+        corpus, ids = read_before
+        study = revise(kept(scope.bank, study_name, _load_study) or Study(), direction, corpus, monitor)
+    else:
+        source, target = load_sides(parallel_corpora(scope.bank), *scope.languages)
+        corpus, study = first_study(direction, list(zip(source.texts, target.texts, strict=True)), monitor)
+        ids = np.array(source.segment_ids, np.int64)
     if output and output.kind in KEEPERS and corpus_stamp(scope.bank) == stamp:
         with keeping(output, corpus_name) as file:
             frequency = np.frombuffer(json.dumps(corpus.frequency).encode(), np.uint8)
@@ -48,14 +53,6 @@ def corpus_evidence(
         with keeping(output, study_name) as file:
             file.write(json.dumps([study.traits, evidence, study.headroom]).encode())
     return study.evidence, len(ids)
-
-
-def _read_corpus(scope: Scope, monitor: Monitor) -> tuple["Corpus", np.ndarray]:
-    from termbank.readiness.revising import Corpus
-
-    source, target = load_sides(parallel_corpora(scope.bank), *scope.languages)
-    segments = list(zip(source.texts, target.texts, strict=True))
-    return Corpus.of(segments, scope.languages, monitor), np.array(source.segment_ids, np.int64)
 
 
 def _load_corpus(scope: Scope, file: IO[bytes]) -> tuple["Corpus", np.ndarray]:

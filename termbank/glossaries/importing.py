@@ -1,7 +1,6 @@
 """A glossary's way into a bank: upload, preview, import and undo."""
 
 import time
-from contextlib import closing
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -12,6 +11,7 @@ from django.db import transaction
 
 from aligner.errors import UserError
 from termbank import database
+from termbank.banks.keys import keys_of_each
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank, Term
 from termbank.banks.store import TERMS_AT_ONCE, save
@@ -27,13 +27,13 @@ from termbank.formats.readers.tables import first_rows, sheet_samples
 from termbank.glossaries.circles import Circles
 from termbank.glossaries.consolidating import consolidate
 from termbank.glossaries.illustrating import take_pictures
-from termbank.glossaries.keying import keyed
 from termbank.glossaries.matching import Matcher
 from termbank.glossaries.models import GlossaryImport
 from termbank.glossary.entries import Entry
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
 from termbank.jobs.services import enqueue
+from termbank.meanwhile import meanwhile
 from termbank.wording import gettext as _
 
 State = GlossaryImport.State
@@ -141,14 +141,14 @@ def import_entries(glossary: GlossaryImport, user: User | None, monitor: JobMoni
     write = partial(save, bank, user=user, action=Action.IMPORT, batch=glossary.batch)
     texts = [[(term.language, term.text) for entry in chunk for term in entry.terms] for chunk in chunks]
     written = time.monotonic()
-    with closing(keyed(texts)) as all_keys:
-        for number, (chunk, spellings, keys) in enumerate(zip(chunks, texts, all_keys, strict=True)):
+    with meanwhile([partial(keys_of_each, some) for some in texts], sum(map(len, texts))) as all_keys:
+        for number, (chunk, keys) in enumerate(zip(chunks, all_keys, strict=True)):
             monitor.progress(_("Writing entries"), number / len(chunks))
             database.give_way(since=written)
             with locked(bank):
                 monitor.confirm()
                 revisions = matcher.revisions(chunk)
-                write(circles.opened(revisions.values()), keys=dict(zip(spellings, keys, strict=True)))
+                write(circles.opened(revisions.values()), keys=keys)
             written = time.monotonic()
             matcher.saved(chunk, revisions)
             if number in _GROWN:

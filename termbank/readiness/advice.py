@@ -1,6 +1,7 @@
 """The findings that only advise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from hashlib import blake2b
 from itertools import chain
 from typing import Any
@@ -19,7 +20,7 @@ from termbank.readiness.forms import citation_forms, without_notes
 from termbank.readiness.vocabulary import Vocabulary
 from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span, is_function_word, overlaps, words_of
-from termbank.usage.targets import Targets, Translation
+from termbank.usage.targets import Targets, Translation, target_traits
 
 WORDY = 5  # content words
 _LACKS = {
@@ -29,30 +30,44 @@ _LACKS = {
 }
 
 
-Advice = dict[str, list[dict[str, Any]]]  # the findings on each term by itself, as JSON, by a digest of the term
+Advice = dict[str, list[dict[str, Any]]]  # findings as JSON, by a digest of all that they depend on
 
 
 def advise(direction: Direction, vocabulary: Vocabulary | None = None, earlier: Advice | None = None) -> list[Finding]:
     """`earlier` is from a call with the same vocabulary. It spares the unchanged terms, and is brought up to date."""
     sources = [source for source in direction.sources if source.pairs]
+    nested = _nested(sources, direction.source_language)
+    each = partial(_on_each, direction=direction, vocabulary=vocabulary)
+    mixed = partial(inconsistent, nested=nested, language=direction.target_language)
     if earlier is None:
-        return [*_on_each(sources, direction, vocabulary), *inconsistent(sources, direction)]
-    digests = {source.text: _digest(source) for source in sources}
-    now: Advice = {digest: earlier.get(digest, []) for digest in digests.values()}
-    findings = {digest: list(map(finding_of, unpacked(rows))) for digest, rows in now.items()}
-    for found in _on_each([one for one in sources if digests[one.text] not in earlier], direction, vocabulary):
-        now[digests[found.source]].append(packed(row_of(found)))
-        findings[digests[found.source]].append(found)
+        return [*each(sources), *mixed(list(nested))]
+    known = dict(earlier)
     earlier.clear()
-    earlier.update(now)
-    return [*chain.from_iterable(findings.values()), *inconsistent(sources, direction)]
+    return [
+        *_recalled({source: _digest(source) for source in sources}, each, known, earlier),
+        *_recalled({source: _digest(source, inner) for source, inner in nested.items()}, mixed, known, earlier),
+    ]
 
 
-def _digest(source: Source) -> str:
+def _recalled(
+    digests: dict[Source, str], look: Callable[[list[Source]], Iterable[Finding]], known: Advice, now: Advice
+) -> Iterable[Finding]:
+    """Looks only at the sources that are not `known`, and notes them all in `now`."""
+    now |= {digest: known.get(digest, []) for digest in digests.values()}
+    findings = {source.text: list(map(finding_of, unpacked(now[digest]))) for source, digest in digests.items()}
+    new = {source.text: digest for source, digest in digests.items() if digest not in known}
+    for found in look([source for source in digests if source.text in new]):
+        now[new[found.source]].append(packed(row_of(found)))
+        findings[found.source].append(found)
+    return chain.from_iterable(findings.values())
+
+
+def _digest(source: Source, inner: Sequence[Source] = ()) -> str:
     pair = source.leaders[0]
     entries = [entry.id for entry in (pair.entry, *source.entries)]
-    grounds = repr((source.terms, pair.source.id, pair.target, pair.entry.do_not_translate, entries))
-    return blake2b(grounds.encode(), digest_size=10).hexdigest()
+    grounds = [source.terms, pair.source.id, pair.target, pair.entry.do_not_translate, entries]
+    grounds += [(one.text, one.leaders[0].target.text, target_traits(one)) for one in inner]
+    return blake2b(repr(grounds).encode(), digest_size=10).hexdigest()
 
 
 def _on_each(sources: list[Source], direction: Direction, vocabulary: Vocabulary | None) -> Iterator[Finding]:
@@ -167,24 +182,29 @@ def outside_vocabulary(source: Source, pair: Pair, vocabulary: Vocabulary) -> Fi
     return finding("vocabulary", source, reason, lines, [EXCLUDE]) if lines else None
 
 
-def inconsistent(sources: Sequence[Source], direction: Direction) -> Iterator[Finding]:
-    """`brake pedal cover` should be translated with the target of `brake pedal`."""
-    matcher = Matcher([source.text for source in sources], direction.source_language)
-    nested = []
+def _nested(sources: Sequence[Source], language: str) -> dict[Source, list[Source]]:
+    """For each term that holds others, the longest of those."""
+    matcher = Matcher([source.text for source in sources], language)
+    nested = {}
     for source in sources:
         if " " not in source.text:
             continue
-        pair = source.leaders[0]
         spans = [
             match
             for match in matcher.find(source.text, overlapping=True)
             if match.end - match.start < len(source.text) and sources[match.term].entry is not source.entry
         ]
         longest = [a for a in spans if not any(b.start <= a.start and a.end <= b.end and b[1:] != a[1:] for b in spans)]
-        if longest and not pair.entry.do_not_translate:
-            nested.append((source, pair, [sources[term] for term in dict.fromkeys(match.term for match in longest)]))
-    targets = Targets([other for *_, inner in nested for other in inner], direction.target_language)
-    for source, pair, inner in nested:
+        if longest and not source.leaders[0].entry.do_not_translate:
+            nested[source] = [sources[term] for term in dict.fromkeys(match.term for match in longest)]
+    return nested
+
+
+def inconsistent(sources: list[Source], nested: dict[Source, list[Source]], language: str) -> Iterator[Finding]:
+    """`brake pedal cover` should be translated with the target of `brake pedal`."""
+    targets = Targets([other for source in sources for other in nested[source]], language)
+    for source in sources:
+        pair, inner = source.leaders[0], nested[source]
         translation = Translation(pair.target.text, targets)
         lines = [
             say(

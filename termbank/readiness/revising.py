@@ -6,6 +6,7 @@ The result is what `gather_evidence` gives on the whole corpus.
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -18,9 +19,12 @@ from aligner.text.scanning import KeyedText
 from aligner.text.stream import token_stream
 from termbank.formats.writers.profile import Pair
 from termbank.glossary.entries import Entry, Term
+from termbank.meanwhile import meanwhile
 from termbank.readiness.evidence import Evidence, evidence_of
+from termbank.usage import targets
 from termbank.usage.check import Use, add_rivals, check
 from termbank.usage.direction import Direction, Source
+from termbank.usage.occurrences import find_terms
 from termbank.usage.rivals import ContentWords, RivalFinder
 from termbank.usage.words import acronyms
 
@@ -34,14 +38,6 @@ class Corpus:
     words: ContentWords  # of the translations
     frequency: Counter[str]
     read: Callable[[list[int]], Segments]  # by their numbers
-
-    @classmethod
-    def of(cls, segments: Segments, languages: Sequence[str], monitor: Monitor = SILENT) -> "Corpus":
-        stream = token_stream([source for source, _ in segments], languages[0], monitor)
-        keyed = KeyedText.of(stream, languages[0], monitor=monitor)
-        monitor.progress(say("Reading the translations"))
-        words = ContentWords(languages[1])
-        return cls(keyed, words, words.frequency(segments), lambda numbers: [segments[n] for n in numbers])
 
     def holding(self, terms: Iterable[str], language: str) -> list[int]:
         hits = self.sources.hits(Matcher(list(terms), language))
@@ -58,17 +54,9 @@ class Study:
 
 
 def traits_of(direction: Direction) -> dict[str, Traits]:
-    def of(term: Term) -> Traits:
-        return [term.language, term.text, term.status, term.pos, term.case_sensitive]
-
-    sources = [source for source in direction.sources if source.pairs or source.banned]
+    sources = direction.checked
     return {
-        source.text: [
-            of(source.term),
-            acronym,
-            [[of(pair.target), pair.entry.do_not_translate] for pair in source.pairs],
-            list(map(of, source.banned)),
-        ]
+        source.text: [targets.traits(source.term), acronym, *targets.target_traits(source)]
         for source, acronym in zip(sources, acronyms([source.term for source in sources]), strict=True)
     }
 
@@ -81,6 +69,26 @@ def _source(traits: Traits) -> Source:
     source = replace(term(*own), type="acronym" if acronym else "")
     paired = [Pair(source, term(*target), Entry([], do_not_translate=kept)) for target, kept in pairs]
     return Source([], [source], paired, banned=[term(*one) for one in banned])
+
+
+def first_study(direction: Direction, segments: Segments, monitor: Monitor = SILENT) -> tuple[Corpus, Study]:
+    """A second process reads the source texts, while this one reads their translations."""
+    texts, language = [source for source, _ in segments], direction.source_language
+    terms = [source.term for source in direction.checked]
+    calls: list[Callable[[], Any]] = [partial(_keyed, texts, language), partial(find_terms, terms, language, texts)]
+    with meanwhile(calls, len(segments)) as results:
+        monitor.progress(say("Reading the translations"))
+        words = ContentWords(direction.target_language)
+        frequency = words.frequency(target for _, target in segments)
+        monitor.progress(say("Looking up the words"))
+        keyed, located = results
+    corpus = Corpus(keyed, words, frequency, lambda numbers: [segments[n] for n in numbers])
+    uses = check(direction, segments, monitor, rivals=False, located=located)
+    return corpus, _with(Study(traits_of(direction)), uses, segments, corpus, language, monitor)
+
+
+def _keyed(texts: list[str], language: str) -> KeyedText:
+    return KeyedText.of(token_stream(texts, language), language)
 
 
 def revise(study: Study, direction: Direction, corpus: Corpus, monitor: Monitor = SILENT) -> Study:
@@ -104,16 +112,20 @@ def revise(study: Study, direction: Direction, corpus: Corpus, monitor: Monitor 
     if more := set(corpus.holding(stale - changed, language)).difference(touched):
         segments = corpus.read(sorted(more.union(touched)))
         uses = _uses(direction, segments, monitor)
-    renewed = [use for text, use in uses.items() if text in stale]
-    monitor.progress(say("Looking for rival translations"))
-    add_rivals(renewed, RivalFinder(segments, corpus.words, corpus.frequency))
-    return Study(
+    standing = Study(
         traits,
-        {text: found for text, found in study.evidence.items() if text not in stale}
-        | evidence_of(renewed, segments, language),
-        {text: room for text, room in headroom.items() if text not in stale}
-        | {use.source.text: use.headroom for use in renewed if use.headroom < inf},
+        {text: found for text, found in study.evidence.items() if text not in stale},
+        {text: room for text, room in headroom.items() if text not in stale},
     )
+    return _with(standing, [use for text, use in uses.items() if text in stale], segments, corpus, language, monitor)
+
+
+def _with(study: Study, uses: list[Use], segments: Segments, corpus: Corpus, language: str, monitor: Monitor) -> Study:
+    monitor.progress(say("Looking for rival translations"))
+    add_rivals(uses, RivalFinder(segments, corpus.words, corpus.frequency))
+    study.evidence |= evidence_of(uses, segments, language)
+    study.headroom |= {use.source.text: use.headroom for use in uses if use.headroom < inf}
+    return study
 
 
 def _uses(direction: Direction, segments: Segments, monitor: Monitor) -> dict[str, Use]:

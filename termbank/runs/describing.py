@@ -1,52 +1,28 @@
-"""The grammar and general IDF of bare terms. For very many a second process works them out, while this one counts."""
+"""What Fill in works out from the terms alone. It needs no Django, so a second process can."""
 
-import pickle
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 from aligner.terms import describe_terms
+from aligner.text.matcher import Matcher
 from termbank.glossary.derived import GRAMMAR
-from termbank.memory import tune_for_batch_work
 
-Asked = dict[str, list[str]]  # by language
-Described = dict[tuple[str, str], dict[str, Any]]  # by language and term
-
-TERMS_IN_PART = 10_000
-WORTH_A_PROCESS = 40_000  # terms
+Spelling = tuple[str, str]  # a language and a term
 
 
-def _describe(asked: Asked) -> Described:
-    described = {}
-    for language, texts in asked.items():
-        for start in range(0, len(texts), TERMS_IN_PART):
-            part = texts[start : start + TERMS_IN_PART]
-            for text, term in zip(part, describe_terms(part, language), strict=True):
-                described[language, text] = {name: getattr(term, name) for name in (*GRAMMAR, "general_idf")}
-    return described
+def described(spellings: Iterable[Spelling]) -> dict[Spelling, dict[str, Any]]:
+    """Each term's grammar and general IDF."""
+    by_language: dict[str, list[str]] = {}
+    for language, text in dict.fromkeys(spellings):
+        by_language.setdefault(language, []).append(text)
+    return {
+        (language, term.text): {name: getattr(term, name) for name in (*GRAMMAR, "general_idf")}
+        for language, texts in by_language.items()
+        for term in describe_terms(texts, language)
+    }
 
 
-@contextmanager
-def describing(asked: Asked) -> Iterator[Callable[[], Described]]:
-    """Gives a function that waits for the result."""
-    if sum(map(len, asked.values())) < WORTH_A_PROCESS:
-        yield lambda: _describe(asked)
-        return
-    command, root = [sys.executable, "-m", __name__], Path(__file__).parents[2]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=root) as other:
-        assert other.stdin and other.stdout
-        try:
-            pickle.dump(asked, other.stdin)
-            other.stdin.close()
-            answer = other.stdout
-            yield lambda: pickle.load(answer)
-        finally:
-            other.kill()
-
-
-if __name__ == "__main__":
-    tune_for_batch_work()
-    pickle.dump(_describe(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+def matcher_of(language: str, rows: Iterable[tuple[str, bool, int]]) -> Matcher:
+    """Each row has a term, whether its case counts, and its entry."""
+    cased = {text: counts for text, counts, _entry in rows}
+    return Matcher(list(cased), language, case_sensitive=list(cased.values()))

@@ -3,6 +3,8 @@
 With no sentence to go by, a term's grammar is a guess, and is stored as one.
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import combinations, pairwise
 from math import log
 from typing import Any, NamedTuple
@@ -14,20 +16,21 @@ from django.db.models import Q
 from aligner.messages import language_name
 from aligner.monitor import PartMonitor
 from aligner.text.matcher import Matcher
-from aligner.text.scanning import all_hits
+from aligner.text.scanning import KeyedText
 from aligner.text.stream import token_stream
 from termbank.banks.locking import locked
 from termbank.banks.models import Action, Bank
 from termbank.banks.store import in_portions, open_entries, save
 from termbank.corpora.models import Corpus, Document, Segment
-from termbank.database import give_way, in_bulk
+from termbank.database import batches, give_way, in_bulk
 from termbank.glossary.derived import derive
 from termbank.glossary.entries import Derivation, Entry
 from termbank.glossary.languages import same_language
 from termbank.glossary.status import best_first
 from termbank.jobs.models import Job
 from termbank.jobs.monitor import JobMonitor
-from termbank.runs.describing import describing
+from termbank.meanwhile import meanwhile
+from termbank.runs.describing import Spelling, described, matcher_of
 from termbank.wording import gettext as _
 
 Values = dict[str, Any]
@@ -39,9 +42,19 @@ class Showing(NamedTuple):
     sentences: list[str]
 
 
-Shown = dict[tuple[str, str], Showing]  # by language and term
+class Texts(NamedTuple):
+    """A bank's running text in one language, best examples first."""
 
-ENTRIES_IN_BATCH = 600
+    ids: np.ndarray  # each sentence's segment
+    sentences: list[str]
+    forms: list[str]
+    keyed: KeyedText
+
+
+Shown = dict[Spelling, Showing]
+
+TERMS_IN_PART = 10_000
+ENTRIES_IN_BATCH = 1000
 TERMS_PAIRED = 50  # of one entry
 EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use and still reads at a glance
 
@@ -50,39 +63,51 @@ EXAMPLE_LENGTH = 120  # an example of about this many characters shows the use a
 def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     """Gives the number of entries that gained something."""
     bank = job.bank
-    shown: Shown = {}
-    counted: dict[tuple[str, str], Values] = {}
-    concepts: set[int] = set()
-    bare: dict[str, set[str]] = {}
-    undescribed = bank.terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
-    for language, text, concept in undescribed.values_list("language", "text", "concept_id"):
-        bare.setdefault(language, set()).add(text)
-        concepts.add(concept)
-    with describing({language: sorted(texts) for language, texts in bare.items()}) as description:
-        uncounted = bank.terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
-        for language in bank.terms.values_list("language", flat=True).distinct():
-            rows = list(uncounted.filter(language=language).values_list("text", "case_sensitive", "concept_id"))
-            values = count({text: cased for text, cased, _concept in rows}, language, bank, monitor, shown)
-            concepts.update(concept for text, _cased, concept in rows if text in values)
-            counted.update(((language, text), figures) for text, figures in values.items())
-        monitor.progress(_("Describing the terms"))
-        guessed = description()
-    for spelling, grammar in guessed.items():
-        counted.setdefault(spelling, {})["general_idf"] = grammar.pop("general_idf")
-
-    batch, changed = uuid4(), 0
-    for number, ids in enumerate(in_portions(sorted(concepts), ENTRIES_IN_BATCH)):
-        monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
-        with locked(bank):
-            revisions = open_entries(bank, ids).values()
-            for revision in revisions:
-                share_example(revision.entry, shown)
-            for term in (term for revision in revisions for term in revision.entry.terms):
-                derive(term, guessed.get((term.language, term.text), {}), Derivation.GUESS)
-                derive(term, counted.get((term.language, term.text), {}), Derivation.CORPUS)
-            changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
-        give_way()
+    bare = list(
+        bank.terms.filter(Q(lemma="") | Q(pos="") | Q(general_idf=None))
+        .order_by("concept_id", "pk")
+        .values_list("concept_id", "language", "text")
+    )
+    uncounted: dict[str, list[tuple[str, bool, int]]] = {}
+    lacking = bank.terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
+    for language, *row in lacking.values_list("language", "text", "case_sensitive", "concept_id"):
+        uncounted.setdefault(language, []).append(tuple(row))
+    uncounted = {language: rows for language, rows in uncounted.items() if sides_in(bank, language)}
+    parts = list(batches(bare, TERMS_IN_PART))
+    # One process reads the terms, whose words both of its tasks need, while this one reads the corpora and saves.
+    calls: list[Callable[[], Any]] = [partial(matcher_of, language, rows) for language, rows in uncounted.items()]
+    calls += [partial(described, [row[1:] for row in part]) for part in parts]
+    with meanwhile(calls, len(bare) + sum(map(len, uncounted.values()))) as results:
+        shown: Shown = {}
+        counted: dict[Spelling, Values] = {}
+        concepts = {row[0] for row in bare}
+        texts = [read_texts(bank, language, monitor) for language in uncounted]
+        for (language, rows), matcher in zip(uncounted.items(), results, strict=False):
+            counted |= count(matcher, texts.pop(0), shown)
+            concepts.update(concept for text, _cased, concept in rows if (language, text) in counted)
+        guessed: dict[Spelling, Values] = {}
+        batch, changed = uuid4(), 0
+        for number, ids in enumerate(in_portions(sorted(concepts), ENTRIES_IN_BATCH)):
+            monitor.progress(_("Saving the entries"), number * ENTRIES_IN_BATCH / len(concepts))
+            while parts and parts[0][0][0] <= ids[-1]:
+                del parts[0]
+                for spelling, grammar in next(results).items():
+                    counted.setdefault(spelling, {})["general_idf"] = grammar.pop("general_idf")
+                    guessed.setdefault(spelling, grammar)
+            with locked(bank):
+                revisions = open_entries(bank, ids).values()
+                for revision in revisions:
+                    fill_in(revision.entry, guessed, counted, shown)
+                changed += len(save(bank, revisions, user=job.user, action=Action.ENRICH, batch=batch))
+            give_way()
     return changed
+
+
+def fill_in(entry: Entry, guessed: dict[Spelling, Values], counted: dict[Spelling, Values], shown: Shown) -> None:
+    share_example(entry, shown)
+    for term in entry.terms:
+        derive(term, guessed.get((term.language, term.text), {}), Derivation.GUESS)
+        derive(term, counted.get((term.language, term.text), {}), Derivation.CORPUS)
 
 
 def share_example(entry: Entry, shown: Shown) -> None:
@@ -97,44 +122,48 @@ def share_example(entry: Entry, shown: Shown) -> None:
                     derive(term, {"example": side.sentences[side.numbers[ids.index(pk)]]}, Derivation.CORPUS)
 
 
-def count(cased: dict[str, bool], language: str, bank: Bank, monitor: JobMonitor, shown: Shown) -> dict[str, Values]:
-    """Frequency, IDF and an example from the bank's corpora, for the terms that occur in them.
-
-    `cased` says of each term whether its case counts. Their segments are added to `shown`.
-    """
-    documents = [
+def sides_in(bank: Bank, language: str) -> list[tuple[Document, str]]:
+    """The documents of running text in a language, each with the column that holds it."""
+    documents = Document.objects.ready().filter(corpus__bank=bank).exclude(corpus__kind=Corpus.Kind.LISTS)
+    return [
         (document, column)
-        for document in Document.objects.ready()
-        .filter(corpus__bank=bank)
-        .exclude(corpus__kind=Corpus.Kind.LISTS)
-        .select_related("corpus")
+        for document in documents.select_related("corpus")
         for column in ("source", "target")
         if same_language(getattr(document.corpus, f"{column}_language"), language)
     ]
-    if not documents or not cased:
-        return {}
-    texts = list(cased)
+
+
+def read_texts(bank: Bank, language: str, monitor: JobMonitor) -> Texts:
     rows = [
         row
-        for document, column in documents
+        for document, column in sides_in(bank, language)
         for row in Segment.objects.filter(document=document).values_list("pk", column)
         if row[1]
     ]
     rows.sort(key=lambda row: awkwardness(row[1]))
     ids, sentences = np.array([pk for pk, _text in rows]), [text for _pk, text in rows]
     stage = _("Finding the %(language)s terms in the corpora") % {"language": language_name(language)}
-    stream = token_stream(sentences, language, PartMonitor(monitor, stage, 0, 0.2))
-    matcher = Matcher(texts, language, case_sensitive=list(cased.values()))
-    hits = all_hits(matcher, stream, PartMonitor(monitor, stage, 0.2, 0.8))
-    both = np.sort(hits.term << 32 | stream.text_number[hits.first])
+    stream = token_stream(sentences, language, PartMonitor(monitor, stage, 0, 0.3))
+    keyed = KeyedText.of(stream, language, monitor=PartMonitor(monitor, stage, 0.3, 0.7))
+    return Texts(ids, sentences, stream.forms, keyed)
+
+
+def count(matcher: Matcher, texts: Texts, shown: Shown) -> dict[Spelling, Values]:
+    """Frequency, IDF and an example, for the terms that occur. Their segments are added to `shown`."""
+    hits, sentences = texts.keyed.cased_hits(matcher, texts.forms), texts.sentences
+    both = np.sort(hits.term << 32 | texts.keyed.text_of(hits.first))
     both = both[np.diff(both, prepend=-1) > 0]
-    numbers, bounds = both.astype(np.int32), np.searchsorted(both, np.arange(len(texts) + 1) << 32).tolist()
+    numbers, bounds = both.astype(np.int32), np.searchsorted(both, np.arange(len(matcher.terms) + 1) << 32).tolist()
     values = {}
-    for text, seen, (start, end) in zip(texts, np.bincount(hits.term).tolist(), pairwise(bounds), strict=False):
+    for text, seen, (start, end) in zip(matcher.terms, np.bincount(hits.term).tolist(), pairwise(bounds), strict=False):
         if seen:
-            shown[language, text] = Showing(numbers[start:end], ids, sentences)
+            shown[matcher.language, text] = Showing(numbers[start:end], texts.ids, sentences)
             idf = round(log(len(sentences) / (end - start)), 2)
-            values[text] = {"frequency": seen, "corpus_idf": idf, "example": sentences[numbers[start]]}
+            values[matcher.language, text] = {
+                "frequency": seen,
+                "corpus_idf": idf,
+                "example": sentences[numbers[start]],
+            }
     return values
 
 

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from aligner.messages import say
 from aligner.monitor import SILENT, Monitor
 from aligner.terms import describe_terms
+from aligner.text.matcher import Match
 from termbank.glossary.status import names_concept
 from termbank.usage.direction import Direction, Source
 from termbank.usage.near import Span
-from termbank.usage.occurrences import find_terms
+from termbank.usage.occurrences import Place, find_terms
 from termbank.usage.rivals import ContentWords, Miss, Rival, RivalFinder
 from termbank.usage.targets import Targets, Translation, lies_within
 
@@ -56,13 +57,21 @@ class Use:
 
 
 def check(
-    direction: Direction, segments: Sequence[tuple[str, str]], monitor: Monitor = SILENT, *, rivals: bool = True
+    direction: Direction,
+    segments: Sequence[tuple[str, str]],
+    monitor: Monitor = SILENT,
+    *,
+    rivals: bool = True,
+    located: tuple[list[list[Match]], list[Place]] | None = None,
 ) -> list[Use]:
-    """The use of each source term that has a target, in the glossary's order."""
-    sources = [source for source in direction.sources if source.pairs or source.banned]
+    """The use of each source term that has a target, in the glossary's order.
+
+    `located` is from `find_terms`, for a caller that has looked for the direction's `checked` terms already.
+    """
+    sources = direction.checked
     uses = [Use(source) for source in sources]
     terms, texts = [source.term for source in sources], [source_text for source_text, _ in segments]
-    matches, strays = find_terms(terms, direction.source_language, texts, monitor=monitor)
+    matches, strays = located or find_terms(terms, direction.source_language, texts, monitor=monitor)
     for number, (term, start, end) in strays:
         uses[term].strays.append((number, (start, end)))
     met = {match.term for found in matches for match in found}

@@ -53,6 +53,11 @@ class Direction:
     sources: list[Source]
     notices: list[Notice]  # what no export in this direction may hold
 
+    @property
+    def checked(self) -> list[Source]:
+        """The sources that a translation can follow or break."""
+        return [source for source in self.sources if source.pairs or source.banned]
+
 
 def terms_in(entry: Entry, language: str, other: str = "") -> list[Term]:
     """An entry's terms in a language: those with the same code, or else those of any region but `other`."""

@@ -1,7 +1,7 @@
 """What a corpus writes instead, where it does not use a glossary's target."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from math import inf
@@ -36,24 +36,24 @@ class _Line(NamedTuple):
     free: Collection[str]  # the keys of the content words that no term accounts for
 
 
-class ContentWords:
-    """The keys of the words of translations, less the function words."""
+class ContentWords(dict[str, list[str]]):
+    """For each run of characters between spaces, the keys of its words, less the function words."""
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.of_chunk, self.of_text = cache(self._read_chunk), cache(self._read_text)
 
-    def frequency(self, segments: Sequence[tuple[str, str]]) -> Counter[str]:
-        """In how many different translations each key stands."""
-        return Counter(chain.from_iterable(map(self.of_text, {target for _, target in segments})))
-
-    def _read_text(self, text: str) -> tuple[str, ...]:
-        """Its distinct keys. Every text is kept, and as a set would take five times the room."""
-        return tuple(set(chain.from_iterable(map(self.of_chunk, text.split()))))
-
-    def _read_chunk(self, chunk: str) -> list[str]:
+    def __missing__(self, chunk: str) -> list[str]:
         words = ((word, key) for word, key in keyed_tokens(chunk, self.language) if any(map(str.isalpha, word)))
-        return [key for word, key in words if not is_function_word(word, self.language)]
+        keys = self[chunk] = [key for word, key in words if not is_function_word(word, self.language)]
+        return keys
+
+    def of_text(self, text: str) -> tuple[str, ...]:
+        """Its distinct keys. Many are kept, and as sets they would take five times the room."""
+        return tuple(set(chain.from_iterable(map(self.__getitem__, text.split()))))
+
+    def frequency(self, texts: Iterable[str]) -> Counter[str]:
+        """In how many different texts each key stands."""
+        return Counter(chain.from_iterable(map(self.of_text, dict.fromkeys(texts))))
 
 
 class RivalFinder:
@@ -64,7 +64,7 @@ class RivalFinder:
     ) -> None:
         """Give the `frequency` of the whole corpus if the segments are only a part of it."""
         self.segments, self.language, self.words = segments, words.language, words
-        self._chunk_keys, self._keys = words.of_chunk, words.of_text
+        self._keys = cache(words.of_text)
         if frequency is not None:
             self.frequency = frequency
 
@@ -114,7 +114,7 @@ class RivalFinder:
         """How far a word stands, on average, from where the source term does."""
         total = 0.0
         for line in lines:
-            chunk = next(chunk for chunk in line.text.split() if key in self._chunk_keys(chunk))
+            chunk = next(chunk for chunk in line.text.split() if key in self.words[chunk])
             total += abs(line.text.index(chunk) / len(line.text) - line.miss.position)
         return total / len(lines)
 
@@ -157,4 +157,4 @@ class RivalFinder:
 
     @cached_property
     def frequency(self) -> Counter[str]:
-        return self.words.frequency(self.segments)
+        return self.words.frequency(target for _, target in self.segments)

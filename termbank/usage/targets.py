@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from aligner.text.matcher import Matcher
 from aligner.text.tokens import split_chunk
@@ -10,6 +11,17 @@ from termbank.usage.direction import Source
 from termbank.usage.near import Outlines, Span, loose_spans, may_hold, overlaps
 
 Hit = tuple[str, Span]  # a target, and where it stands
+
+
+def traits(term: Term) -> list[Any]:
+    """All that a search for a term reads of it, as JSON."""
+    return [term.language, term.text, term.status, term.pos, term.case_sensitive]
+
+
+def target_traits(source: Source) -> list[Any]:
+    """The same for a source's usable targets, and for its banned ones."""
+    usable = [[traits(pair.target), pair.entry.do_not_translate] for pair in source.pairs]
+    return [usable, list(map(traits, source.banned))]
 
 
 class Targets:

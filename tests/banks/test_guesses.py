@@ -4,7 +4,6 @@ import pytest
 
 from aligner import records
 from termbank.banks.recognition import recognize
-from termbank.runs import describing
 from termbank.runs.services import request_enrichment
 from tests.banks.team import finish, make_card
 
@@ -57,8 +56,12 @@ def test_saving_an_entry_confirms_its_guesses_only_when_asked(bank, amel, concep
     assert grammar(bank) == ("verb", False)
 
 
-def test_a_second_process_describes_terms_as_this_one_does(monkeypatch):
-    with describing.describing({"en": ["water pumps"]}) as here:
-        monkeypatch.setattr(describing, "WORTH_A_PROCESS", 0)
-        with describing.describing({"en": ["water pumps"]}) as apart:
-            assert apart() == here() != {}
+def test_a_second_process_fills_in_the_same_values(bank, add, monkeypatch):
+    monkeypatch.setattr("termbank.meanwhile.WORTH_A_PROCESS", 0)
+    monkeypatch.setattr("termbank.runs.enriching.TERMS_IN_PART", 3)
+    monkeypatch.setattr("termbank.runs.enriching.ENTRIES_IN_BATCH", 1)
+    for french, arabic in (("pompes", "مضخات"), ("chevaux", "حصان"), ("vannes", "صمام")):
+        add(fr=french, ar=arabic)
+    finish(request_enrichment(bank))
+    lemmas = bank.terms.order_by("language", "pk").values_list("lemma", flat=True)
+    assert list(lemmas) == ["مضخة", "حصان", "صمام", "pompe", "cheval", "vanne"]

@@ -4,18 +4,18 @@ import random
 from termbank.glossary.entries import Entry, Term
 from termbank.readiness.advice import advise
 from termbank.readiness.evidence import gather_evidence
-from termbank.readiness.revising import Corpus, Study, revise
+from termbank.readiness.revising import first_study, revise
 from termbank.usage.direction import one_direction
 
 ENGLISH = ["brake", "pedal", "valve", "control", "cover", "line", "pump", "seal", "WHO", "hose"]
 FRENCH = ["frein", "pédale", "soupape", "commande", "couvercle", "conduite", "pompe", "joint", "OMS", "tuyau"]
 
 
-def test_revised_evidence_is_what_the_whole_corpus_gives():
+def test_revised_evidence_is_what_the_whole_corpus_gives(monkeypatch):
     chance, words = random.Random(3), dict(zip(ENGLISH, FRENCH, strict=True))
     sentences = [chance.sample(ENGLISH, 3) for _ in range(120)]
     segments = [(f"the {' '.join(some)} works", f"le {' '.join(map(words.get, some))} marche") for some in sentences]
-    corpus, study, entries, read = Corpus.of(segments, ["en", "fr"]), Study(), [], []
+    (corpus, study), entries, read = first_study(one_direction([], "en", "fr"), segments), [], []
     whole, corpus.read = corpus.read, lambda numbers: read.append(len(numbers)) or whole(numbers)
     rivals = 0
     for _ in range(80):
@@ -33,6 +33,9 @@ def test_revised_evidence_is_what_the_whole_corpus_gives():
         rivals += any(found.rivals for found in study.evidence.values())
     assert rivals > 20
 
+    monkeypatch.setattr("termbank.meanwhile.WORTH_A_PROCESS", 0)
+    assert first_study(direction, segments)[1].evidence == study.evidence != {}
+
     read.clear()
     entries[0].definition = "Not a matter for the corpus."
     assert revise(study, one_direction(entries, "en", "fr"), corpus) == study
@@ -47,3 +50,16 @@ def test_advice_that_was_kept_is_what_a_fresh_look_gives():
         direction, earlier = one_direction(entries, "en", "fr"), json.loads(json.dumps(earlier))
         assert advise(direction, earlier=earlier) == advise(direction) != []
         assert len(earlier) == 3
+
+
+def test_kept_advice_on_a_phrase_follows_the_term_inside_it():
+    entries = [Entry([Term("en", "brake"), Term("fr", "frein")], "a")]
+    entries.append(Entry([Term("en", "brake pedal"), Term("fr", "pédale de frein")], "b"))
+    earlier, mixed = {}, []
+    for target in ("frein", "ralentisseur", "ralentisseur", "frein"):
+        entries[0].terms[1].text = target
+        direction, earlier = one_direction(entries, "en", "fr"), json.loads(json.dumps(earlier))
+        found = advise(direction, earlier=earlier)
+        assert found == advise(direction)
+        mixed.append(any(one.rule == "inconsistent" for one in found))
+    assert mixed == [False, True, True, False]

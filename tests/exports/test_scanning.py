@@ -3,7 +3,7 @@ import random
 import pytest
 
 from aligner.text.matcher import Matcher
-from aligner.text.scanning import all_hits, find_all
+from aligner.text.scanning import KeyedText, find_all
 from aligner.text.stream import token_stream
 from termbank.usage.scanning import Scanner
 
@@ -31,7 +31,7 @@ def test_a_scan_finds_what_the_matcher_finds(language, by, monkeypatch):
     assert any(" " in text[start:end] for text, found in zip(texts, expected, strict=True) for _, start, end in found)
 
     stream = token_stream(texts, language)
-    term, first, last = all_hits(matcher, stream)
+    term, first, last = KeyedText.of(stream, matcher.language, matcher.by).cased_hits(matcher, stream.forms)
     assert sorted(
         zip(stream.text_number[first], term, stream.start[first], stream.end[last - 1], strict=True)
     ) == sorted((number, *match) for number, text in enumerate(texts) for match in matcher.find(text, overlapping=True))

@@ -6,7 +6,7 @@ from termbank.banks.entries import bank_entries
 from termbank.banks.keys import KEY_FIELDS, keys_of
 from termbank.formats.writers import PROFILES
 from termbank.formats.writers.profile import Glossary
-from termbank.glossaries import importing, keying
+from termbank.glossaries import importing
 from termbank.jobs.models import Job
 from tests.importing.builders import section, tbx, tsv
 
@@ -89,7 +89,7 @@ def test_our_spreadsheet_comes_back_by_its_ids(bring_in, bank):
 
 
 def test_a_large_glossary_is_stored_as_an_entry_saved_by_hand_would_be(bring_in, bank, monkeypatch):
-    monkeypatch.setattr(keying, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr("termbank.meanwhile.WORTH_A_PROCESS", 0)
     bring_in("fr,ar\nMétiers à tisser,المناسج\nlaine,صوف\n")
     assert bank.terms.count() == 4
     for term in bank.terms.all():

@@ -65,7 +65,8 @@ class Arabic(Fitted):
     def _readings(self, word: str) -> list[Reading]:
         bare = unvowelled(_ACCUSATIVE.sub("", word))
         readings = super()._readings(bare) if ARABIC.match(bare) and bare not in PARTICLES else []
-        readings = _normalized([reading for reading in readings if not _is_misread(bare, reading)])
+        if len(fitting := [reading for reading in readings if not _is_misread(bare, reading)]) < len(readings):
+            readings = _normalized(fitting)
         # In التهاب the first two letters belong to the word, which takes the article before them.
         if bare.startswith(ARTICLE) and self.zipf(ARTICLE + bare) > max(self.zipf(bare) - 1.2, self.zipf(bare[2:])):
             own = [reading for reading in readings if not reading.prefix] or [Reading(1, Kind.NOUN, bare, "")]

@@ -121,9 +121,15 @@ class Fitted(Grammar):
     def key(self, word: str) -> str:
         """A word is presumed to be in its citation form and to be no verb, and a participle is no form of its verb."""
         chances: dict[str, float] = {}
-        for reading in self._readings(word):
-            weight = _KEY_WEIGHTS.get(reading.kind, 1) * (AS_WRITTEN if plain(reading.lemma) == plain(word) else 1)
-            chances[reading.lemma] = chances.get(reading.lemma, 0) + reading.chance * weight
+        for chance, kind, lemma, _ in self._readings(word):
+            chances[lemma] = chances.get(lemma, 0) + chance * _KEY_WEIGHTS.get(kind, 1)
+        # Only one that stands a chance needs comparing with the word.
+        least = max(chances.values(), default=0) / AS_WRITTEN
+        chances |= {
+            lemma: chance * AS_WRITTEN
+            for lemma, chance in chances.items()
+            if chance >= least and plain(lemma) == plain(word)
+        }
         return plain(max(chances, key=chances.__getitem__, default=word))
 
     def entered_key(self, word: str) -> str:
@@ -146,9 +152,9 @@ class Fitted(Grammar):
 
     def _possible(self, word: str, kinds: str, least: float = POSSIBLE) -> list[str]:
         chances: dict[str, float] = {}
-        for reading in self._readings(word):
-            if reading.kind in kinds:
-                chances[reading.lemma] = chances.get(reading.lemma, 0) + reading.chance
+        for chance, kind, lemma, _ in self._readings(word):
+            if kind in kinds:
+                chances[lemma] = chances.get(lemma, 0) + chance
         return [plain(lemma) for lemma, chance in chances.items() if chance > least]
 
     def is_participle(self, word: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache, lru_cache
 from math import exp, log
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +50,9 @@ class Reading(NamedTuple):
     prefix: str  # an article or a preposition that is written onto the word
 
 
+Evidence = tuple[Any, ...]  # for a form and a lemma, as `features` takes it apart
+
+
 def edit(word: str, other: str) -> tuple[str, str, str]:
     """What two words share, and how each ends."""
     shared = Prefix.similarity(word, other)
@@ -85,21 +89,27 @@ class Inflections:
         self.weights: dict[str, float] = tables["weights"]
         self.facts: dict[str, Any] = tables["facts"]
         self.readings = lru_cache(maxsize=100_000)(self.readings)  # type: ignore[method-assign]
+        self._weight = lru_cache(maxsize=100_000)(self._weight)  # type: ignore[method-assign]
         self.slots = lru_cache(maxsize=50_000)(self.slots)  # type: ignore[method-assign]
 
     def readings(self, word: str) -> list[Reading]:
         """Likeliest first."""
         weight, trust = self.weights.get, self.weights["rule"]
         scored = [
-            (exp(trust * prior + sum([weight(feature, 0) for feature in features])), kind, lemma, prefix)
-            for kind, lemma, prefix, prior, features in self.candidates(word)
+            (exp(trust * prior + self._weight(evidence, kind) + weight(by_ending(kind, lemma), 0)), kind, lemma, prefix)
+            for kind, lemma, prefix, prior, evidence in self.candidates(word)
         ]
-        total = sum(row[0] for row in scored)
-        return sorted(
-            (Reading(row[0] / total, *row[1:]) for row in scored if row[0] > 1e-5 * total), key=lambda r: -r.chance
-        )
+        total = sum([row[0] for row in scored])
+        scored.sort(key=itemgetter(0), reverse=True)
+        return [
+            Reading(odds / total, kind, lemma, prefix) for odds, kind, lemma, prefix in scored if odds > 1e-5 * total
+        ]
 
-    def candidates(self, word: str) -> Iterator[tuple[str, str, str, float, list[str]]]:
+    def _weight(self, evidence: Evidence, kind: str) -> float:
+        """Far fewer kinds of evidence occur than words, so this is remembered."""
+        return sum(self.weights.get(feature, 0) for feature in features(evidence, kind))
+
+    def candidates(self, word: str) -> Iterator[tuple[str, str, str, float, Evidence]]:
         """Each kind, lemma and prefix that a word may have, with its rule's log probability and the other evidence."""
         common = lexicon.zipf(word, self.language)
         for prefix in ("", *(p for p in self.facts["prefixes"] if word.startswith(p) and len(word) > len(p) + 1)):
@@ -107,19 +117,13 @@ class Inflections:
             listed, is_listed = lexicon.listed_lemma(host, self.language)
             if prefix and not is_listed and (whole := lexicon.dictionary_lemma(word, self.language)):
                 listed, is_listed = whole.removeprefix(prefix), True
-            evidence: dict[str, list[str]] = {}
+            defined = lexicon.zipf(article + host, self.language) if (article := self.facts["article"]) else 0
+            of_form = prefix, is_listed, listed == host, common > 0, "'" in host
+            evidence: dict[str, Evidence] = {}
             for (kind, lemma), chance in self._proposed(host, listed).items():
                 if lemma not in evidence:
-                    evidence[lemma] = self._evidence(host, lemma, listed, is_listed, common, prefix)
-                features = evidence[lemma]
-                own = [
-                    kind + features[0],
-                    kind + features[1],
-                    kind + features[-1],
-                    f"{kind}:{lemma[-2:]}",
-                    f"{kind}+{prefix}",
-                ]
-                yield kind, lemma, prefix, log(chance + UNSEEN_RULE), features + own
+                    evidence[lemma] = of_form + self._evidence(host, lemma, listed, common, defined)
+                yield kind, lemma, prefix, log(chance + UNSEEN_RULE), evidence[lemma]
 
     def _proposed(self, word: str, listed: str) -> dict[tuple[str, str], float]:
         plain_lemmas = (word, word.partition("'")[0] or word)
@@ -137,26 +141,24 @@ class Inflections:
             proposed[kind, lemma] = max(chance, proposed.get((kind, lemma), 0))
         return proposed
 
-    def _evidence(self, word: str, lemma: str, listed: str, is_listed: bool, common: float, prefix: str) -> list[str]:
+    def _evidence(self, word: str, lemma: str, listed: str, common: float, defined: float) -> Evidence:
+        """`common` is the word's frequency, and `defined` that with the article."""
         own, frequency = lexicon.dictionary_lemma(lemma, self.language), lexicon.zipf(lemma, self.language)
-        change = "+" * bool(prefix) + ("=" if lemma == word else ">")
-        takes_article = ""
+        takes_article = None
         if article := self.facts["article"]:  # as only nouns and adjectives do
-            one, other = (lexicon.zipf(article + each, self.language) for each in (lemma, word))
-            takes_article = f"{_band(one - frequency) if one else '?'}:{_band(one - other) if other else '?'}"
-        agrees = "is" if lemma == listed else "sibling" if own == listed else "not"
-        standing = "lemma" if own == lemma else "form" if own else "unlisted"
-        gap = _band(frequency - common) if frequency and common else "?"
-        return [
-            f"{change}{agrees}:{is_listed:d}{listed == word:d}",
-            f"{change}{standing}:{is_listed:d}",
-            f"{change}{agrees}:{standing}:{frequency > 0:d}",
-            f"{change}{min(int(frequency), 5)}:{common > 0:d}",
-            f"{change}{gap}:{standing}",
-            f"{change}size{min(len(lemma), 4)}:{frequency > 0:d}",
-            f"apostrophe{chr(39) in word:d}{chr(39) in lemma:d}",
-            f"{change}article{takes_article}",
-        ]
+            one = lexicon.zipf(article + lemma, self.language)
+            takes_article = _band(one - frequency) if one else "?", _band(one - defined) if defined else "?"
+        return (
+            "=" if lemma == word else ">",
+            "is" if lemma == listed else "sibling" if own == listed else "not",
+            "lemma" if own == lemma else "form" if own else "unlisted",
+            frequency > 0,
+            int(frequency),
+            _band(frequency - common) if frequency and common else "?",
+            min(len(lemma), 4),
+            "'" in lemma,
+            takes_article,
+        )
 
     def slots(self, word: str, reading: Reading) -> dict[Slot, float]:
         kind = Kind.NOUN if reading.kind == Kind.NOUN else Kind.ADJECTIVE
@@ -186,8 +188,30 @@ class Inflections:
         return max(scores, key=scores.__getitem__, default=None)
 
 
+def features(evidence: Evidence, kind: str) -> list[str]:
+    """The names of its weights. `by_ending` gives one more."""
+    prefix, is_listed, is_own_lemma, is_counted, has_apostrophe, *of_lemma = evidence
+    change, agrees, standing, lemma_is_counted, frequency, gap, size, keeps_apostrophe, takes_article = of_lemma
+    change = "+" * bool(prefix) + change
+    names = [
+        f"{change}{agrees}:{is_listed:d}{is_own_lemma:d}",
+        f"{change}{standing}:{is_listed:d}",
+        f"{change}{agrees}:{standing}:{lemma_is_counted:d}",
+        f"{change}{min(frequency, 5)}:{is_counted:d}",
+        f"{change}{gap}:{standing}",
+        f"{change}size{size}:{lemma_is_counted:d}",
+        f"apostrophe{has_apostrophe:d}{keeps_apostrophe:d}",
+        f"{change}article{':'.join(map(str, takes_article or ()))}",
+    ]
+    return [*names, kind + names[0], kind + names[1], kind + names[-1], f"{kind}+{prefix}"]
+
+
+def by_ending(kind: str, lemma: str) -> str:
+    return f"{kind}:{lemma[-2:]}"
+
+
 def _band(gap: float) -> int:
-    return max(-3, min(3, round(gap * 1.5)))
+    return -3 if gap < -2 else 3 if gap > 2 else round(gap * 1.5)
 
 
 @cache

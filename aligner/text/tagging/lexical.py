@@ -29,7 +29,7 @@ class Model:
         self.features = form_features if self.has_treebank else shape_features
         with np.load(path if self.has_treebank else WEIGHTS / f"lexical-{ANY_LANGUAGE}.npz") as file:
             self.rows = {name: row for row, name in enumerate(file["features"].tobytes().decode().split("\n"))}
-            self.embeddings = file["embeddings"] * file["scale"]
+            self.embeddings = (file["embeddings"] * file["scale"]).astype(np.float32)
             self.window, self.bias, self.output, self.direct = (file[n] for n in ("window", "bias", "output", "direct"))
 
     def embed(self, word: str) -> np.ndarray:
@@ -42,7 +42,7 @@ def _model(language: str) -> Model:
     return Model(language)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=200_000)
 def _embedded(word: str, language: str) -> np.ndarray:
     return _model(language).embed(word)
 
