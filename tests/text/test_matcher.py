@@ -21,6 +21,9 @@ def found(terms, language, text, overlapping=False, **options):
         ("fr", "fin", "une couche fine", "fine"),
         ("ar", "لجنة", "تقرير للجنة", "لجنة"),
         ("ar", "محامٍ", "حضر المحامي", "المحامي"),
+        ("ar", "تفش\u064d\u0651", "بعد التفشي", "التفشي"),
+        ("ar", "مرض معدٍ", "من الأمراض المعدية", "الأمراض المعدية"),
+        ("ar", "نص متواز", "في النص المتوازي", "النص المتوازي"),
         ("ar", "إنفلونزا", "ضد الانفلونزا", "الانفلونزا"),
         ("ru", "штамм вируса", "много штаммов вирусов", "штаммов вирусов"),
         ("lv", "radiatora vāciņš", "Noņemiet radiatora vāciņu.", "radiatora vāciņu"),
@@ -82,3 +85,8 @@ def test_stems_match_more_and_exact_less():
     assert found(["connection"], "en", "connected", by="stem")
     assert not found(["connection"], "en", "connected")
     assert not found(["connection"], "en", "connections", by="exact")
+
+
+def test_an_arabic_genitive_mark_is_no_lost_letter():
+    assert Matcher(["ضغط عالٍ"], "ar").find("الضغوط العالية")
+    assert not Matcher(["رجلُ أعمالٍ"], "ar").find("رجل أعمالية")

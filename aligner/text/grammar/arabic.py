@@ -15,6 +15,8 @@ from aligner.text.tags import NOMINAL, NOTHING_SEEN, Number, Seen, Tag, Word
 ARTICLE = "ال"
 BROKEN = 0.2  # the least chance of a broken plural that is believed
 _ACCUSATIVE = re.compile("(?:\u064b\u0651?ا|ا\u064b)$")
+_CASE_ENDING = re.compile("[\u064e-\u0650]\u0651?$")
+_LOST_LETTER = re.compile("(\u064d\u0651?|(?<=^مت.ا.))$")  # the shape of متواز shows it even with no mark
 _PLURAL_SHAPE = re.compile("م.ا..")  # مسارد and مكابح, which few lists of words know to be plurals
 PLURAL_SHAPED = 0.02
 _LONG_PLURAL = re.compile("..ا.ي[^ةن]")  # خفافيش
@@ -52,9 +54,14 @@ class Arabic(Fitted):
         return arabic_clitics.split(word)
 
     def respelled(self, term: str) -> str:
-        """A noun such as `محامٍ` gets its last letter back in most of its forms."""
+        """A word such as `محامٍ` gets its last letter back in most of its forms.
+
+        After a word with a case ending of its own, that mark is only a genitive's.
+        """
         first, *rest = map(arabic_clitics.unmistakable, term.split(" "))
-        return " ".join([re.sub("\u064d$", "ي", first), *rest])
+        if not _CASE_ENDING.search(first):
+            rest = [_LOST_LETTER.sub("ي", word) for word in rest]
+        return " ".join([_LOST_LETTER.sub("ي", first), *rest])
 
     def is_entered_as_it_stays(self, head: str) -> bool:
         return self._has_article(unvowelled(head))
