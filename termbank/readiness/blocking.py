@@ -98,7 +98,12 @@ def _facts(pair: Pair, evidence: Evidence | None) -> str:
     facts = [STATUSES.get(pair.target.status), pair.entry.domain]
     if evidence:
         facts.append(
-            say("in %(used)s of %(count)s segments", used=evidence.targets[pair.target.text], count=evidence.segments)
+            say(
+                "in %(used)s of %(count)s segment",
+                "in %(used)s of %(count)s segments",
+                used=evidence.targets[pair.target.text],
+                count=evidence.segments,
+            )
         )
     if not any(facts):
         return in_quotes(pair.target.text)
@@ -110,6 +115,7 @@ def rival_translations(source: Source, evidence: Evidence) -> Finding | None:
         return None
     lines = [
         say(
+            "The glossary's target is in %(used)s of %(count)s segment.",
             "The glossary's target is in %(used)s of %(count)s segments.",
             used=evidence.targets.total(),
             count=evidence.segments,

@@ -100,7 +100,12 @@ def _concepts(entries: list[Entry], languages: Sequence[str]) -> Glossary:
             "",
             "",
             "language",
-            say("%(count)s terms are in %(language)s, which was not asked for.", count=count, language=code),
+            say(
+                "%(count)s term is in %(language)s, which was not asked for.",
+                "%(count)s terms are in %(language)s, which was not asked for.",
+                count=count,
+                language=code,
+            ),
         )
         for code, count in others.items()
     ]

@@ -129,7 +129,9 @@ def _fit_file(selection: Selection, sources: list[Source], profile: Profile, lim
         pair = selection.pairs[place]
         selection.notices.append(Notice(pair.source.text, pair.target.text, "limit", reason))
         evidence = say(
-            "It occurs %(count)s times. To keep it, export one domain at a time.", count=pair.source.frequency or 0
+            "It occurs %(count)s time. To keep it, export one domain at a time.",
+            "It occurs %(count)s times. To keep it, export one domain at a time.",
+            count=pair.source.frequency or 0,
         )
         selection.findings.append(finding("limit", owners[pair], reason, [evidence], [EXCLUDE], pair))
         dropped.add(place)
