@@ -65,7 +65,7 @@ def _recalled(
 def _digest(source: Source, inner: Sequence[Source] = ()) -> str:
     pair = source.leaders[0]
     entries = [entry.id for entry in (pair.entry, *source.entries)]
-    grounds = [source.terms, pair.source.id, pair.target, pair.entry.do_not_translate, entries]
+    grounds: list[object] = [source.terms, pair.source.id, pair.target, pair.entry.do_not_translate, entries]
     grounds += [(one.text, one.leaders[0].target.text, target_traits(one)) for one in inner]
     return blake2b(repr(grounds).encode(), digest_size=10).hexdigest()
 

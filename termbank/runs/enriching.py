@@ -70,8 +70,10 @@ def enrich_bank(job: Job, monitor: JobMonitor) -> int:
     )
     uncounted: dict[str, list[tuple[str, bool, int]]] = {}
     lacking = bank.terms.filter(Q(frequency=None) | Q(corpus_idf=None) | Q(example=""))
-    for language, *row in lacking.values_list("language", "text", "case_sensitive", "concept_id"):
-        uncounted.setdefault(language, []).append(tuple(row))
+    for language, text, case_sensitive, concept in lacking.values_list(
+        "language", "text", "case_sensitive", "concept_id"
+    ):
+        uncounted.setdefault(language, []).append((text, case_sensitive, concept))
     uncounted = {language: rows for language, rows in uncounted.items() if sides_in(bank, language)}
     parts = list(batches(bare, TERMS_IN_PART))
     # One process reads the terms, whose words both of its tasks need, while this one reads the corpora and saves.
