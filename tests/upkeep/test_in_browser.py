@@ -50,7 +50,9 @@ def test_the_table_is_worked_by_keyboard(live_server, bank, translator, admin, a
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     run_jobs()
     expect(page.get_by_text("Entries changed: 2 of 2.")).to_be_visible()
-    assert [(one.note, one.definition) for one in entries()] == [("Le mien", "Pièce."), ("", "Pièce."), ("", "")]
+    expect(page.get_by_text("In 2 entries the change is a draft.")).to_be_visible()
+    assert [(one.note, one.definition) for one in entries()] == [("Le mien", ""), ("", ""), ("", "")]
+    assert [one.terms[0].proposed.get("definition") for one in entries()] == ["Pièce.", "Pièce.", None]
 
 
 def test_a_known_term_is_told_and_duplicates_are_merged_by_key(
