@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from termbank.memory import tune_for_batch_work
 from tests.processes import Installation, Postgres, Redis
 
 PASSWORD = "correct horse battery"
@@ -17,6 +18,10 @@ SAME_ON_EVERY_DATABASE = (
     *("tests/tools/test_languagetool", "tests/banks/test_pictures", "tests/exports/test_bundles"),
     "tests/importing/test_samples_survive",
 )
+
+
+def pytest_configure():
+    tune_for_batch_work()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import requests
 
 from termbank.api.authentication import create_token
@@ -53,6 +54,7 @@ def test_the_manuals_commands_do_the_whole_job(install, program, tmp_path):
     assert token not in installation.log
 
 
+@pytest.mark.random_search
 def test_schemathesis_finds_no_server_error(live_server, world, admin, tmp_path, monkeypatch):
     """Set TERMBANK_FUZZ_EXAMPLES for a longer search."""
     monkeypatch.setattr("rest_framework.throttling.UserRateThrottle.THROTTLE_RATES", {"user": None})

@@ -350,6 +350,7 @@ class Team(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
+@pytest.mark.random_search
 def test_nothing_is_lost_in_any_order():
     soak = float(os.environ.get("TERMBANK_SOAK_SECONDS", 0))
     chosen = settings(

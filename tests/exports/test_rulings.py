@@ -219,6 +219,7 @@ def test_an_accepted_rival_does_not_release_the_old_target(
     assert reports.totals(assess())["blocking"] == 0
 
 
+@pytest.mark.any_database
 @pytest.mark.parametrize("seed", range(3))
 def test_a_reports_count_is_its_exports_whatever_people_do(bank, admin, add, memory, assess, seed):
     draw = random.Random(seed)

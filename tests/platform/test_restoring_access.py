@@ -60,6 +60,7 @@ def test_what_was_revoked_stays_revoked_and_the_rest_works(archive, bank, admin)
         assert "in 4 cases" in said and UNKNOWN not in said
 
 
+@pytest.mark.any_database
 def test_people_do_not_get_back_what_they_lost(archive, bank, admin, translator, viewer, outsider):
     User.objects.filter(pk=outsider.pk).update(is_superuser=True)
     translator.memberships.update(approves=["fr", "ar"])
@@ -83,6 +84,7 @@ def test_people_do_not_get_back_what_they_lost(archive, bank, admin, translator,
     assert services.first_start_path()
 
 
+@pytest.mark.any_database
 def test_a_deleted_bank_comes_back_with_its_team_and_without_its_addresses(archive, bank, admin):
     working = ways_in(bank, admin, "one")
     back_up(archive)
@@ -92,6 +94,7 @@ def test_a_deleted_bank_comes_back_with_its_team_and_without_its_addresses(archi
     assert (working(), bank.memberships.get().user) == ([False, True, False, False], admin)
 
 
+@pytest.mark.any_database
 @pytest.mark.parametrize("over", ["nothing", "another installation", "an older state"])
 def test_the_command_says_when_it_cannot_know(archive, bank, admin, over):
     back_up(older := archive.with_name("older.zip"))
